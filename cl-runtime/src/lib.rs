@@ -1,0 +1,1 @@
+//! OpenCL from Rust.
