@@ -1,1 +1,157 @@
-//! The procedural macros of `cl-runtime`.
+//! The procedural macros of `cl-runtime`. Depend on that crate, which re-exports them.
+//!
+//! Each macro parses, checks, and then emits descriptions for the runtime. None knows a layout rule.
+
+mod attr;
+mod cl_enum;
+mod cl_struct;
+mod embed;
+mod errors;
+mod names;
+mod types;
+mod variant;
+
+use proc_macro::TokenStream;
+use proc_macro_crate::{FoundCrate, crate_name};
+use quote::{format_ident, quote};
+use syn::{DeriveInput, LitStr, parse_macro_input};
+
+use crate::embed::Embedder;
+use crate::errors::Errors;
+
+/// Lets a `repr(C)` struct or union cross to the device, and proves that both sides lay it out alike.
+///
+/// ```ignore
+/// #[derive(ClStruct, Clone, Copy)]
+/// #[repr(C)]
+/// struct Material<R: Real> {
+///     tint: Vector<R, 3>,
+///     #[cl(name = "is_local")]
+///     local: ClBool,
+/// }
+/// ```
+///
+/// It may be generic, `packed` or `align(N)`. A tuple struct's fields are `_0`, `_1` and so on in C.
+///
+/// | Attribute | Means |
+/// | --- | --- |
+/// | `#[cl(name = "..")]` | the C name of the struct or of a field |
+/// | `#[cl(extern)]` | the program's own C defines it; its layout and field types are asserted |
+/// | `#[cl(component)]` | it implements `Component`, and so brings its own code |
+#[proc_macro_derive(ClStruct, attributes(cl))]
+pub fn derive_cl_struct(input: TokenStream) -> TokenStream {
+    cl_struct::expand(&parse_macro_input!(input as DeriveInput)).into()
+}
+
+/// Gives OpenCL C a fieldless enum, as a typedef and a `#define ENUM_VARIANT n` for each variant.
+///
+/// It can be an option or a by-value parameter. In structs and buffers it is a `Tag<E>`.
+/// `#[cl(name = "..")]` sets the C name of the enum, or the whole macro name of a variant.
+#[proc_macro_derive(ClEnum, attributes(cl))]
+pub fn derive_cl_enum(input: TokenStream) -> TokenStream {
+    cl_enum::expand(&parse_macro_input!(input as DeriveInput)).into()
+}
+
+/// Declares a family of kernels: a struct of options, and a typed launcher for each kernel.
+///
+/// ```ignore
+/// kernel_variant! {
+///     #[require(group <= device.max_work_group_size)]
+///     pub struct Shade<R: Real> {
+///         pub table: Space = Space::Auto,
+///         #[values(64, 128, 256)]
+///         pub group: u32 = 128,
+///     }
+///
+///     unsafe extern "OpenCL" {
+///         include!("optics.cl");
+///
+///         #[work_group(group)]
+///         pub safe fn shade(#[space(table)] tints: &[R], out: &mut [R]) {
+///             r#"
+///             size_t i = get_global_id(0);
+///             if (i < out_len && i < tints_len) out[i] = attenuate(tints[i]);
+///             "#
+///         }
+///     }
+/// }
+/// ```
+///
+/// The struct implements `Variant`. A launcher takes the queue, the grid, then the declared parameters.
+/// `safe fn` promises that the kernel stays in bounds, writes only through `&mut` and fits its private memory,
+/// for every grid, argument, type argument and option value that passes `#[require]`. Any other `fn` gives an
+/// unsafe launcher.
+///
+/// In every attribute's expression the options are in scope by name, and `device` is the `&DeviceInfo`.
+/// Integer arithmetic and comparisons there are exact, whatever the operands' types.
+///
+/// | On the struct | Means |
+/// | --- | --- |
+/// | `R: Real`, `I: Integer`, `T: ClType`, `const N` | a typedef or define of that name; numbers bring vectors and limits |
+/// | `name: T = default` | an option: `#define NAME value`, a public field, and `with_name` |
+/// | `#[values(..)]` | what `all`, `Matrix` and the tuner go through; not a constraint |
+/// | `#[cl(name = "X")]` | the C name of an option, type parameter, kernel or parameter |
+/// | `#[cl(flag)]` | a `bool` that is defined or undefined, for `#ifdef` |
+/// | `#[cl(host)]` | an option with no define |
+/// | `#[cl(extern)]` | a type parameter that the included code defines |
+/// | `#[require(condition, ..)]` | checked before any build |
+/// | `#[define(NAME = value, ..)]` | derived defines |
+/// | `#[flags("..")]`, `#[uses(Type, ..)]` | compiler flags; types that no parameter names |
+/// | `#[when(condition, define(..), flags(..), uses(..))]` | the same, for some devices or options |
+///
+/// | In the block | Means |
+/// | --- | --- |
+/// | `include!("x.cl");`, `source!(r#".."#);`, `source!(snippet);` | helper code, in order |
+/// | `include_dir!("kernels");` | a folder to search for `#include`s |
+/// | `fn k(..) { r#".."# }` | a kernel with a generated signature; slices and `Local`s have `name_len` |
+/// | `fn k(..);` | a kernel that the included code defines |
+/// | `&[T]`, `&mut [T]`, `Local<T>` | `__global const T*`, `__global T*`, `__local T*` |
+/// | `&Image2d<P>`, `&mut Image2d<P>`, `Sampler` | read-only and write-only images; `sampler_t` |
+/// | `Indirect` | the memory that the kernel reaches through pointers |
+/// | `#[space(option)]`, `#[space(constant)]` | the address space of a `&[T]` |
+/// | `#[cl(c_type = "..")]`, `#[cl(restrict)]` | how C spells a parameter |
+/// | `#[only_if(condition)]` | a kernel or parameter of some variants; such a parameter is an `Option` |
+/// | `#[work_group(x, y, z)]` | the local size; a generated kernel's grid is rounded up to it |
+#[proc_macro]
+pub fn kernel_variant(input: TokenStream) -> TokenStream {
+    variant::expand(input.into()).into()
+}
+
+/// A `Fragment` of inline OpenCL C. Build errors point at its line, and the files that it includes are embedded.
+#[proc_macro]
+pub fn cl_source(input: TokenStream) -> TokenStream {
+    fragment(&parse_macro_input!(input as LitStr), Embedder::text)
+}
+
+/// A `Fragment` of a file, relative to this Rust file. It and the files that it includes are embedded.
+#[proc_macro]
+pub fn cl_include(input: TokenStream) -> TokenStream {
+    fragment(&parse_macro_input!(input as LitStr), Embedder::file)
+}
+
+fn fragment(
+    literal: &LitStr,
+    embed: fn(&mut Embedder, &LitStr, &Errors) -> proc_macro2::TokenStream,
+) -> TokenStream {
+    let (errors, mut embedder) = (Errors::default(), Embedder::open_ended());
+    let fragment = embed(&mut embedder, literal, &errors);
+    let (files, errors) = (embedder.table(), errors.into_tokens());
+    quote!({ #errors #files #fragment }).into()
+}
+
+/// The names that OpenCL C keeps for itself, so that the runtime checks against the same lists.
+#[doc(hidden)]
+#[proc_macro]
+pub fn reserved_names(list: TokenStream) -> TokenStream {
+    let names = names::list(&list.to_string());
+    quote!(&[#(#names),*]).into()
+}
+
+/// The path of `cl-runtime`, under whatever name the user depends on it.
+fn runtime() -> proc_macro2::TokenStream {
+    let name = match crate_name("cl-runtime") {
+        Ok(FoundCrate::Name(name)) => format_ident!("{name}"),
+        _ => format_ident!("cl_runtime"),
+    };
+    quote!(::#name)
+}

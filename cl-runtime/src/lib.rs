@@ -1,1 +1,115 @@
-//! OpenCL from Rust.
+//! OpenCL from Rust. Declare a struct and a kernel once; get the OpenCL C, checked layouts, typed launchers
+//! and a cache of compiled variants.
+//!
+//! ```no_run
+//! use cl_runtime::prelude::*;
+//!
+//! kernel_variant! {
+//!     pub struct Scale<R: Real> {
+//!         pub clamp: bool = false,
+//!     }
+//!
+//!     unsafe extern "OpenCL" {
+//!         pub safe fn scale(factor: R, values: &mut [R]) {
+//!             r#"
+//!             size_t i = get_global_id(0);
+//!             if (i >= values_len) return;
+//!             values[i] *= factor;
+//!             #if CLAMP
+//!             values[i] = fmin(values[i], R_LIT(1));
+//!             #endif
+//!             "#
+//!         }
+//!     }
+//! }
+//!
+//! let queue = Device::best()?.queue()?;
+//! let mut values = queue.upload(&[0.25f32, 0.75])?;
+//! Scale::default().with_clamp(true).scale(&queue, 2, 2.0, &mut values)?;
+//! assert_eq!(queue.download(&values)?, [0.5, 1.0]);
+//! # Ok::<(), cl_runtime::Error>(())
+//! ```
+//!
+//! | To | Start at |
+//! | --- | --- |
+//! | share a type with the device | [`ClStruct`], [`ClEnum`](macro@ClEnum), [`Vector`] |
+//! | declare kernels and their options | [`kernel_variant!`], [`Variant`], [`Component`] |
+//! | move data | [`Device`], [`Queue`], [`Buffer`], [`Image`] |
+//! | build a program from a user's input | [`Source`], [`Program`] |
+//! | test every variant | [`Variant::check_all`], [`Matrix`] |
+//! | avoid compiling | [`CacheConfig`], [`Bundle`] |
+
+#![deny(missing_docs)]
+
+// The macros name this crate by its path, also in its own tests.
+extern crate self as cl_runtime;
+
+// Each module imports only from those above it. The blank lines keep rustfmt from sorting them.
+mod sync;
+
+mod error;
+
+mod types;
+
+mod info;
+
+mod source;
+
+mod driver;
+
+mod cache;
+
+mod device;
+
+mod memory;
+
+mod launch;
+
+mod variant;
+
+pub use cache::{Bundle, CacheConfig, CacheStats};
+pub use cl_macros::{ClEnum, ClStruct, cl_include, cl_source, kernel_variant};
+pub use device::{Device, Profile, ProfileEntry, ProfileTotal, Queue};
+pub use error::{BuildError, Diagnostic, Error, Result, Severity};
+pub use half::f16;
+pub use info::{DeviceInfo, DeviceKind, MemoryKind, Vendor};
+pub use launch::{Arg, Extent, Grid, Indirect, Program};
+pub use memory::{
+    Addressing, Buffer, DeviceSlice, Filter, HostMemory, Image, Image1d, Image2d, Image3d, Local, Mapped,
+    MappedMut, Normalized, Pinned, Pixel, Rejected, Sampler, Transfer, View, ViewMut,
+};
+pub use source::{Component, Fragment, Kernel, Options, Param, Snippet, Source, Space};
+pub use types::vector_aliases::*;
+pub use types::{
+    ClBool, ClEnum, ClType, DefineValue, DevicePtr, Integer, Lanes, Layout, Real, Records, StructBuilder,
+    Tag, Vector, vec2, vec3, vec4,
+};
+pub use variant::{Matrix, MatrixReport, Tolerance, Variant};
+
+/// What most programs need: `use cl_runtime::prelude::*;`.
+pub mod prelude {
+    #[doc(no_inline)]
+    pub use crate::types::vector_aliases::*;
+    #[doc(no_inline)]
+    pub use crate::{
+        Buffer, ClBool, ClEnum, ClStruct, ClType, Component, Device, DeviceInfo, DeviceKind, DevicePtr,
+        DeviceSlice, Grid, Image1d, Image2d, Image3d, Indirect, Integer, Local, MemoryKind, Normalized,
+        Queue, Real, Sampler, Snippet, Source, Space, Tag, Variant, Vector, Vendor, assert_cl_layout,
+        cl_include, cl_source, f16, kernel_variant, vec2, vec3, vec4,
+    };
+}
+
+/// What the macros' output calls. It is no part of the API, and changes without notice.
+#[doc(hidden)]
+pub mod __private {
+    pub use crate::launch::parameter::*;
+    pub use crate::source::fragment::{EmbeddedFiles, embedded_file, embedded_text};
+    pub use crate::source::{DerivedComponent, component_hook};
+    pub use crate::types::derived::*;
+    pub use crate::types::value::OptionValue;
+    pub use crate::variant::declared::{Declared, Unmet, launch_variant};
+    pub use crate::variant::exact::*;
+    pub use crate::variant::field::Field;
+    pub use crate::variant::probe::*;
+    pub use crate::variant::text::{family_name, parse_variant, short_type_name, variant_text};
+}

@@ -1,0 +1,78 @@
+//! Reads and checks an enum.
+
+use proc_macro2::Ident;
+use quote::format_ident;
+use syn::ext::IdentExt;
+use syn::{Data, DeriveInput};
+
+use crate::attr::{Cl, reprs};
+use crate::errors::Errors;
+use crate::names::{CName, check_distinct, snake_case};
+
+pub struct Enum<'a> {
+    pub ident: &'a Ident,
+    pub c_name: CName,
+    pub repr: Ident,
+    /// Empty after an error that leaves the discriminants unknown.
+    pub values: Vec<Value<'a>>,
+}
+
+pub struct Value<'a> {
+    pub ident: &'a Ident,
+    pub text: String,
+    pub c_name: CName,
+}
+
+impl<'a> Enum<'a> {
+    pub fn parse(input: &'a DeriveInput, errors: &Errors) -> Option<Self> {
+        let Data::Enum(data) = &input.data else {
+            errors.add(&input.ident, "`ClEnum` is for enums; for a struct or union, derive `ClStruct`");
+            return None;
+        };
+        if !input.generics.params.is_empty() {
+            errors.add(&input.generics, "an OpenCL enum cannot be generic; remove the parameters");
+            return None;
+        }
+        if data.variants.is_empty() {
+            errors.add(&input.ident, "an OpenCL enum needs at least one variant");
+        }
+        let c_name = CName::of(&input.ident, Cl::parse(&input.attrs, &["name"], errors).text("name"));
+        c_name.check(errors);
+        let mut values = Vec::new();
+        for variant in &data.variants {
+            if !variant.fields.is_empty() {
+                errors.add(
+                    &variant.fields,
+                    "an OpenCL enum cannot carry data; put a `Tag` and the data in a struct",
+                );
+            }
+            let text = snake_case(&variant.ident.unraw().to_string());
+            let name = format!("{}_{text}", snake_case(&c_name.text)).to_uppercase();
+            let name = CName::derived(
+                name,
+                variant.ident.span(),
+                Cl::parse(&variant.attrs, &["name"], errors).text("name"),
+            );
+            name.check(errors);
+            values.push(Value { ident: &variant.ident, text, c_name: name });
+        }
+        check_distinct(values.iter().map(|value| (&value.c_name, "another variant")), errors);
+        if data.variants.iter().any(|variant| !variant.fields.is_empty()) {
+            values.clear();
+        }
+        Some(Self { ident: &input.ident, c_name, repr: repr(input, errors), values })
+    }
+}
+
+fn repr(input: &DeriveInput, errors: &Errors) -> Ident {
+    for ident in reprs(&input.attrs).filter_map(|repr| repr.path().get_ident().cloned()) {
+        match ident.to_string().as_str() {
+            "i8" | "u8" | "i16" | "u16" | "i32" | "u32" | "i64" | "u64" => return ident,
+            "isize" | "usize" | "i128" | "u128" => {
+                errors.add(&ident, "OpenCL has no such integer; use `u32` or `u64`")
+            }
+            _ => {}
+        }
+    }
+    format_ident!("i32")
+}

@@ -1,0 +1,105 @@
+//! Describes a struct to the runtime, which proves and writes its layout.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::GenericParam;
+
+use super::parse::{Field, Struct};
+use crate::types::with_cl_type_bounds;
+
+pub fn implementation(parsed: &Struct) -> TokenStream {
+    let Struct { input, c_name, is_union, is_extern, phantoms, .. } = parsed;
+    let (runtime, ident) = (crate::runtime(), &input.ident);
+    let private = quote!(#runtime::__private);
+    let generics = with_cl_type_bounds(&input.generics, &runtime);
+    let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+
+    let fields = parsed.fields.iter().map(|Field { member, c_name, ty }| {
+        quote!(#private::FieldDescription::of::<#ty>(#c_name, ::core::mem::offset_of!(Self, #member)))
+    });
+    let arguments = generics.params.iter().filter_map(|param| match param {
+        GenericParam::Type(syn::TypeParam { ident, .. }) => {
+            Some(quote!(#private::GenericArgument::Type(<#ident as #runtime::ClType>::layout())))
+        }
+        GenericParam::Const(syn::ConstParam { ident, .. }) => {
+            Some(quote!(#private::GenericArgument::Const(::std::string::ToString::to_string(&#ident))))
+        }
+        GenericParam::Lifetime(_) => None,
+    });
+    let [packed, align] =
+        [parsed.packed, parsed.align].map(|number| optional(number.map(|number| quote!(#number))));
+    let component = optional(parsed.is_component.then(|| quote!(#private::component_hook::<Self>())));
+    let marker = component_marker(parsed, &runtime);
+    // A generic struct is proved for each instantiation that is used; any other right here.
+    let proof = generics
+        .params
+        .is_empty()
+        .then(|| quote!(const _: ::core::primitive::usize = <#ident as #runtime::ClType>::CL_ALIGN;));
+
+    quote! {
+        #[automatically_derived]
+        impl #impl_generics #private::DerivedStruct for #ident #type_generics #where_clause {
+            const DESCRIPTION: #private::StructDescription = {
+                #(#private::assert_phantom::<#phantoms>();)*
+                #private::StructDescription {
+                    c_name: #c_name,
+                    is_union: #is_union,
+                    is_extern: #is_extern,
+                    packed: #packed,
+                    align: #align,
+                    fields: &[#(#fields),*],
+                }
+            };
+        }
+
+        #[automatically_derived]
+        unsafe impl #impl_generics #runtime::ClType for #ident #type_generics #where_clause {
+            const CL_ALIGN: ::core::primitive::usize =
+                <Self as #private::DerivedStruct>::DESCRIPTION.prove(::core::mem::size_of::<Self>());
+            const HOLDS_POINTER: ::core::primitive::bool = <Self as #private::DerivedStruct>::DESCRIPTION.holds_pointer();
+
+            fn layout() -> #runtime::Layout {
+                #private::struct_layout::<Self>(::std::vec![#(#arguments),*], #component)
+            }
+        }
+
+        #marker
+        #proof
+    }
+}
+
+/// Keeps one mistake from becoming an error at every use of the struct.
+pub fn stub(parsed: &Struct) -> TokenStream {
+    let (runtime, ident) = (crate::runtime(), &parsed.input.ident);
+    let generics = with_cl_type_bounds(&parsed.input.generics, &runtime);
+    let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
+    let mut where_clause = where_clause.cloned().unwrap_or_else(|| syn::parse_quote!(where));
+    // The binder defers a bound that may not hold.
+    where_clause.predicates.push(syn::parse_quote!(
+        for<'any> Self: ::core::marker::Copy + ::core::marker::Send + ::core::marker::Sync + 'static
+    ));
+    let marker = component_marker(parsed, &runtime);
+    quote! {
+        unsafe impl #impl_generics #runtime::ClType for #ident #type_generics #where_clause {
+            fn layout() -> #runtime::Layout {
+                ::core::unreachable!()
+            }
+        }
+        #marker
+    }
+}
+
+fn component_marker(parsed: &Struct, runtime: &TokenStream) -> Option<TokenStream> {
+    let (ident, (impl_generics, type_generics, where_clause)) =
+        (&parsed.input.ident, parsed.input.generics.split_for_impl());
+    parsed.is_component.then(|| {
+        quote! {
+            #[automatically_derived]
+            impl #impl_generics #runtime::__private::DerivedComponent for #ident #type_generics #where_clause {}
+        }
+    })
+}
+
+fn optional(value: Option<TokenStream>) -> TokenStream {
+    value.map_or(quote!(::core::option::Option::None), |value| quote!(::core::option::Option::Some(#value)))
+}

@@ -1,0 +1,17 @@
+//! `#[derive(ClStruct)]`.
+
+mod emit;
+mod parse;
+
+use proc_macro2::TokenStream;
+use syn::DeriveInput;
+
+use crate::errors::Errors;
+
+pub fn expand(input: &DeriveInput) -> TokenStream {
+    let errors = Errors::default();
+    let parsed = parse::Struct::parse(input, &errors);
+    let mut tokens = if errors.is_empty() { emit::implementation(&parsed) } else { emit::stub(&parsed) };
+    tokens.extend(errors.into_tokens());
+    tokens
+}

@@ -1,0 +1,95 @@
+//! A built program with its kernels, ready to launch.
+
+use std::fmt;
+use std::sync::{Arc, Mutex};
+
+use opencl3::error_codes::CL_INVALID_KERNEL_NAME;
+
+use super::Flight;
+use super::container::Stored;
+use super::key::Record;
+use super::tiers::Built;
+use crate::driver::{self, KernelFacts};
+use crate::error::{Error, Result};
+use crate::source::{Kernel, Rendered};
+
+pub(crate) struct Module {
+    pub label: Arc<str>,
+    pub kernels: Vec<CompiledKernel>,
+    pub built: Arc<Built>,
+    _flight: Arc<Flight>,
+}
+
+pub(crate) struct CompiledKernel {
+    pub name: Arc<str>,
+    pub program: Arc<str>,
+    pub declaration: Kernel,
+    pub facts: KernelFacts,
+    /// The local size that the declaration or the C source fixes.
+    pub work_group: Option<[usize; 3]>,
+    /// Locked from the first argument to the enqueue.
+    pub instance: Mutex<Instance>,
+}
+
+pub(crate) struct Instance {
+    pub kernel: driver::Kernel,
+    pub has_run: bool,
+    /// The offset and length last set for each parameter. They rarely change, and each call costs.
+    pub spans: Vec<Option<[u64; 2]>>,
+}
+
+impl Module {
+    pub(super) fn new(rendered: Rendered, built: Arc<Built>, flight: Arc<Flight>) -> Result<Self> {
+        let label: Arc<str> = rendered.label.into();
+        let kernels = rendered.kernels.into_iter().map(|kernel| CompiledKernel::new(kernel, &label, &built));
+        Ok(Self { kernels: kernels.collect::<Result<_>>()?, label, built, _flight: flight })
+    }
+
+    pub fn to_stored(&self) -> Result<Stored> {
+        let binary = self
+            .built
+            .program
+            .binary()
+            .map_err(|error| error.during(format_args!("bundling {}", self.label)))?;
+        Ok(Stored {
+            record: Record { program: self.label.to_string(), key: self.built.key.clone() },
+            binary: binary.into(),
+        })
+    }
+}
+
+impl CompiledKernel {
+    fn new(declaration: Kernel, program: &Arc<str>, built: &Built) -> Result<Self> {
+        let subject = format!("{}: kernel `{}` of {program}", declaration.place, declaration.name);
+        let instance = Instance::new(&declaration, built).map_err(|error| match error.driver_code() {
+            Some(CL_INVALID_KERNEL_NAME) => {
+                Error::declaration(&subject, "the code defines no `__kernel` of this name")
+            }
+            _ => error.during(&subject),
+        })?;
+        let facts = instance.kernel.facts(&built.program).map_err(|error| error.during(&subject))?;
+        let work_group = match (declaration.local_size(), facts.required_work_group) {
+            (Some(declared), Some(required)) if declared != required => {
+                let problem =
+                    format!("its work-group is declared as {declared:?}, but its code requires {required:?}");
+                return Err(Error::declaration(subject, problem));
+            }
+            (declared, required) => declared.or(required),
+        };
+        let (name, program) = (declaration.name.as_str().into(), program.clone());
+        Ok(Self { name, program, declaration, facts, work_group, instance: Mutex::new(instance) })
+    }
+}
+
+impl Instance {
+    pub fn new(declaration: &Kernel, built: &Built) -> Result<Self> {
+        let kernel = driver::Kernel::new(&built.program, &declaration.symbol())?;
+        Ok(Self { kernel, has_run: false, spans: vec![None; declaration.params.len()] })
+    }
+}
+
+impl fmt::Display for CompiledKernel {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "kernel `{}` of {}", self.name, self.program)
+    }
+}

@@ -1,0 +1,129 @@
+//! In-order queues.
+
+use std::ffi::c_void;
+use std::fmt;
+use std::sync::{Arc, Mutex};
+
+use super::Device;
+use super::profile::{Profile, Recorder};
+use crate::cache::background;
+use crate::driver::{Event, Stream};
+use crate::error::{Error, Result};
+use crate::sync::lock;
+
+/// An in-order queue of launches and copies. Clones are the same queue; dropping the last waits for its work.
+///
+/// Work on several queues is ordered by the memory that it uses: a command waits for the earlier ones, on any
+/// queue, that wrote what it reads or used what it writes.
+#[derive(Clone)]
+pub struct Queue(Arc<Owner>);
+
+struct Owner {
+    stream: Arc<Stream>,
+    recorder: Option<Mutex<Recorder>>,
+    device: Device,
+}
+
+impl Device {
+    /// A new queue.
+    pub fn queue(&self) -> Result<Queue> {
+        Ok(Queue::new(self, Stream::new(self.context()?, false)?, None))
+    }
+
+    /// A new queue that records the device time of each launch and copy. See [`Queue::take_profile`].
+    pub fn profiling_queue(&self) -> Result<Queue> {
+        Ok(Queue::new(self, Stream::new(self.context()?, true)?, Some(Recorder::new(self.info()))))
+    }
+}
+
+impl Queue {
+    fn new(device: &Device, stream: Stream, recorder: Option<Recorder>) -> Self {
+        Self(Arc::new(Owner {
+            stream: Arc::new(stream),
+            recorder: recorder.map(Mutex::new),
+            device: device.clone(),
+        }))
+    }
+
+    /// Uses an existing, in-order `cl_command_queue` of `device`. It is retained, so the caller keeps theirs.
+    ///
+    /// # Safety
+    ///
+    /// `queue` must be valid.
+    pub unsafe fn from_raw(device: &Device, queue: *mut c_void) -> Result<Self> {
+        // SAFETY: the caller's promise.
+        Ok(Self::new(device, unsafe { Stream::retain(device.context()?, queue) }?, None))
+    }
+
+    /// Its `cl_command_queue`, which lives as long as the queue.
+    pub fn raw(&self) -> *mut c_void {
+        self.0.stream.raw()
+    }
+
+    /// The device that it feeds.
+    #[inline]
+    pub fn device(&self) -> &Device {
+        &self.0.device
+    }
+
+    /// Starts the queued work, without waiting for it.
+    pub fn flush(&self) -> Result<()> {
+        self.0.stream.flush()
+    }
+
+    /// Waits for all the queued work.
+    pub fn finish(&self) -> Result<()> {
+        self.0.stream.finish()
+    }
+
+    /// Waits for a profiling queue's work, and takes its timings since the last call.
+    pub fn take_profile(&self) -> Result<Profile> {
+        let Some(recorder) = &self.0.recorder else {
+            return Err(Error::argument(
+                "take_profile",
+                "this queue records nothing; use `Device::profiling_queue`",
+            ));
+        };
+        self.finish()?;
+        lock(recorder).take()
+    }
+
+    #[inline]
+    pub(crate) fn stream(&self) -> &Arc<Stream> {
+        &self.0.stream
+    }
+
+    #[inline]
+    pub(crate) fn is_profiling(&self) -> bool {
+        self.0.recorder.is_some()
+    }
+
+    pub(crate) fn record_launch(&self, kernel: &Arc<str>, variant: &Arc<str>, event: &Arc<Event>) {
+        if let Some(recorder) = &self.0.recorder {
+            lock(recorder).add(kernel.clone(), Some(variant.clone()), event.clone());
+        }
+    }
+
+    pub(crate) fn record_copy(&self, name: &str, event: Event) -> Arc<Event> {
+        let event = Arc::new(event);
+        if let Some(recorder) = &self.0.recorder {
+            lock(recorder).add(name.into(), None, event.clone());
+        }
+        event
+    }
+}
+
+impl Drop for Owner {
+    fn drop(&mut self) {
+        if let Err(error) = self.stream.retire() {
+            tracing::warn!(%error, "a queue could not be finished");
+        }
+        background::guard_exit();
+    }
+}
+
+impl fmt::Debug for Queue {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Queue({})", self.device())
+    }
+}

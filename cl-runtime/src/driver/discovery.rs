@@ -1,0 +1,158 @@
+//! Lists the machine's devices.
+
+use std::sync::atomic::Ordering;
+
+use once_cell::sync::OnceCell;
+use opencl3::device::{self as cl, Device};
+use opencl3::error_codes::{CL_PLATFORM_NOT_FOUND_KHR, ClError};
+use opencl3::platform::{Platform, get_platforms};
+
+use super::{NEEDS_TURNS, Raw, api, failure, turn, usm};
+use crate::error::{Error, Result};
+use crate::info::{DeviceInfo, DeviceKind, MemoryKind, Vendor};
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct DeviceId {
+    pub platform: Raw,
+    pub device: Raw,
+}
+
+// SAFETY: platform and device ids name objects that any thread may use.
+unsafe impl Send for DeviceId {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for DeviceId {}
+
+/// Every device, in the loader's order. It runs once: PoCL loses devices when threads look at the same time.
+pub(crate) fn discover() -> Result<&'static [(DeviceId, DeviceInfo)]> {
+    static FOUND: OnceCell<Vec<(DeviceId, DeviceInfo)>> = OnceCell::new();
+    FOUND.get_or_try_init(list_devices).map(Vec::as_slice)
+}
+
+fn list_devices() -> Result<Vec<(DeviceId, DeviceInfo)>> {
+    api()?;
+    let platforms = match get_platforms() {
+        Err(ClError(CL_PLATFORM_NOT_FOUND_KHR)) => Vec::new(),
+        listed => listed.map_err(|error| failure("clGetPlatformIDs", error.0))?,
+    };
+    let (mut found, mut names) = (Vec::new(), Vec::new());
+    for platform in platforms {
+        let name = platform.name().unwrap_or_default();
+        NEEDS_TURNS.fetch_or(name.contains("Oclgrind"), Ordering::Relaxed);
+        for device in platform.get_devices(cl::CL_DEVICE_TYPE_ALL).unwrap_or_default() {
+            let id = DeviceId { platform: platform.id(), device };
+            match id.describe() {
+                Ok(info) => found.push((id, info)),
+                Err(error) => tracing::warn!(platform = name, %error, "skipping a device"),
+            }
+        }
+        names.push(name);
+    }
+    let reason = match (found.len(), names.len()) {
+        (1.., _) => return Ok(found),
+        (_, 0) => "no OpenCL driver is installed".to_owned(),
+        _ => format!(
+            "the OpenCL drivers ({}) have no device; PoCL has none when it cannot create POCL_CACHE_DIR",
+            names.join(", ")
+        ),
+    };
+    Err(Error::NoDriver { reason })
+}
+
+impl DeviceId {
+    /// # Safety
+    ///
+    /// `device` must be a valid `cl_device_id`.
+    pub unsafe fn of(device: Raw) -> Result<Self> {
+        let platform = query!(usize, clGetDeviceInfo(device, cl::CL_DEVICE_PLATFORM))?;
+        Ok(Self { platform: platform as Raw, device })
+    }
+
+    pub fn describe(self) -> Result<DeviceInfo> {
+        let mut info = self.query_info().map_err(|error| failure("clGetDeviceInfo", error.0))?;
+        let has =
+            |name, bit| query!(u64, clGetDeviceInfo(self.device, name)).is_ok_and(|bits| bits & bit != 0);
+        let svm = |bit| info.opencl_version.0 >= 2 && has(cl::CL_DEVICE_SVM_CAPABILITIES, bit);
+        let usm = |name| info.has_extension(usm::EXTENSION) && has(name, usm::ACCESS);
+        let kinds = [
+            (MemoryKind::Buffer, true),
+            (MemoryKind::SvmCoarse, svm(cl::CL_DEVICE_SVM_COARSE_GRAIN_BUFFER)),
+            (MemoryKind::SvmFine, svm(cl::CL_DEVICE_SVM_FINE_GRAIN_BUFFER)),
+            (MemoryKind::UsmHost, usm(usm::HOST_CAPABILITIES)),
+            (MemoryKind::UsmDevice, usm(usm::DEVICE_CAPABILITIES)),
+            (MemoryKind::UsmShared, usm(usm::SHARED_CAPABILITIES)),
+        ];
+        info.memory_kinds = kinds.into_iter().filter_map(|(kind, has)| has.then_some(kind)).collect();
+        Ok(info)
+    }
+
+    fn query_info(self) -> Result<DeviceInfo, ClError> {
+        let _turn = turn();
+        let (platform, device) = (Platform::new(self.platform), Device::new(self.device));
+        let platform_name = platform.name()?;
+        let vendor = vendor(&platform_name, device.vendor_id()?);
+        let extensions: Vec<String> = device.extensions()?.split_whitespace().map(str::to_owned).collect();
+        let has = |name| extensions.iter().any(|extension| extension == name);
+        let device_version = device.version()?;
+        let item_sizes = device.max_work_item_sizes()?;
+        Ok(DeviceInfo {
+            name: device.name()?.trim().to_owned(),
+            vendor,
+            // Oclgrind claims to be every kind.
+            kind: match device.dev_type()? {
+                bits if bits & cl::CL_DEVICE_TYPE_CPU != 0 => DeviceKind::Cpu,
+                bits if bits & cl::CL_DEVICE_TYPE_GPU != 0 => DeviceKind::Gpu,
+                _ => DeviceKind::Other,
+            },
+            platform: platform_name,
+            platform_version: platform.version()?,
+            opencl_version: opencl_version(&device_version).unwrap_or((1, 2)),
+            device_version,
+            driver_version: device.driver_version()?,
+            fp64: has("cl_khr_fp64"),
+            fp16: has("cl_khr_fp16"),
+            extensions,
+            images: device.image_support()?,
+            memory_kinds: Vec::new(),
+            address_bits: device.address_bits()?,
+            compute_units: device.max_compute_units()?,
+            max_clock_mhz: device.max_clock_frequency()?,
+            max_work_group_size: device.max_work_group_size()?,
+            max_work_item_sizes: std::array::from_fn(|axis| item_sizes.get(axis).copied().unwrap_or(1)),
+            global_mem_size: device.global_mem_size()?,
+            max_mem_alloc_size: device.max_mem_alloc_size()?,
+            local_mem_size: device.local_mem_size()?,
+            max_constant_buffer_size: device.max_constant_buffer_size()?,
+            max_constant_args: device.max_constant_args()?,
+            max_parameter_size: device.max_parameter_size()? as u64,
+            buffer_alignment: (device.mem_base_addr_align()? as usize / 8).max(1),
+            max_image2d_size: [device.image2d_max_width()?, device.image2d_max_height()?],
+            max_image3d_size: [
+                device.image3d_max_width()?,
+                device.image3d_max_height()?,
+                device.image3d_max_depth()?,
+            ],
+        })
+    }
+}
+
+/// The platform comes first, because PoCL and Mesa report the id of whoever made the hardware.
+fn vendor(platform: &str, pci_id: u32) -> Vendor {
+    match (platform, pci_id) {
+        ("Portable Computing Language", _) => Vendor::Pocl,
+        ("Oclgrind", _) => Vendor::Oclgrind,
+        ("Apple", _) => Vendor::Apple,
+        ("rusticl" | "Clover" | "OpenCLOn12" | "clvk", _) => Vendor::Other,
+        (_, 0x10de) => Vendor::Nvidia,
+        (_, 0x1002 | 0x1022) => Vendor::Amd,
+        (_, 0x8086) => Vendor::Intel,
+        _ if platform.starts_with("ARM") => Vendor::Arm,
+        _ if platform.starts_with("QUALCOMM") => Vendor::Qualcomm,
+        _ => Vendor::Other,
+    }
+}
+
+/// Reads `OpenCL 3.0 ..`.
+fn opencl_version(text: &str) -> Option<(u32, u32)> {
+    let (major, minor) = text.split_whitespace().nth(1)?.split_once('.')?;
+    Some((major.parse().ok()?, minor.parse().ok()?))
+}

@@ -1,0 +1,140 @@
+//! Kernel objects: their limits, their arguments and their launch.
+
+use std::ffi::{CString, c_void};
+use std::ptr::{null, null_mut};
+
+use opencl3::error_codes::CL_INVALID_KERNEL_NAME;
+use opencl3::kernel as cl;
+
+use super::storage::at;
+use super::{Event, Program, Raw, Storage, Stream, check, failure};
+use crate::error::Result;
+use crate::info::MemoryKind;
+
+handle!(Kernel, clReleaseKernel);
+
+pub(crate) struct KernelFacts {
+    pub max_work_group_size: usize,
+    /// Its `reqd_work_group_size`.
+    pub required_work_group: Option<[usize; 3]>,
+    /// The local memory that it declares itself.
+    pub local_mem_size: u64,
+}
+
+impl Kernel {
+    pub fn new(program: &Program, name: &str) -> Result<Self> {
+        let name = CString::new(name).map_err(|_| failure("clCreateKernel", CL_INVALID_KERNEL_NAME))?;
+        create!(clCreateKernel(program.raw(), name.as_ptr())).map(Self)
+    }
+
+    /// Ask before setting arguments: the local memory figure includes those set so far.
+    pub fn facts(&self, program: &Program) -> Result<KernelFacts> {
+        let device = program.id.device;
+        let required = query!(
+            [usize; 3],
+            clGetKernelWorkGroupInfo(self.0, device, cl::CL_KERNEL_COMPILE_WORK_GROUP_SIZE)
+        )?;
+        Ok(KernelFacts {
+            max_work_group_size: query!(
+                usize,
+                clGetKernelWorkGroupInfo(self.0, device, cl::CL_KERNEL_WORK_GROUP_SIZE)
+            )?,
+            required_work_group: Some(required).filter(|size| !size.contains(&0)),
+            local_mem_size: query!(
+                u64,
+                clGetKernelWorkGroupInfo(self.0, device, cl::CL_KERNEL_LOCAL_MEM_SIZE)
+            )?,
+        })
+    }
+
+    /// # Safety
+    ///
+    /// `value` must be `size` bytes of the parameter's type, or null for local memory. Most drivers take the
+    /// wrong kind of argument without a word, then crash.
+    #[inline]
+    pub unsafe fn set(&mut self, index: u32, size: usize, value: *const c_void) -> Result<()> {
+        call!(clSetKernelArg(self.0, index, size, value))
+    }
+
+    /// # Safety
+    ///
+    /// `handle` must be a live object of the parameter's kind.
+    #[inline]
+    pub unsafe fn set_handle(&mut self, index: u32, handle: Raw) -> Result<()> {
+        // SAFETY: the caller's promise.
+        unsafe { self.set(index, size_of::<Raw>(), (&raw const handle).cast()) }
+    }
+
+    /// Passes an object whole, or a pointer `offset` bytes in.
+    ///
+    /// # Safety
+    ///
+    /// The parameter must be a global or constant pointer, or for an image an image.
+    #[inline]
+    pub unsafe fn set_storage(&mut self, index: u32, storage: &Storage, offset: usize) -> Result<()> {
+        match storage {
+            // SAFETY: the caller's promise.
+            Storage::Object(mem) => unsafe { self.set_handle(index, mem.raw()) },
+            Storage::Svm(address) => call!(clSetKernelArgSVMPointer(self.0, index, at(*address, offset))),
+            Storage::Usm(address, usm) => {
+                // SAFETY: the caller's promise.
+                check("clSetKernelArgMemPointerINTEL", unsafe {
+                    (usm.set_argument)(self.0, index, at(*address, offset))
+                })
+            }
+        }
+    }
+
+    /// Lets the kernel reach every USM allocation of this kind.
+    pub fn allow_indirect(&mut self, kind: MemoryKind) -> Result<()> {
+        let name = match kind {
+            MemoryKind::UsmHost => (0x4200, "CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL"),
+            MemoryKind::UsmDevice => (0x4201, "CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL"),
+            _ => (0x4202, "CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL"),
+        };
+        self.set_exec_info(name, &[1u32])
+    }
+
+    /// Names the allocations that the kernel reaches through pointers.
+    pub fn list_indirect(&mut self, svm: &[usize], usm: &[usize]) -> Result<()> {
+        self.set_exec_info((cl::CL_KERNEL_EXEC_INFO_SVM_PTRS, "CL_KERNEL_EXEC_INFO_SVM_PTRS"), svm)?;
+        self.set_exec_info((0x4203, "CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL"), usm)
+    }
+
+    fn set_exec_info<T>(&mut self, (code, name): (u32, &str), values: &[T]) -> Result<()> {
+        if !values.is_empty() {
+            call!(clSetKernelExecInfo(self.0, code, size_of_val(values), values.as_ptr().cast()))?;
+            tracing::trace!(name, values = values.len(), "clSetKernelExecInfo");
+        }
+        Ok(())
+    }
+
+    /// # Safety
+    ///
+    /// Every argument must be set and still alive, and the kernel must be sound to run with them.
+    #[inline]
+    pub unsafe fn enqueue(
+        &mut self,
+        stream: &Stream,
+        global: &[usize],
+        local: Option<&[usize; 3]>,
+        wants_event: bool,
+    ) -> Result<Option<Event>> {
+        let (dimensions, local) = (global.len() as u32, local.map_or(null(), |local| local.as_ptr()));
+        let enqueue = |event| {
+            call!(clEnqueueNDRangeKernel(
+                stream.raw(),
+                self.0,
+                dimensions,
+                null(),
+                global.as_ptr(),
+                local,
+                0,
+                null(),
+                event
+            ))
+        };
+        // An event adds a third to the cost of a launch on NVIDIA.
+        if wants_event { Event::of(enqueue).map(Some) } else { enqueue(null_mut()).map(|()| None) }
+    }
+}

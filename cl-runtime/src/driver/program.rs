@@ -1,0 +1,112 @@
+//! Building programs, from source or from binaries.
+
+use std::ffi::CString;
+use std::ptr::null_mut;
+use std::sync::Mutex;
+
+use opencl3::error_codes::{CL_INVALID_BINARY, CL_INVALID_BUILD_OPTIONS, CL_OUT_OF_HOST_MEMORY};
+use opencl3::program as cl;
+
+use super::{Context, DeviceId, Raw, failure};
+use crate::error::Result;
+use crate::sync::lock;
+
+/// The compilers recurse on expressions: 5,000 terms overflow 2 MiB. Unused stack costs only addresses.
+const COMPILER_STACK: usize = 256 << 20;
+
+handle!(ProgramHandle, clReleaseProgram);
+
+pub(crate) struct Program {
+    handle: ProgramHandle,
+    pub(super) id: DeviceId,
+    /// Two requests at once for one program's binary crash PoCL.
+    binary_turn: Mutex<()>,
+}
+
+impl Program {
+    /// A program that is not built yet. The drivers crash on an empty string, and on more than one.
+    pub fn with_source(context: &Context, source: &str) -> Result<Self> {
+        let source = if source.is_empty() { "\n" } else { source };
+        let (text, len) = (source.as_ptr().cast(), source.len());
+        create!(clCreateProgramWithSource(context.raw(), 1, &raw const text, &raw const len))
+            .map(|raw| Self::own(context, raw))
+    }
+
+    /// # Safety
+    ///
+    /// `binary` must be one that a driver gave out, intact. Drivers crash or hang on damaged ones.
+    pub unsafe fn with_binary(context: &Context, binary: &[u8]) -> Result<Self> {
+        let (device, bytes, len) = (context.id.device, binary.as_ptr(), binary.len());
+        create!(clCreateProgramWithBinary(
+            context.raw(),
+            1,
+            &raw const device,
+            &raw const len,
+            &raw const bytes,
+            null_mut()
+        ))
+        .map(|raw| Self::own(context, raw))
+    }
+
+    fn own(context: &Context, raw: Raw) -> Self {
+        Self { handle: ProgramHandle(raw), id: context.id, binary_turn: Mutex::new(()) }
+    }
+
+    pub(super) fn raw(&self) -> Raw {
+        self.handle.0
+    }
+
+    pub fn build(&self, flags: &str) -> Result<()> {
+        let flags = CString::new(flags).map_err(|_| failure("clBuildProgram", CL_INVALID_BUILD_OPTIONS))?;
+        let build = || {
+            call!(clBuildProgram(self.raw(), 1, &raw const self.id.device, flags.as_ptr(), None, null_mut()))
+        };
+        std::thread::scope(|scope| {
+            let builder =
+                std::thread::Builder::new().name("cl-runtime build".to_owned()).stack_size(COMPILER_STACK);
+            let outcome = builder.spawn_scoped(scope, build).ok().and_then(|thread| thread.join().ok());
+            outcome.unwrap_or_else(|| Err(failure("starting the compiler's thread", CL_OUT_OF_HOST_MEMORY)))
+        })
+    }
+
+    pub fn log(&self) -> Result<String> {
+        let (program, device, mut len) = (self.raw(), self.id.device, 0);
+        call!(clGetProgramBuildInfo(program, device, cl::CL_PROGRAM_BUILD_LOG, 0, null_mut(), &raw mut len))?;
+        let mut log = vec![0u8; len + 1];
+        call!(clGetProgramBuildInfo(
+            program,
+            device,
+            cl::CL_PROGRAM_BUILD_LOG,
+            log.len(),
+            log.as_mut_ptr().cast(),
+            null_mut()
+        ))?;
+        Ok(String::from_utf8_lossy(&log).trim_end_matches('\0').to_owned())
+    }
+
+    /// The built program for its device. PoCL gives the same bytes ever after, whatever it compiles later.
+    pub fn binary(&self) -> Result<Vec<u8>> {
+        let _turn = lock(&self.binary_turn);
+        // In an imported context of several devices, the answers have a slot for each.
+        let slots = query!(u32, clGetProgramInfo(self.raw(), cl::CL_PROGRAM_NUM_DEVICES))? as usize;
+        let ask = |name, answers: &mut [usize]| {
+            call!(clGetProgramInfo(
+                self.raw(),
+                name,
+                size_of_val(answers),
+                answers.as_mut_ptr().cast(),
+                null_mut()
+            ))
+        };
+        let (mut devices, mut sizes) = (vec![0; slots], vec![0; slots]);
+        ask(cl::CL_PROGRAM_DEVICES, &mut devices)?;
+        ask(cl::CL_PROGRAM_BINARY_SIZES, &mut sizes)?;
+        let mut binaries: Vec<Vec<u8>> = sizes.iter().map(|size| vec![0; *size]).collect();
+        let mut places: Vec<usize> = binaries.iter_mut().map(|binary| binary.as_mut_ptr() as usize).collect();
+        ask(cl::CL_PROGRAM_BINARIES, &mut places)?;
+        let ours = devices.iter().zip(binaries).find(|(device, _)| **device == self.id.device as usize);
+        ours.map(|(_, binary)| binary)
+            .filter(|binary| !binary.is_empty())
+            .ok_or_else(|| failure("clGetProgramInfo", CL_INVALID_BINARY))
+    }
+}

@@ -1,0 +1,197 @@
+//! One argument of a launch.
+
+use std::any::TypeId;
+use std::ffi::c_void;
+use std::fmt;
+
+use super::Indirect;
+use crate::memory::allocation::Region;
+use crate::memory::ordering::Use;
+use crate::memory::{DeviceSlice, Image, Local, Pixel, Sampler};
+use crate::source::Space;
+use crate::source::kernel::Access;
+use crate::types::{ClType, Layout, Records};
+
+/// An argument for [`Program::launch`](super::Program::launch). Each constructor matches a [`Param`](crate::Param)'s.
+pub struct Arg<'a> {
+    pub(super) kind: ArgKind<'a>,
+    /// The space that a typed launcher's variant asks for.
+    pub(super) space: Space,
+}
+
+pub(super) enum ArgKind<'a> {
+    /// Borrowed for `'a`. It is no `&[u8]`, since it may have padding.
+    Value {
+        data: *const c_void,
+        size: usize,
+        of: ArgType<'a>,
+    },
+    /// An enum's number.
+    Number {
+        bytes: [u8; 8],
+        size: usize,
+    },
+    Slice {
+        region: &'a Region,
+        access: Access,
+        len: usize,
+        of: ArgType<'a>,
+    },
+    Local {
+        len: usize,
+        of: ArgType<'a>,
+    },
+    Image {
+        region: &'a Region,
+        access: Access,
+        dimensions: usize,
+    },
+    Sampler(Sampler),
+    Indirect(&'a Indirect<'a>),
+    Absent,
+}
+
+#[derive(Clone, Copy)]
+pub(super) enum ArgType<'a> {
+    Rust(fn() -> TypeId, fn() -> Layout),
+    Described(&'a Layout),
+}
+
+impl ArgType<'_> {
+    #[inline]
+    fn of<T: ClType>() -> Self {
+        Self::Rust(TypeId::of::<T>, T::layout)
+    }
+
+    pub fn is(self, declared: &Layout) -> bool {
+        // Comparing ids spares building a struct's layout at each launch.
+        matches!(self, Self::Rust(id, _) if declared.type_id() == Some(id())) || self.layout() == *declared
+    }
+
+    fn layout(self) -> Layout {
+        match self {
+            Self::Rust(_, layout) => layout(),
+            Self::Described(layout) => layout.clone(),
+        }
+    }
+}
+
+impl<'a> Arg<'a> {
+    #[inline]
+    pub(super) fn new(kind: ArgKind<'a>) -> Self {
+        Self { kind, space: Space::Global }
+    }
+
+    /// A value. For an enum, pass its [`Tag`](crate::Tag).
+    #[inline]
+    pub fn value<T: ClType>(value: &'a T) -> Self {
+        Self::new(ArgKind::Value {
+            data: std::ptr::from_ref(value).cast(),
+            size: size_of::<T>(),
+            of: ArgType::of::<T>(),
+        })
+    }
+
+    /// A buffer or view to read.
+    #[inline]
+    pub fn slice<T: ClType>(slice: &'a DeviceSlice<T>) -> Self {
+        Self::typed_slice(slice, Access::Read)
+    }
+
+    /// A buffer or view to read and write.
+    #[inline]
+    pub fn slice_mut<T: ClType>(slice: &'a mut DeviceSlice<T>) -> Self {
+        Self::typed_slice(slice, Access::Write)
+    }
+
+    #[inline]
+    pub(super) fn typed_slice<T: ClType>(slice: &'a DeviceSlice<T>, access: Access) -> Self {
+        Self::new(ArgKind::Slice { region: slice.region(), access, len: slice.len(), of: ArgType::of::<T>() })
+    }
+
+    /// A value whose layout is known only at run time. `record` must hold exactly one.
+    pub fn record(record: &'a Records) -> Self {
+        let (bytes, of) = (record.as_bytes(), ArgType::Described(record.layout()));
+        Self::new(ArgKind::Value { data: bytes.as_ptr().cast(), size: bytes.len(), of })
+    }
+
+    /// Bytes on the device, to read as elements of a run-time layout.
+    pub fn records(bytes: &'a DeviceSlice<u8>, element: &'a Layout) -> Self {
+        Self::described_slice(bytes, element, Access::Read)
+    }
+
+    /// Bytes on the device, to read and write as elements of a run-time layout.
+    pub fn records_mut(bytes: &'a mut DeviceSlice<u8>, element: &'a Layout) -> Self {
+        Self::described_slice(bytes, element, Access::Write)
+    }
+
+    fn described_slice(bytes: &'a DeviceSlice<u8>, element: &'a Layout, access: Access) -> Self {
+        let len = bytes.len().checked_div(element.size()).unwrap_or(0);
+        Self::new(ArgKind::Slice { region: bytes.region(), access, len, of: ArgType::Described(element) })
+    }
+
+    /// An array in local memory.
+    #[inline]
+    pub fn local<T: ClType>(local: Local<T>) -> Self {
+        Self::new(ArgKind::Local { len: local.elements, of: ArgType::of::<T>() })
+    }
+
+    /// An array in local memory, of `elements` of a run-time layout.
+    pub fn local_records(elements: usize, element: &'a Layout) -> Self {
+        Self::new(ArgKind::Local { len: elements, of: ArgType::Described(element) })
+    }
+
+    /// An image to read.
+    pub fn image<P: Pixel, const D: usize>(image: &'a Image<P, D>) -> Self {
+        Self::new(ArgKind::Image { region: &image.region, access: Access::Read, dimensions: D })
+    }
+
+    /// An image to write.
+    pub fn image_mut<P: Pixel, const D: usize>(image: &'a mut Image<P, D>) -> Self {
+        Self::new(ArgKind::Image { region: &image.region, access: Access::Write, dimensions: D })
+    }
+
+    /// A sampler.
+    pub fn sampler(sampler: Sampler) -> Self {
+        Self::new(ArgKind::Sampler(sampler))
+    }
+
+    /// The memory that the kernel reaches through pointers.
+    pub fn indirect(indirect: &'a Indirect<'a>) -> Self {
+        Self::new(ArgKind::Indirect(indirect))
+    }
+
+    pub(super) fn is_indirect(&self) -> bool {
+        matches!(self.kind, ArgKind::Indirect(_))
+    }
+
+    /// The memory that the launch touches through this argument.
+    #[inline]
+    pub(super) fn uses(&self) -> impl Iterator<Item = Use<'a>> {
+        let (direct, indirect) = match self.kind {
+            ArgKind::Slice { region, access, .. } | ArgKind::Image { region, access, .. } => {
+                (Some((region, access)), &[][..])
+            }
+            ArgKind::Indirect(indirect) => (None, &indirect.listed[..]),
+            _ => (None, &[][..]),
+        };
+        direct.into_iter().chain(indirect.iter().copied())
+    }
+}
+
+/// The constructor that made it, with its type.
+impl fmt::Debug for Arg<'_> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let suffix = |access| if access == Access::Write { "_mut" } else { "" };
+        match self.kind {
+            ArgKind::Value { of, .. } => write!(f, "value({})", of.layout()),
+            ArgKind::Number { size, .. } => write!(f, "value({size}-byte enum)"),
+            ArgKind::Slice { access, of, .. } => write!(f, "slice{}({})", suffix(access), of.layout()),
+            ArgKind::Local { of, .. } => write!(f, "local({})", of.layout()),
+            ArgKind::Image { access, dimensions, .. } => write!(f, "image{}({dimensions}D)", suffix(access)),
+            ArgKind::Sampler(_) => f.write_str("sampler"),
+            ArgKind::Indirect(_) => f.write_str("indirect"),
+            ArgKind::Absent => f.write_str("None"),
+        }
+    }
+}

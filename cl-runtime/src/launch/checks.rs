@@ -1,0 +1,160 @@
+//! What is checked before a launch. Several drivers abort or crash on these mistakes instead of reporting them.
+
+use super::arg::{Arg, ArgKind};
+use super::grid::check_work_group;
+use crate::cache::module::CompiledKernel;
+use crate::device::Device;
+use crate::error::{Error, Result};
+use crate::info::DeviceInfo;
+use crate::memory::allocation::Region;
+use crate::source::kernel::{Access, ParamKind};
+use crate::source::{Param, Space};
+
+/// Whether the launch's tables fit in constant memory together, which settles [`Space::Auto`].
+#[inline]
+pub(crate) fn fits_constant(device: &DeviceInfo, args: &[Arg<'_>]) -> bool {
+    let (mut count, mut bytes) = (0, 0u64);
+    for arg in args.iter().filter(|arg| arg.space != Space::Global) {
+        if let ArgKind::Slice { region, .. } = arg.kind {
+            // The driver is given a view's whole buffer.
+            (count, bytes) = (count + 1, bytes.saturating_add(region.allocation.bytes as u64));
+        }
+    }
+    count <= device.max_constant_args && bytes <= device.max_constant_buffer_size
+}
+
+/// The limits that a kernel exceeds whatever its arguments.
+pub(crate) fn kernel(kernel: &CompiledKernel, device: &DeviceInfo) -> Result<()> {
+    kernel.work_group.map_or(Ok(()), |local| check_work_group(local, kernel, device))?;
+    local_memory(kernel.facts.local_mem_size, kernel, device, &[])
+}
+
+fn subject(param: &Param, kernel: &CompiledKernel) -> String {
+    format!("argument `{}` of {kernel}", param.name)
+}
+
+/// What a typed launcher knows from its signature: the count, kinds and types.
+pub(super) fn types(kernel: &CompiledKernel, args: &[Arg<'_>]) -> Result<()> {
+    let params = &kernel.declaration.params;
+    if params.len() != args.len() {
+        let names: Vec<&str> = params.iter().map(|param| param.name.as_str()).collect();
+        let problem = format!(
+            "it takes {} arguments ({}), but was given {}",
+            names.len(),
+            names.join(", "),
+            args.len()
+        );
+        return Err(Error::argument(kernel, problem));
+    }
+    params.iter().zip(args).try_for_each(|(param, arg)| match type_problem(param, arg) {
+        Some(problem) => Err(Error::argument(subject(param, kernel), problem)),
+        None => Ok(()),
+    })
+}
+
+fn type_problem(param: &Param, arg: &Arg<'_>) -> Option<String> {
+    match (&param.kind, &arg.kind) {
+        (ParamKind::Value(layout), ArgKind::Value { size, of, .. }) if of.is(layout) => (*size
+            != layout.size())
+        .then(|| format!("it takes one record, but was given {}", size / layout.size())),
+        (ParamKind::Slice(element, needed), ArgKind::Slice { region, access, of, .. })
+            if access >= needed && of.is(element) =>
+        {
+            let (range, size, align) = (&region.range, element.size(), element.align());
+            (!range.len().is_multiple_of(size) || !range.start.is_multiple_of(align)).then(|| {
+                format!("the bytes {range:?} are not whole elements of size {size} and alignment {align}")
+            })
+        }
+        (ParamKind::Local(element), ArgKind::Local { of, .. }) if of.is(element) => None,
+        (ParamKind::Image(needed, how), ArgKind::Image { dimensions, access, .. })
+            if (needed, how) == (dimensions, access) =>
+        {
+            None
+        }
+        (ParamKind::Sampler, ArgKind::Sampler(_)) | (ParamKind::Indirect, ArgKind::Indirect(_)) => None,
+        (declared, _) => {
+            let suffix = |access: &Access| if *access == Access::Write { "_mut" } else { "" };
+            let declared = match declared {
+                ParamKind::Value(layout) => format!("value({layout})"),
+                ParamKind::Slice(element, access) => format!("slice{}({element})", suffix(access)),
+                ParamKind::Local(element) => format!("local({element})"),
+                ParamKind::Image(dimensions, access) => format!("image{}({dimensions}D)", suffix(access)),
+                other => format!("{other:?}").to_lowercase(),
+            };
+            Some(format!("it is declared as `{declared}`, but was given `{arg:?}`"))
+        }
+    }
+}
+
+/// What no signature can say: the device, the sizes and the limits.
+#[inline]
+pub(super) fn arguments(device: &Device, kernel: &CompiledKernel, args: &[Arg<'_>]) -> Result<()> {
+    let mut local_bytes = kernel.facts.local_mem_size;
+    for (param, arg) in kernel.declaration.params.iter().zip(args) {
+        let subject = || subject(param, kernel);
+        arg.uses().try_for_each(|(region, _)| region.check_device(device, subject))?;
+        match (&param.kind, &arg.kind) {
+            (ParamKind::Absent, ArgKind::Absent) => {}
+            (ParamKind::Absent, _) => {
+                return Err(Error::argument(subject(), "this variant does not have it; pass `None`"));
+            }
+            (_, ArgKind::Absent) => {
+                return Err(Error::argument(subject(), "this variant has it, but `None` was passed"));
+            }
+            (ParamKind::Local(element), ArgKind::Local { len, .. }) => {
+                let start = local_bytes.checked_next_multiple_of(element.align() as u64).unwrap_or(u64::MAX);
+                local_bytes =
+                    start.saturating_add((*len.max(&1) as u64).saturating_mul(element.size() as u64));
+            }
+            (_, ArgKind::Slice { region, .. }) => slice(region, param, kernel, device.info())?,
+            (_, ArgKind::Indirect(indirect)) => indirect.check(device, &subject)?,
+            _ => {}
+        }
+    }
+    local_memory(local_bytes, kernel, device.info(), args)
+}
+
+#[inline]
+fn slice(region: &Region, param: &Param, kernel: &CompiledKernel, device: &DeviceInfo) -> Result<()> {
+    let is_sub_buffer = !kernel.declaration.is_generated() && region.storage().address().is_none();
+    // Behind a `c_type` the code may read whole vectors.
+    let needs_alignment = is_sub_buffer || param.c_type.is_some();
+    if needs_alignment
+        && !region.range.is_empty()
+        && !region.range.start.is_multiple_of(device.buffer_alignment)
+    {
+        let (start, alignment) = (region.range.start, device.buffer_alignment);
+        let problem =
+            format!("the view starts at byte {start}, but existing code needs a multiple of {alignment}");
+        return Err(Error::argument(subject(param, kernel), problem));
+    }
+    if param.space != Space::Constant {
+        return Ok(());
+    }
+    let bytes =
+        if is_sub_buffer && !region.range.is_empty() { region.range.len() } else { region.allocation.bytes };
+    Error::check_limit(
+        bytes as u64,
+        ("the device's max_constant_buffer_size", device.max_constant_buffer_size),
+        || format!("{}: the `__constant` buffer, in bytes,", subject(param, kernel)),
+    )
+}
+
+#[inline]
+fn local_memory(bytes: u64, kernel: &CompiledKernel, device: &DeviceInfo, args: &[Arg<'_>]) -> Result<()> {
+    Error::check_limit(bytes, ("the device's local_mem_size", device.local_mem_size), || {
+        let parts = kernel.declaration.params.iter().zip(args).filter_map(|(param, arg)| {
+            match (&param.kind, &arg.kind) {
+                (ParamKind::Local(element), ArgKind::Local { len, .. }) => {
+                    Some(format!(" + `{}`: {len} elements, not bytes, of `{element}`", param.name))
+                }
+                _ => None,
+            }
+        });
+        format!(
+            "{kernel}: local memory ({} of its own{}), in bytes,",
+            kernel.facts.local_mem_size,
+            parts.collect::<String>()
+        )
+    })
+}

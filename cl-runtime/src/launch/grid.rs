@@ -1,0 +1,172 @@
+//! The work-items of a launch.
+
+use opencl3::error_codes::{CL_INVALID_WORK_GROUP_SIZE, CL_OUT_OF_RESOURCES};
+
+use crate::cache::module::CompiledKernel;
+use crate::error::{Error, Result};
+use crate::info::{DeviceInfo, Vendor};
+
+pub trait Sizes {
+    /// The sizes, padded with ones, and how many there are.
+    fn sizes(self) -> ([usize; 3], usize);
+}
+
+/// A size in one to three dimensions: `usize`, `[usize; 2]` or `[usize; 3]`. Sealed.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not the size of a grid",
+    note = "use `usize`, `[usize; 2]` or `[usize; 3]`; convert other integers with `as usize`"
+)]
+pub trait Extent: Sizes {}
+
+macro_rules! extents {
+    ($($extent:ty, $pattern:pat => $sizes:expr;)*) => {$(
+        impl Extent for $extent {}
+
+        impl Sizes for $extent {
+            #[inline]
+            fn sizes(self) -> ([usize; 3], usize) {
+                let $pattern = self;
+                $sizes
+            }
+        }
+    )*};
+}
+
+extents! {
+    usize, x => ([x, 1, 1], 1);
+    [usize; 1], [x] => ([x, 1, 1], 1);
+    [usize; 2], [x, y] => ([x, y, 1], 2);
+    [usize; 3], all => (all, 3);
+}
+
+/// How many work-items to run and, optionally, in groups of what size. A plain [`Extent`] converts into one.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Grid {
+    global: [usize; 3],
+    dimensions: usize,
+    local: Option<[usize; 3]>,
+}
+
+impl Grid {
+    /// This many work-items. Unless the kernel fixes a group size, the driver chooses one.
+    #[inline]
+    pub fn new(size: impl Extent) -> Self {
+        let (global, dimensions) = size.sizes();
+        Self { global, dimensions, local: None }
+    }
+
+    /// Sets the group size, which must divide the grid.
+    #[inline]
+    #[must_use]
+    pub fn local(self, size: impl Extent) -> Self {
+        Self { local: Some(size.sizes().0), ..self }
+    }
+
+    /// What to give the driver; `None` for an empty grid.
+    pub(super) fn resolve(mut self, kernel: &CompiledKernel, device: &DeviceInfo) -> Result<Option<Range>> {
+        if let (Some(given), Some(fixed)) = (self.local, kernel.work_group)
+            && given != fixed
+        {
+            return Err(Error::argument(
+                kernel,
+                format_args!("its work-group is fixed at {fixed:?}, but the grid has {given:?}"),
+            ));
+        }
+        let local = self.local.or(kernel.work_group);
+        if let Some(local) = local {
+            check_work_group(local, kernel, device)?;
+            self.fit_to(local, kernel)?;
+        }
+        if self.global.contains(&0) {
+            return Ok(None);
+        }
+        let items = self.global.iter().fold(1u64, |items, &size| items.saturating_mul(size as u64));
+        let most = (u64::MAX >> (64 - device.address_bits.clamp(32, 64))).min(i64::MAX as u64);
+        Error::check_limit(items, ("the most that the device can index", most), || {
+            format!("{kernel}: the grid, in items,")
+        })?;
+        // PoCL counts groups in 32 bits, and would run too few.
+        let group = local.map_or(kernel.facts.max_work_group_size, |local| local.iter().product());
+        if items > u32::MAX.into() {
+            Error::check_limit(
+                items / group.max(1) as u64,
+                ("the most in one launch", u32::MAX.into()),
+                || format!("{kernel}: the grid, in work-groups,"),
+            )?;
+        }
+        Ok(Some(Range { global: self.global, dimensions: self.dimensions, local }))
+    }
+
+    fn fit_to(&mut self, local: [usize; 3], kernel: &CompiledKernel) -> Result<()> {
+        let dimensions = self.dimensions;
+        if local[dimensions..].iter().any(|&size| size > 1) {
+            let problem =
+                format!("the work-group {local:?} has more dimensions than the grid's {dimensions}");
+            return Err(Error::argument(kernel, problem));
+        }
+        // Only a generated kernel with a fixed size is written to expect spare work-items.
+        let rounds_up = kernel.declaration.is_generated() && kernel.work_group.is_some();
+        for (global, local) in self.global.iter_mut().zip(local).take(dimensions) {
+            if rounds_up {
+                *global = global.checked_next_multiple_of(local).unwrap_or(usize::MAX);
+            } else if !global.is_multiple_of(local) {
+                let problem = format!(
+                    "the work-group size {local} does not divide the grid size {global}; round the grid up"
+                );
+                return Err(Error::argument(kernel, problem));
+            }
+        }
+        Ok(())
+    }
+}
+
+impl<E: Extent> From<E> for Grid {
+    #[inline]
+    fn from(size: E) -> Self {
+        Self::new(size)
+    }
+}
+
+pub(super) fn check_work_group(
+    local: [usize; 3],
+    kernel: &CompiledKernel,
+    device: &DeviceInfo,
+) -> Result<()> {
+    device.check_work_group(local, kernel)?;
+    // NVIDIA's figure is often lower than what the kernel can run with, so there the launch decides.
+    if device.vendor == Vendor::Nvidia { Ok(()) } else { check_kernel_limit(local, kernel) }
+}
+
+fn check_kernel_limit(local: [usize; 3], kernel: &CompiledKernel) -> Result<()> {
+    let limit = ("this kernel's largest work-group", kernel.facts.max_work_group_size as u64);
+    Error::check_limit(local.iter().product::<usize>() as u64, limit, || {
+        format!("{kernel}: the work-group, in items,")
+    })
+}
+
+pub(super) struct Range {
+    global: [usize; 3],
+    dimensions: usize,
+    pub local: Option<[usize; 3]>,
+}
+
+impl Range {
+    pub fn global(&self) -> &[usize] {
+        &self.global[..self.dimensions]
+    }
+
+    /// Names the kernel in a launch's error, and the limit behind it if there is one.
+    #[cold]
+    pub fn explain(&self, error: Error, kernel: &CompiledKernel) -> Error {
+        let is_about_size =
+            matches!(error.driver_code(), Some(CL_INVALID_WORK_GROUP_SIZE | CL_OUT_OF_RESOURCES));
+        let limit =
+            self.local.filter(|_| is_about_size).and_then(|local| check_kernel_limit(local, kernel).err());
+        match error {
+            Error::Argument { subject, problem } => {
+                Error::argument(format_args!("{subject}, given to {kernel}"), problem)
+            }
+            other => limit.unwrap_or_else(|| other.during(format_args!("launching {kernel}"))),
+        }
+    }
+}

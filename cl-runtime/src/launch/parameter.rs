@@ -1,0 +1,87 @@
+//! The types that a typed launcher takes, each with its declaration and its argument.
+
+#![allow(missing_docs, reason = "only the macros use these")]
+
+use super::arg::{Arg, ArgKind};
+use super::indirect::Indirect;
+use crate::memory::{DeviceSlice, Image, Local, Pixel, Sampler};
+use crate::source::kernel::{Access, ParamKind};
+use crate::source::{Param, Space};
+use crate::types::{ClEnum, ClType, Layout, Tag};
+
+/// # Safety
+///
+/// `argument` must have the kind and type that `declare` gives.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` cannot be a kernel's parameter",
+    label = "not a kernel parameter",
+    note = "for a struct, add `#[derive(ClStruct, Clone, Copy)]` and `#[repr(C)]`; for an enum, `#[derive(ClEnum)]`",
+    note = "memory is declared as `&[T]`, `&mut [T]`, `Local<T>`, `&Image2d<P>` or `&mut Image2d<P>`",
+    note = "in a slice, an enum is `Tag<E>` and a boolean is `ClBool`"
+)]
+pub unsafe trait Parameter {
+    const HOLDS_POINTER: bool = false;
+
+    fn declare(name: &str) -> Param;
+    fn argument(&self) -> Arg<'_>;
+}
+
+macro_rules! parameters {
+    ($([$($generics:tt)*] $type:ty, $holds_pointer:expr, $kind:expr, |$this:ident| $argument:expr;)*) => {$(
+        // SAFETY: each row below pairs a kind of parameter with the argument of the same kind and type.
+        #[diagnostic::do_not_recommend]
+        unsafe impl<$($generics)*> Parameter for $type {
+            const HOLDS_POINTER: bool = $holds_pointer;
+
+            fn declare(name: &str) -> Param {
+                Param::new(name, $kind)
+            }
+
+            #[inline]
+            fn argument(&self) -> Arg<'_> {
+                let $this = self;
+                $argument
+            }
+        }
+    )*};
+}
+
+parameters! {
+    [T: ClType] T, T::HOLDS_POINTER, ParamKind::Value(T::layout()), |value| Arg::value(value);
+    [T: ClType] &DeviceSlice<T>, T::HOLDS_POINTER, ParamKind::Slice(T::layout(), Access::Read),
+        |slice| Arg::typed_slice(slice, Access::Read);
+    [T: ClType] &mut DeviceSlice<T>, T::HOLDS_POINTER, ParamKind::Slice(T::layout(), Access::Write),
+        |slice| Arg::typed_slice(slice, Access::Write);
+    [T: ClType] Local<T>, false, ParamKind::Local(T::layout()), |local| Arg::local(*local);
+    [P: Pixel, const D: usize] &Image<P, D>, false, ParamKind::Image(D, Access::Read), |image| Arg::image(image);
+    [P: Pixel, const D: usize] &mut Image<P, D>, false, ParamKind::Image(D, Access::Write),
+        |image| Arg::new(ArgKind::Image { region: &image.region, access: Access::Write, dimensions: D });
+    [] Sampler, false, ParamKind::Sampler, |sampler| Arg::sampler(*sampler);
+    [] Indirect<'_>, false, ParamKind::Indirect, |indirect| Arg::indirect(indirect);
+}
+
+pub fn declare_enum<E: ClEnum>(name: &str) -> Param {
+    Param::value(name, Layout::of::<Tag<E>>())
+}
+
+pub fn enum_argument<E: ClEnum>(value: E) -> Arg<'static> {
+    let (number, mut bytes) = (value.to_repr(), [0; 8]);
+    let size = size_of_val(&number);
+    bytes[..size].copy_from_slice(bytemuck::bytes_of(&number));
+    Arg::new(ArgKind::Number { bytes, size })
+}
+
+/// The declaration of a parameter that has `#[only_if]`.
+pub fn declare_if(is_present: bool, param: Param) -> Param {
+    if is_present { param } else { Param::new(param.name, ParamKind::Absent) }
+}
+
+#[inline]
+pub fn optional_argument<P: Parameter>(value: &Option<P>) -> Arg<'_> {
+    value.as_ref().map_or(Arg::new(ArgKind::Absent), P::argument)
+}
+
+#[inline]
+pub fn in_space(arg: Arg<'_>, space: Space) -> Arg<'_> {
+    Arg { space, ..arg }
+}

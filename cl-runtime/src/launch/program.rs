@@ -1,0 +1,70 @@
+//! Programs built from a run-time description.
+
+use std::fmt;
+
+use super::{Arg, Grid, checks};
+use crate::cache::{Bundle, Keep, Lease};
+use crate::device::{Device, Queue};
+use crate::error::{Error, Result, suggestion};
+use crate::source::{Reading, Source};
+
+/// The compiled kernels of a [`Source`]. Keep it: a launch through it looks nothing up.
+#[derive(Clone)]
+pub struct Program {
+    module: Lease,
+    device: Device,
+}
+
+impl Device {
+    /// Builds a program and creates its kernels, through the same cache as every variant.
+    pub fn compile(&self, source: &Source) -> Result<Program> {
+        let module = self.module_of(source.rendered(self.info(), Reading::Embedded)?, Keep::OnDisk)?;
+        Ok(Program { module, device: self.clone() })
+    }
+}
+
+impl Program {
+    /// Enqueues a kernel. The arguments' count, kinds and types, and the device's limits, are checked first.
+    ///
+    /// # Safety
+    ///
+    /// With this grid and these arguments the kernel must stay in bounds, write only through parameters that
+    /// are declared mutable, and fit its private memory.
+    pub unsafe fn launch(
+        &self,
+        queue: &Queue,
+        kernel: &str,
+        grid: impl Into<Grid>,
+        args: &[Arg<'_>],
+    ) -> Result<()> {
+        let (label, kernels) = (&self.module.label, &self.module.kernels);
+        if *queue.device() != self.device {
+            let problem = format!(
+                "it was built for another device: {}, not this queue's {}",
+                self.device,
+                queue.device()
+            );
+            return Err(Error::argument(label, problem));
+        }
+        let Some(found) = kernels.iter().find(|candidate| *candidate.name == *kernel) else {
+            let advice = suggestion(kernel, kernels.iter().map(|candidate| &*candidate.name));
+            return Err(Error::argument(label, format_args!("it declares no kernel `{kernel}`; {advice}")));
+        };
+        checks::types(found, args)?;
+        // SAFETY: the arguments were just checked, and the caller vouches for the kernel.
+        unsafe { super::launch(queue, &self.module, found, grid.into(), args) }
+    }
+}
+
+impl Bundle {
+    /// Adds the binary of a program from [`Device::compile`].
+    pub fn add_program(&mut self, program: &Program) -> Result<()> {
+        program.module.to_stored().map(|stored| self.insert(stored))
+    }
+}
+
+impl fmt::Debug for Program {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Program({} on {})", self.module.label, self.device)
+    }
+}

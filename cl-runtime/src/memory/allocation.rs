@@ -1,0 +1,102 @@
+//! One allocation on a device, and ranges of it.
+
+use std::ops::Range;
+use std::sync::{Arc, Mutex};
+
+use super::ordering::Usage;
+use crate::device::Device;
+use crate::driver::Storage;
+use crate::error::{Error, Result};
+use crate::info::MemoryKind;
+use crate::sync::lock;
+use crate::types::ClType;
+
+pub(crate) struct Allocation {
+    pub storage: Storage,
+    pub kind: MemoryKind,
+    pub bytes: usize,
+    pub(super) usage: Mutex<Usage>,
+    pub device: Device,
+}
+
+/// A range of bytes in an allocation.
+#[derive(Clone)]
+pub(crate) struct Region {
+    pub allocation: Arc<Allocation>,
+    pub range: Range<usize>,
+}
+
+impl Region {
+    pub(super) fn whole(device: &Device, kind: MemoryKind, storage: Storage, bytes: usize) -> Self {
+        let allocation = Allocation { storage, kind, bytes, usage: Mutex::default(), device: device.clone() };
+        Self { allocation: Arc::new(allocation), range: 0..bytes }
+    }
+
+    #[inline]
+    pub fn storage(&self) -> &Storage {
+        &self.allocation.storage
+    }
+
+    pub fn check_device(&self, device: &Device, subject: impl FnOnce() -> String) -> Result<()> {
+        let owner = &self.allocation.device;
+        if owner == device {
+            return Ok(());
+        }
+        Err(Error::argument(
+            subject(),
+            format_args!("it belongs to another device: {owner}, not this queue's {device}"),
+        ))
+    }
+}
+
+/// The bytes of `len` elements, if the device can allocate them.
+pub(super) fn checked_size<T: ClType>(device: &Device, len: usize) -> Result<usize> {
+    let info = device.info();
+    let subject = || format!("memory for {len} of `{}`", T::layout());
+    if size_of::<T>() == 0 {
+        return Err(Error::argument(subject(), "the type has no bytes"));
+    }
+    let bytes =
+        len.checked_mul(size_of::<T>()).ok_or_else(|| Error::argument(subject(), "its size overflows"))?;
+    let largest = info.max_mem_alloc_size.min(isize::MAX as u64);
+    Error::check_limit(bytes as u64, ("the device's max_mem_alloc_size", largest), || {
+        format!("{}, in bytes,", subject())
+    })?;
+    check_alignment::<T>(device).map(|()| bytes)
+}
+
+pub(super) fn check_alignment<T: ClType>(device: &Device) -> Result<()> {
+    // Every device aligns to its widest vector, and SVM and USM to no more.
+    let allowed = device.info().buffer_alignment.min(128) as u64;
+    Error::check_limit(T::CL_ALIGN as u64, ("the alignment of device memory", allowed), || {
+        format!("the alignment of `{}`", T::layout())
+    })
+}
+
+impl Allocation {
+    fn release(&mut self) -> Result<()> {
+        let mut usage = lock(&self.usage);
+        usage.unmap_forgotten(&self.storage)?;
+        // The driver keeps an object until its commands are done; a pointer has no such guard.
+        if self.storage.address().is_none() {
+            return Ok(());
+        }
+        let roaming =
+            if self.kind.is_usm() { lock(&self.device.0.roaming_streams).clone() } else { Vec::new() };
+        usage
+            .streams()
+            .chain(&roaming)
+            .filter(|stream| !stream.is_retired())
+            .try_for_each(|stream| stream.finish())?;
+        // SAFETY: every stream that used the memory has finished, and this was the last reference to it.
+        unsafe { self.device.context()?.free(&self.storage) }
+    }
+}
+
+impl Drop for Allocation {
+    fn drop(&mut self) {
+        if let Err(error) = self.release() {
+            tracing::warn!(%error, bytes = self.bytes, "device memory may still be in use, so it is leaked");
+        }
+    }
+}

@@ -1,0 +1,199 @@
+//! Copies that run while the host goes on. They own their host memory, so nothing can free it under them.
+
+use std::fmt;
+use std::pin::Pin;
+use std::sync::{Arc, Mutex};
+use std::task::{Context, Poll, Waker};
+
+use super::copies::{Pending, reserve};
+use super::{Buffer, DeviceSlice, Pinned};
+use crate::device::Queue;
+use crate::error::{Error, Result};
+use crate::info::MemoryKind;
+use crate::sync::lock;
+use crate::types::ClType;
+
+/// Memory whose elements stay where they are when it is moved.
+pub trait StableMemory<T> {
+    fn raw_parts(&mut self) -> (*mut T, usize);
+}
+
+/// What an asynchronous copy can own: a `Vec<T>` or a [`Pinned<T>`]. Sealed.
+pub trait HostMemory<T>: StableMemory<T> {}
+
+impl<T> HostMemory<T> for Vec<T> {}
+impl<T> StableMemory<T> for Vec<T> {
+    fn raw_parts(&mut self) -> (*mut T, usize) {
+        (self.as_mut_ptr(), self.len())
+    }
+}
+
+impl<T: ClType> HostMemory<T> for Pinned<T> {}
+impl<T: ClType> StableMemory<T> for Pinned<T> {
+    fn raw_parts(&mut self) -> (*mut T, usize) {
+        (self.as_mut_ptr(), self.len())
+    }
+}
+
+/// A copy in progress, which gives its host memory back when it is done. It is a `Future` under any executor.
+///
+/// Later commands on the same device memory wait for it by themselves. Dropping it waits; forgetting it leaks.
+#[must_use = "dropping a transfer waits for it"]
+pub struct Transfer<H> {
+    host: Option<H>,
+    pending: Pending,
+    /// Whom the waiting thread wakes. There is no such thread until a poll finds the copy unfinished.
+    waker: Option<Arc<Mutex<Option<Waker>>>>,
+}
+
+/// A copy that could not start, with the host memory that it was given. `?` turns it into its [`Error`].
+pub struct Rejected<H> {
+    /// Why it could not start.
+    pub error: Error,
+    /// The memory, unchanged.
+    pub host: H,
+}
+
+impl Queue {
+    /// Starts to copy `host` into `target`, which must be as long.
+    pub fn write_async<T: ClType, H: HostMemory<T>>(
+        &self,
+        target: &mut DeviceSlice<T>,
+        mut host: H,
+    ) -> Result<Transfer<H>, Rejected<H>> {
+        let (data, len) = host.raw_parts();
+        // SAFETY: the transfer owns the memory until the command completes, or leaks it.
+        self.transfer(unsafe { self.start_write(target, data, len) }, host)
+    }
+
+    /// Starts to copy `source` into `host`, which must be as long.
+    pub fn read_async<T: ClType, H: HostMemory<T>>(
+        &self,
+        source: &DeviceSlice<T>,
+        mut host: H,
+    ) -> Result<Transfer<H>, Rejected<H>> {
+        let (data, len) = host.raw_parts();
+        // SAFETY: the transfer owns the memory until the command completes, or leaks it.
+        self.transfer(unsafe { self.start_read(source, data, len) }, host)
+    }
+
+    /// Starts to copy `host` into a new buffer, which can be given to a launch at once.
+    pub fn upload_async<T: ClType, H: HostMemory<T>>(
+        &self,
+        mut host: H,
+    ) -> Result<(Buffer<T>, Transfer<H>), Rejected<H>> {
+        match Buffer::uninitialised(self.device(), MemoryKind::Buffer, host.raw_parts().1) {
+            Ok(mut buffer) => self.write_async(&mut buffer, host).map(|transfer| (buffer, transfer)),
+            Err(error) => Err(Rejected { error, host }),
+        }
+    }
+
+    /// Starts to copy `source` into a new vector.
+    pub fn download_async<T: ClType>(&self, source: &DeviceSlice<T>) -> Result<Transfer<Vec<T>>> {
+        let mut host = reserve(source.len())?;
+        host.resize(source.len(), crate::types::zeroed());
+        Ok(self.read_async(source, host)?)
+    }
+
+    fn transfer<H>(&self, started: Result<Pending>, host: H) -> Result<Transfer<H>, Rejected<H>> {
+        match started {
+            Ok(pending) => {
+                // A failure here shows again in the wait, which flushes too.
+                _ = self.flush();
+                Ok(Transfer { host: Some(host), pending, waker: None })
+            }
+            Err(error) => Err(Rejected { error, host }),
+        }
+    }
+}
+
+impl<H> Transfer<H> {
+    /// Whether [`wait`](Self::wait) would return at once.
+    pub fn is_done(&self) -> bool {
+        self.pending.as_ref().is_none_or(|event| event.is_complete() != Ok(false))
+    }
+
+    /// Blocks until the copy is done, and returns the host memory.
+    pub fn wait(mut self) -> Result<H> {
+        self.complete()
+    }
+
+    fn complete(&mut self) -> Result<H> {
+        if let Some(Err(error)) = self.pending.take().map(|event| event.wait()) {
+            // The device may still be using it.
+            std::mem::forget(self.host.take());
+            return Err(error);
+        }
+        self.host
+            .take()
+            .ok_or_else(|| Error::argument("the transfer", "it was polled again after it had finished"))
+    }
+}
+
+// Nothing points into a transfer itself.
+impl<H> Unpin for Transfer<H> {}
+
+impl<H> Future for Transfer<H> {
+    type Output = Result<H>;
+
+    fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Result<H>> {
+        let Some(event) = self.pending.clone().filter(|_| !self.is_done()) else {
+            return Poll::Ready(self.complete());
+        };
+        if let Some(slot) = self.waker.clone() {
+            let mut slot = lock(&slot);
+            // An empty slot means that the thread's wait has ended.
+            let Some(waker) = &mut *slot else { return Poll::Ready(self.complete()) };
+            waker.clone_from(context.waker());
+            return Poll::Pending;
+        }
+        // A driver's callback would run the executor's code on the driver's thread, inside its locks.
+        let slot = self.waker.insert(Arc::new(Mutex::new(Some(context.waker().clone())))).clone();
+        let wake_when_done = move || {
+            _ = event.wait();
+            drop(event);
+            let waker = lock(&slot).take();
+            waker.into_iter().for_each(Waker::wake);
+        };
+        match std::thread::Builder::new().name("cl-runtime transfer".to_owned()).spawn(wake_when_done) {
+            Ok(_) => Poll::Pending,
+            Err(_) => Poll::Ready(self.complete()),
+        }
+    }
+}
+
+impl<H> Drop for Transfer<H> {
+    fn drop(&mut self) {
+        if self.pending.is_some()
+            && let Err(error) = self.complete()
+        {
+            tracing::warn!(%error, "a transfer failed, so its host memory is leaked");
+        }
+    }
+}
+
+impl<H> fmt::Debug for Transfer<H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Transfer").field("is_done", &self.is_done()).finish()
+    }
+}
+
+impl<H> From<Rejected<H>> for Error {
+    fn from(rejected: Rejected<H>) -> Self {
+        rejected.error
+    }
+}
+
+impl<H> fmt::Display for Rejected<H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.error.fmt(f)
+    }
+}
+
+impl<H> fmt::Debug for Rejected<H> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+impl<H> std::error::Error for Rejected<H> {}

@@ -1,0 +1,122 @@
+//! Owned device memory.
+
+use std::ffi::c_void;
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use super::DeviceSlice;
+use super::allocation::{Region, checked_size};
+use super::ordering::ordered;
+use crate::device::{Device, Queue};
+use crate::driver::{Mem, Storage};
+use crate::error::{Error, Result};
+use crate::info::MemoryKind;
+use crate::source::kernel::Access;
+use crate::types::ClType;
+
+/// Elements on a device, in any [`MemoryKind`]. Make one with [`Queue::upload`] or [`Queue::zeros`].
+///
+/// It may be dropped while the device still uses it. For SVM and USM, that waits for the device.
+pub struct Buffer<T> {
+    region: Region,
+    element: PhantomData<T>,
+}
+
+impl<T: ClType> Buffer<T> {
+    /// Memory that the caller must fill before anything reads it.
+    pub(super) fn uninitialised(device: &Device, kind: MemoryKind, len: usize) -> Result<Self> {
+        device.info().require_memory(kind)?;
+        let bytes = checked_size::<T>(device, len)?;
+        // OpenCL has no empty allocations.
+        let storage = device.context()?.allocate(kind, bytes.max(1));
+        let storage = storage.map_err(|error| error.during(format_args!("allocating {bytes} bytes")))?;
+        Ok(Self { region: Region::whole(device, kind, storage, bytes), element: PhantomData })
+    }
+
+    /// Uses an existing `cl_mem` buffer of `device`'s context. It is retained, so the caller keeps theirs.
+    ///
+    /// # Safety
+    ///
+    /// `buffer` must be valid, initialised, aligned for `T`, and readable and writable by host and kernels.
+    /// While this value lives, other code may use the memory only as [`Queue::raw_buffer`] and
+    /// [`Queue::raw_buffer_mut`] allow, and its earlier commands must be finished or on the queue used next.
+    pub unsafe fn from_raw(device: &Device, buffer: *mut c_void) -> Result<Self> {
+        let fail = |problem: String| Error::argument("the raw buffer", problem);
+        // SAFETY: the caller's promise.
+        let mem = unsafe { Mem::retain(buffer) }?;
+        let bytes = mem.buffer_size_in(device.context()?)?;
+        let bytes = bytes.ok_or_else(|| fail("it is an image, or belongs to another context".to_owned()))?;
+        if checked_size::<T>(device, bytes / size_of::<T>().max(1))? != bytes {
+            return Err(fail(format!("its {bytes} bytes are not a whole number of `{}`", T::layout())));
+        }
+        Ok(Self {
+            region: Region::whole(device, MemoryKind::Buffer, Storage::Object(mem), bytes),
+            element: PhantomData,
+        })
+    }
+}
+
+impl Queue {
+    /// A new buffer with a copy of `data`.
+    pub fn upload<T: ClType>(&self, data: &[T]) -> Result<Buffer<T>> {
+        self.upload_in(MemoryKind::Buffer, data)
+    }
+
+    /// A new buffer of `len` elements whose bytes are all zero.
+    pub fn zeros<T: ClType>(&self, len: usize) -> Result<Buffer<T>> {
+        self.zeros_in(MemoryKind::Buffer, len)
+    }
+
+    /// Like [`upload`](Self::upload), in SVM or USM.
+    pub fn upload_in<T: ClType>(&self, kind: MemoryKind, data: &[T]) -> Result<Buffer<T>> {
+        let mut buffer = Buffer::uninitialised(self.device(), kind, data.len())?;
+        self.write(&mut buffer, data).map(|()| buffer)
+    }
+
+    /// Like [`zeros`](Self::zeros), in SVM or USM.
+    pub fn zeros_in<T: ClType>(&self, kind: MemoryKind, len: usize) -> Result<Buffer<T>> {
+        let buffer = Buffer::uninitialised(self.device(), kind, len)?;
+        self.clear(buffer.region()).map(|()| buffer)
+    }
+
+    /// A buffer's `cl_mem`, for other code to read with the commands that it puts on this queue next.
+    pub fn raw_buffer<T: ClType>(&self, buffer: &Buffer<T>) -> Result<*mut c_void> {
+        self.lend(&buffer.region, Access::Read)
+    }
+
+    /// A buffer's `cl_mem`, for other code to write with the commands that it puts on this queue next.
+    pub fn raw_buffer_mut<T: ClType>(&self, buffer: &mut Buffer<T>) -> Result<*mut c_void> {
+        self.lend(&buffer.region, Access::Write)
+    }
+
+    fn lend(&self, region: &Region, access: Access) -> Result<*mut c_void> {
+        region.check_device(self.device(), || "the buffer".to_owned())?;
+        let Storage::Object(mem) = region.storage() else {
+            return Err(Error::argument("the buffer", "SVM and USM have no `cl_mem`; use `device_ptr`"));
+        };
+        ordered(self, [(region, access)].into_iter(), || Ok(mem.raw()))
+    }
+}
+
+impl<T> Deref for Buffer<T> {
+    type Target = DeviceSlice<T>;
+
+    #[inline]
+    fn deref(&self) -> &DeviceSlice<T> {
+        DeviceSlice::of(&self.region)
+    }
+}
+
+impl<T> DerefMut for Buffer<T> {
+    #[inline]
+    fn deref_mut(&mut self) -> &mut DeviceSlice<T> {
+        DeviceSlice::of_mut(&mut self.region)
+    }
+}
+
+impl<T: ClType> fmt::Debug for Buffer<T> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_tuple("Buffer").field(&&**self).finish()
+    }
+}

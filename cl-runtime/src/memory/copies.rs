@@ -1,0 +1,172 @@
+//! Copies and fills. Those that borrow host memory block until they are done with it.
+
+use std::ffi::c_void;
+use std::sync::Arc;
+
+use super::DeviceSlice;
+use super::allocation::Region;
+use super::ordering::{Use, ordered};
+use crate::device::Queue;
+use crate::driver::Event;
+use crate::error::{Error, Result};
+use crate::source::kernel::Access;
+use crate::types::ClType;
+
+/// The largest pattern that a driver fills with.
+const LARGEST_PATTERN: usize = 128;
+
+/// A started command; `None` if it had no bytes to move, which some drivers refuse.
+pub(super) type Pending = Option<Arc<Event>>;
+
+impl Queue {
+    /// Waits for the work on `source`, and returns its elements.
+    pub fn download<T: ClType>(&self, source: &DeviceSlice<T>) -> Result<Vec<T>> {
+        let mut host = reserve::<T>(source.len())?;
+        // SAFETY: the vector has room for the elements, and the wait ends the copy. Then they are all written.
+        unsafe {
+            self.wait(self.start_read(source, host.as_mut_ptr(), source.len())?)?;
+            host.set_len(source.len());
+        }
+        Ok(host)
+    }
+
+    /// Waits for the work on `source`, and copies it into `host`, which must be as long.
+    pub fn read<T: ClType>(&self, source: &DeviceSlice<T>, host: &mut [T]) -> Result<()> {
+        // SAFETY: `host` is borrowed until the wait ends the copy.
+        self.wait(unsafe { self.start_read(source, host.as_mut_ptr(), host.len()) }?)
+    }
+
+    /// Copies `host` into `target`, which must be as long, and waits for it.
+    pub fn write<T: ClType>(&self, target: &mut DeviceSlice<T>, host: &[T]) -> Result<()> {
+        // SAFETY: `host` is borrowed until the wait ends the copy.
+        self.wait(unsafe { self.start_write(target, host.as_ptr(), host.len()) }?)
+    }
+
+    /// Copies `source` into `target`, which must be as long, on the device.
+    ///
+    /// OpenCL has no command from one to another of buffers, SVM and USM; such a copy goes through the host.
+    pub fn copy<T: ClType>(&self, source: &DeviceSlice<T>, target: &mut DeviceSlice<T>) -> Result<()> {
+        check_lengths("copy", source.len(), target.len())?;
+        if !source.region().storage().is_same_family(target.region().storage()) {
+            return self.write(target, &self.download(source)?);
+        }
+        self.copy_region(source.region(), target.region())
+    }
+
+    /// Sets every element of `target` to `value`, whatever its size.
+    pub fn fill<T: ClType>(&self, target: &mut DeviceSlice<T>, value: T) -> Result<()> {
+        let size = size_of::<T>();
+        if size.is_power_of_two()
+            && size <= LARGEST_PATTERN
+            && target.region().range.start.is_multiple_of(size)
+        {
+            // SAFETY: `value` has `size` bytes, which divides the start and the length.
+            return unsafe { self.fill_pattern(target.region(), (&raw const value).cast(), size) };
+        }
+        // The driver cannot repeat this pattern, so a first stretch comes from the host and is then doubled.
+        let mut filled = target.len().min((4096 / size).max(1));
+        self.write(&mut *target.slice_mut(..filled)?, &vec![value; filled])?;
+        while filled < target.len() {
+            let more = filled.min(target.len() - filled);
+            self.copy_region(target.slice(..more)?.region(), target.slice(filled..filled + more)?.region())?;
+            filled += more;
+        }
+        Ok(())
+    }
+
+    /// Zeroes a new allocation.
+    pub(super) fn clear(&self, whole: &Region) -> Result<()> {
+        let size = if whole.range.len().is_multiple_of(4) { 4 } else { 1 };
+        // SAFETY: the pattern has four bytes, and `size` divides the length of a range that starts at 0.
+        unsafe { self.fill_pattern(whole, [0u32].as_ptr().cast(), size) }
+    }
+
+    /// # Safety
+    ///
+    /// As for the driver's `fill`.
+    unsafe fn fill_pattern(&self, target: &Region, pattern: *const c_void, size: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        let fill = || unsafe { self.stream().fill(target.storage(), target.range.clone(), pattern, size) };
+        self.start("fill", &[(target, Access::Write)], fill).map(drop)
+    }
+
+    /// The regions are equally long, and apart because one of them is borrowed mutably.
+    fn copy_region(&self, source: &Region, target: &Region) -> Result<()> {
+        // SAFETY: regions are in bounds, and the callers' are equally long and apart.
+        let copy = || unsafe {
+            self.stream().copy(source.storage(), source.range.clone(), target.storage(), target.range.start)
+        };
+        self.start("copy", &[(source, Access::Read), (target, Access::Write)], copy).map(drop)
+    }
+
+    /// # Safety
+    ///
+    /// `host` must be writable for `len` elements, and otherwise unused, until the command completes.
+    pub(super) unsafe fn start_read<T: ClType>(
+        &self,
+        source: &DeviceSlice<T>,
+        host: *mut T,
+        len: usize,
+    ) -> Result<Pending> {
+        check_lengths("read", source.len(), len)?;
+        let source = source.region();
+        // SAFETY: the caller's promise, for a length that equals the region's.
+        let read = || unsafe { self.stream().read(source.storage(), source.range.clone(), host.cast()) };
+        self.start("read", &[(source, Access::Read)], read)
+    }
+
+    /// # Safety
+    ///
+    /// `host` must be readable for `len` elements, and unchanged, until the command completes.
+    pub(super) unsafe fn start_write<T: ClType>(
+        &self,
+        target: &mut DeviceSlice<T>,
+        host: *const T,
+        len: usize,
+    ) -> Result<Pending> {
+        check_lengths("write", len, target.len())?;
+        let target = target.region();
+        // SAFETY: the caller's promise, for a length that equals the region's.
+        let write = || unsafe { self.stream().write(target.storage(), target.range.clone(), host.cast()) };
+        self.start("write", &[(target, Access::Write)], write)
+    }
+
+    /// Enqueues a command in its turn. The memory outlives it, since freeing waits for the recorded queues.
+    pub(super) fn start(
+        &self,
+        name: &str,
+        uses: &[Use<'_>],
+        enqueue: impl FnOnce() -> Result<Event>,
+    ) -> Result<Pending> {
+        uses.iter().try_for_each(|(region, _)| {
+            region.check_device(self.device(), || format!("the memory given to `{name}`"))
+        })?;
+        if uses.iter().any(|(region, _)| region.range.is_empty()) {
+            return Ok(None);
+        }
+        Ok(Some(self.record_copy(name, ordered(self, uses.iter().copied(), enqueue)?)))
+    }
+
+    pub(super) fn wait(&self, pending: Pending) -> Result<()> {
+        // If the wait itself failed, the command may still be using the host's memory.
+        pending.map_or(Ok(()), |event| event.wait().inspect_err(|_| _ = self.finish()))
+    }
+}
+
+pub(super) fn check_lengths(call: &str, source: usize, target: usize) -> Result<()> {
+    if source == target {
+        return Ok(());
+    }
+    let problem = format!(
+        "the source has {source} elements, but the target has {target}; take a slice of the longer one"
+    );
+    Err(Error::argument(format_args!("`{call}`"), problem))
+}
+
+/// An empty vector with room for `len` elements.
+pub(super) fn reserve<T>(len: usize) -> Result<Vec<T>> {
+    let mut host = Vec::new();
+    host.try_reserve_exact(len)
+        .map_err(|error| Error::argument(format_args!("host memory for {len} elements"), error))?;
+    Ok(host)
+}

@@ -1,0 +1,147 @@
+//! Device memory seen as a host slice.
+
+use std::fmt;
+use std::marker::PhantomData;
+use std::ops::{Deref, DerefMut};
+
+use super::DeviceSlice;
+use super::allocation::Region;
+use super::ordering::{Mapping, admit};
+use crate::device::Queue;
+use crate::error::{Error, Result};
+use crate::info::MemoryKind;
+use crate::source::kernel::Access;
+use crate::sync::lock;
+use crate::types::ClType;
+
+/// A guard that shows device memory as `&[T]`. See [`Queue::map`].
+pub struct Mapped<'a, T> {
+    guard: Guard<T>,
+    borrow: PhantomData<&'a [T]>,
+}
+
+/// A guard that shows device memory as `&mut [T]`. See [`Queue::map_mut`].
+pub struct MappedMut<'a, T> {
+    guard: Guard<T>,
+    borrow: PhantomData<&'a mut [T]>,
+}
+
+impl Queue {
+    /// Waits for the work that writes `memory`, and shows it to the host until the guard is dropped.
+    ///
+    /// This is the only way for the host to touch SVM or USM in place. Device USM cannot be mapped.
+    pub fn map<'a, T: ClType>(&self, memory: &'a DeviceSlice<T>) -> Result<Mapped<'a, T>> {
+        Ok(Mapped { guard: Guard::new(self, memory.region(), Access::Read)?, borrow: PhantomData })
+    }
+
+    /// Waits for all the work on `memory`, and lets the host change it until the guard is dropped.
+    pub fn map_mut<'a, T: ClType>(&self, memory: &'a mut DeviceSlice<T>) -> Result<MappedMut<'a, T>> {
+        Ok(MappedMut { guard: Guard::new(self, memory.region(), Access::Write)?, borrow: PhantomData })
+    }
+}
+
+// A guard's borrow must last until it is dropped, or a later command would take it for a forgotten one.
+impl<T> Drop for Mapped<'_, T> {
+    fn drop(&mut self) {}
+}
+
+impl<T> Drop for MappedMut<'_, T> {
+    fn drop(&mut self) {}
+}
+
+/// One mapping. The allocation records it too, so forgetting the guard is harmless.
+pub(super) struct Guard<T> {
+    queue: Queue,
+    region: Region,
+    host: usize,
+    element: PhantomData<T>,
+}
+
+impl<T: ClType> Guard<T> {
+    pub fn new(queue: &Queue, region: &Region, access: Access) -> Result<Self> {
+        region.check_device(queue.device(), || "the memory to map".to_owned())?;
+        if region.allocation.kind == MemoryKind::UsmDevice {
+            return Err(Error::argument(
+                "the memory to map",
+                "the host cannot reach device USM; use `read` and `write`",
+            ));
+        }
+        let guard = |host| Self { queue: queue.clone(), region: region.clone(), host, element: PhantomData };
+        if region.range.is_empty() {
+            return Ok(guard(align_of::<T>()));
+        }
+        let (mut usage, _) = admit(queue, &region.allocation, &[(region, access)])?;
+        // Some drivers know a mapping by its address alone, so readers of one range share one.
+        let (host, ready) = match usage.mappings.iter_mut().find(|mapping| mapping.range == region.range) {
+            Some(shared) => {
+                let ready = shared.stream.marker()?;
+                shared.guards += 1;
+                (shared.host, ready)
+            }
+            None => {
+                let (range, stream) = (region.range.clone(), queue.stream().clone());
+                // SAFETY: the range is in bounds and not empty, and the memory is not device USM.
+                let (host, ready) =
+                    unsafe { stream.map(region.storage(), range.clone(), access == Access::Write) }?;
+                usage.mappings.push(Mapping { range, access, host, stream, guards: 1 });
+                (host, ready)
+            }
+        };
+        drop(usage);
+        let guard = guard(host);
+        ready.wait()?;
+        if host == 0 || !host.is_multiple_of(align_of::<T>()) {
+            return Err(Error::argument(
+                "the memory to map",
+                "the driver gave an address that is not aligned for the type",
+            ));
+        }
+        Ok(guard)
+    }
+
+    pub fn as_ptr(&self) -> *mut [T] {
+        std::ptr::slice_from_raw_parts_mut(self.host as *mut T, self.region.range.len() / size_of::<T>())
+    }
+}
+
+impl<T> Drop for Guard<T> {
+    fn drop(&mut self) {
+        let mut usage = lock(&self.region.allocation.usage);
+        let Some(index) = usage.mappings.iter().position(|mapping| mapping.range == self.region.range) else {
+            return;
+        };
+        usage.mappings[index].guards -= 1;
+        if usage.mappings[index].guards == 0
+            && let Err(error) = usage.unmap(index, self.region.storage(), self.queue.stream())
+        {
+            tracing::warn!(%error, "memory could not be unmapped");
+        }
+    }
+}
+
+macro_rules! guards {
+    ($($guard:ident)*) => {$(
+        impl<T: ClType> Deref for $guard<'_, T> {
+            type Target = [T];
+
+            fn deref(&self) -> &[T] {
+                // SAFETY: the range is mapped, aligned and initialised, and the borrow keeps writers away.
+                unsafe { &*self.guard.as_ptr() }
+            }
+        }
+
+        impl<T: ClType + fmt::Debug> fmt::Debug for $guard<'_, T> {
+            fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+                fmt::Debug::fmt(&**self, f)
+            }
+        }
+    )*};
+}
+guards!(Mapped MappedMut);
+
+impl<T: ClType> DerefMut for MappedMut<'_, T> {
+    fn deref_mut(&mut self) -> &mut [T] {
+        // SAFETY: as in `deref`; the range is mapped for writing, and the borrow is exclusive.
+        unsafe { &mut *self.guard.as_ptr() }
+    }
+}

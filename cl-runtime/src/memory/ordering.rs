@@ -1,0 +1,144 @@
+//! Makes `&` and `&mut` mean on the device what they mean in Rust.
+//!
+//! Each allocation records the queue that last wrote it and those that read it since. A command on another
+//! queue is made to wait for them; on one queue, nothing is added.
+
+use std::ops::Range;
+use std::sync::{Arc, MutexGuard};
+
+use smallvec::SmallVec;
+
+use super::allocation::{Allocation, Region};
+use crate::device::Queue;
+use crate::driver::{Storage, Stream};
+use crate::error::{Error, Result};
+use crate::source::kernel::Access;
+use crate::sync::lock;
+
+/// Up to this many regions, a command allocates nothing.
+const INLINE_USES: usize = 32;
+
+pub(crate) type Use<'a> = (&'a Region, Access);
+
+#[derive(Default)]
+pub(super) struct Usage {
+    writer: Option<Arc<Stream>>,
+    readers: Vec<Arc<Stream>>,
+    pub mappings: Vec<Mapping>,
+}
+
+/// A range that the host has mapped. It outlives a guard that is forgotten.
+pub(super) struct Mapping {
+    pub range: Range<usize>,
+    pub access: Access,
+    pub host: usize,
+    pub stream: Arc<Stream>,
+    /// The guards that share it.
+    pub guards: usize,
+}
+
+impl Usage {
+    pub fn streams(&self) -> impl Iterator<Item = &Arc<Stream>> {
+        self.writer.iter().chain(&self.readers)
+    }
+
+    /// Orders the stream's next command after those that it conflicts with, and records it.
+    #[inline]
+    pub fn admit(&mut self, stream: &Arc<Stream>, access: Access) -> Result<()> {
+        let is_writer = self.writer.as_ref().is_some_and(|writer| Arc::ptr_eq(writer, stream));
+        let is_reader = self.readers.iter().any(|reader| Arc::ptr_eq(reader, stream));
+        if let Some(writer) = self.writer.as_ref().filter(|_| !is_writer && !is_reader) {
+            stream.follow(writer)?;
+        }
+        if access == Access::Write {
+            self.readers.iter().try_for_each(|reader| stream.follow(reader))?;
+            self.readers.clear();
+            if !is_writer {
+                self.writer = Some(stream.clone());
+            }
+        } else if !is_writer && !is_reader {
+            self.readers.retain(|reader| !reader.is_retired());
+            self.readers.push(stream.clone());
+        }
+        Ok(())
+    }
+
+    pub fn unmap(&mut self, index: usize, storage: &Storage, stream: &Arc<Stream>) -> Result<()> {
+        self.admit(stream, self.mappings[index].access)?;
+        // SAFETY: the mapping is of this storage, and its guards are gone.
+        unsafe { stream.unmap(storage, self.mappings[index].host) }?;
+        self.mappings.swap_remove(index);
+        Ok(())
+    }
+
+    /// Ends the mappings of an allocation that nothing refers to any more.
+    pub fn unmap_forgotten(&mut self, storage: &Storage) -> Result<()> {
+        while let Some(stream) = self.mappings.first().map(|mapping| mapping.stream.clone()) {
+            self.unmap(0, storage, &stream)?;
+            stream.finish()?;
+        }
+        Ok(())
+    }
+
+    /// Deals with the mappings that conflict with a use. Returns whether one of them may still have a guard.
+    fn clear_mappings(&mut self, (region, access): Use<'_>, stream: &Arc<Stream>) -> Result<bool> {
+        let conflicts = |mapping: &Mapping| mapping.access.max(access) == Access::Write;
+        let overlaps = |mapping: &Mapping| {
+            mapping.range.start < region.range.end && region.range.start < mapping.range.end
+        };
+        // The borrow checker allows this use only if the guard of such a mapping was forgotten.
+        while let Some(index) =
+            self.mappings.iter().position(|mapping| conflicts(mapping) && overlaps(mapping))
+        {
+            self.unmap(index, region.storage(), stream)?;
+        }
+        Ok(self.mappings.iter().any(conflicts))
+    }
+}
+
+/// Runs `enqueue` with its command ordered after the earlier ones that conflict with `uses`.
+///
+/// The records stay locked until the command is in its queue, so that no other thread's marker can miss it.
+/// They are locked in the order of their addresses, so that two threads cannot wait for each other.
+#[inline]
+pub(crate) fn ordered<'a, T>(
+    queue: &Queue,
+    uses: impl Iterator<Item = Use<'a>>,
+    enqueue: impl FnOnce() -> Result<T>,
+) -> Result<T> {
+    let mut sorted = SmallVec::<[Use<'a>; INLINE_USES]>::new();
+    uses.filter(|(region, _)| !region.range.is_empty()).for_each(|used| sorted.push(used));
+    sorted.sort_unstable_by_key(|(region, _)| Arc::as_ptr(&region.allocation));
+    let mut guards = SmallVec::<[MutexGuard<'a, Usage>; INLINE_USES]>::new();
+    for same in sorted.chunk_by(|a, b| Arc::ptr_eq(&a.0.allocation, &b.0.allocation)) {
+        let (usage, is_mapped) = admit(queue, &same[0].0.allocation, same)?;
+        if is_mapped {
+            let problem = "another part of the same buffer is mapped on the host; drop that guard first";
+            return Err(Error::argument("a buffer", problem));
+        }
+        guards.push(usage);
+    }
+    enqueue()
+}
+
+/// Locks an allocation's record and admits its uses. Also says whether a mapping is in their way.
+#[inline]
+pub(super) fn admit<'a>(
+    queue: &Queue,
+    allocation: &'a Allocation,
+    uses: &[Use<'_>],
+) -> Result<(MutexGuard<'a, Usage>, bool)> {
+    let (mut usage, stream) = (lock(&allocation.usage), queue.stream());
+    let mut is_mapped = false;
+    if !usage.mappings.is_empty() {
+        // Twice, because a later use may show that a mapping which looked live was forgotten.
+        uses.iter().try_for_each(|used| usage.clear_mappings(*used, stream).map(drop))?;
+        uses.iter()
+            .try_for_each(|used| usage.clear_mappings(*used, stream).map(|is_live| is_mapped |= is_live))?;
+    }
+    if allocation.kind.is_usm() {
+        lock(&allocation.device.0.roaming_streams).iter().try_for_each(|roaming| stream.follow(roaming))?;
+    }
+    let access = uses.iter().map(|(_, access)| *access).max().unwrap_or(Access::Read);
+    usage.admit(stream, access).map(|()| (usage, is_mapped))
+}

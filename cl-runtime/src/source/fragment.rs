@@ -1,0 +1,66 @@
+//! Pieces of OpenCL C that know where they came from.
+
+use std::borrow::Cow;
+use std::fmt;
+use std::path::PathBuf;
+
+/// The files that a macro built into the program, by path.
+#[doc(hidden)]
+pub struct EmbeddedFiles {
+    /// The folder that the paths start from. Empty unless hot reload is compiled in.
+    pub root: &'static str,
+    pub files: &'static [(&'static str, &'static [u8])],
+}
+
+impl fmt::Debug for EmbeddedFiles {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_list().entries(self.files.iter().map(|(path, _)| path)).finish()
+    }
+}
+
+/// Where a fragment's neighbours are looked up.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Store {
+    Nowhere,
+    Disk,
+    Embedded(&'static EmbeddedFiles),
+}
+
+/// A piece of OpenCL C, with the file and line that build errors point at.
+///
+/// [`cl_source!`](crate::cl_source) and [`cl_include!`](crate::cl_include) make one at compile time.
+#[derive(Clone, Debug)]
+pub struct Fragment {
+    pub(super) path: PathBuf,
+    pub(super) first_line: u32,
+    /// `None` stands for the whole file at `path`.
+    pub(super) text: Option<Cow<'static, str>>,
+    pub(super) store: Store,
+}
+
+impl Fragment {
+    /// Text made at run time. Errors call it `name`. Its `#include`s are looked up in the program's folders.
+    pub fn new(name: impl Into<String>, text: impl Into<String>) -> Self {
+        Self {
+            path: name.into().into(),
+            first_line: 1,
+            text: Some(text.into().into()),
+            store: Store::Nowhere,
+        }
+    }
+
+    /// A file on disk. It and the files that it includes are read each time the program is rendered.
+    pub fn file(path: impl Into<PathBuf>) -> Self {
+        Self { path: path.into(), first_line: 1, text: None, store: Store::Disk }
+    }
+}
+
+#[doc(hidden)]
+pub fn embedded_text(files: &'static EmbeddedFiles, path: &str, line: u32, text: &'static str) -> Fragment {
+    Fragment { path: path.into(), first_line: line, text: Some(text.into()), store: Store::Embedded(files) }
+}
+
+#[doc(hidden)]
+pub fn embedded_file(files: &'static EmbeddedFiles, path: &str) -> Fragment {
+    Fragment { path: path.into(), first_line: 1, text: None, store: Store::Embedded(files) }
+}

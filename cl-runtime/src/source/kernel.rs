@@ -1,0 +1,167 @@
+//! Kernels and their parameters, as descriptions.
+
+use std::panic::Location;
+
+use super::text::Place;
+use super::{Fragment, Space};
+use crate::types::Layout;
+
+/// A kernel of a [`Source`](super::Source): its name, its parameters, and perhaps its body.
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Kernel {
+    pub(crate) name: String,
+    pub(super) body: Option<Fragment>,
+    pub(crate) params: Vec<Param>,
+    pub(crate) work_group: Option<Vec<usize>>,
+    pub(crate) place: Place,
+}
+
+impl Kernel {
+    /// A kernel whose C signature is generated. In `body`, each slice and local array has `name_len`.
+    #[track_caller]
+    pub fn new(name: impl Into<String>, body: Fragment) -> Self {
+        Self { body: Some(body), ..Self::existing(name) }
+    }
+
+    /// A kernel that the program's fragments define. The device's compiler checks it against the parameters.
+    #[track_caller]
+    pub fn existing(name: impl Into<String>) -> Self {
+        let caller = Location::caller();
+        let place = Place { file: caller.file().into(), line: caller.line() };
+        Self { name: name.into(), body: None, params: Vec::new(), work_group: None, place }
+    }
+
+    /// Adds a parameter after the others.
+    pub fn param(mut self, param: Param) -> Self {
+        self.params.push(param);
+        self
+    }
+
+    /// Fixes the local size, in one to three dimensions. A generated kernel's grid is rounded up to it.
+    pub fn work_group(self, size: impl AsRef<[usize]>) -> Self {
+        Self { work_group: Some(size.as_ref().to_vec()), ..self }
+    }
+
+    #[doc(hidden)]
+    pub fn __declared_at(self, file: &str, line: u32) -> Self {
+        Self { place: Place { file: file.into(), line }, ..self }
+    }
+
+    pub(crate) fn is_generated(&self) -> bool {
+        self.body.is_some()
+    }
+
+    /// Its name in the program. The prefix keeps a kernel called `step` or `dot` apart from the built-in.
+    pub(crate) fn symbol(&self) -> String {
+        if self.is_generated() { format!("clrt_{}", self.name) } else { self.name.clone() }
+    }
+
+    pub(crate) fn local_size(&self) -> Option<[usize; 3]> {
+        self.work_group.as_ref().map(|size| std::array::from_fn(|axis| size.get(axis).copied().unwrap_or(1)))
+    }
+
+    /// The parameters that the C function has.
+    pub(super) fn c_params(&self) -> impl Iterator<Item = &Param> {
+        self.params.iter().filter(|param| !matches!(param.kind, ParamKind::Absent | ParamKind::Indirect))
+    }
+}
+
+/// Whether a kernel or command may change memory.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) enum Access {
+    Read,
+    Write,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum ParamKind {
+    Value(Layout),
+    Slice(Layout, Access),
+    Local(Layout),
+    Image(usize, Access),
+    Sampler,
+    Indirect,
+    /// One that only other variants have.
+    Absent,
+}
+
+/// One parameter of a [`Kernel`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct Param {
+    pub(crate) name: String,
+    pub(crate) kind: ParamKind,
+    pub(crate) space: Space,
+    pub(crate) c_type: Option<String>,
+    pub(super) restrict: bool,
+}
+
+impl Param {
+    pub(crate) fn new(name: impl Into<String>, kind: ParamKind) -> Self {
+        Self { name: name.into(), kind, space: Space::Global, c_type: None, restrict: false }
+    }
+
+    /// `T name`, passed by value.
+    pub fn value(name: impl Into<String>, layout: Layout) -> Self {
+        Self::new(name, ParamKind::Value(layout))
+    }
+
+    /// `__global const T* name`.
+    pub fn slice(name: impl Into<String>, element: Layout) -> Self {
+        Self::new(name, ParamKind::Slice(element, Access::Read))
+    }
+
+    /// `__global T* name`.
+    pub fn slice_mut(name: impl Into<String>, element: Layout) -> Self {
+        Self::new(name, ParamKind::Slice(element, Access::Write))
+    }
+
+    /// `__local T* name`.
+    pub fn local(name: impl Into<String>, element: Layout) -> Self {
+        Self::new(name, ParamKind::Local(element))
+    }
+
+    /// A read-only image of 1, 2 or 3 dimensions.
+    pub fn image(name: impl Into<String>, dimensions: usize) -> Self {
+        Self::new(name, ParamKind::Image(dimensions, Access::Read))
+    }
+
+    /// A write-only image of 1, 2 or 3 dimensions.
+    pub fn image_mut(name: impl Into<String>, dimensions: usize) -> Self {
+        Self::new(name, ParamKind::Image(dimensions, Access::Write))
+    }
+
+    /// `sampler_t name`.
+    pub fn sampler(name: impl Into<String>) -> Self {
+        Self::new(name, ParamKind::Sampler)
+    }
+
+    /// The memory that the kernel reaches through pointers. It has no counterpart in C.
+    pub fn indirect(name: impl Into<String>) -> Self {
+        Self::new(name, ParamKind::Indirect)
+    }
+
+    /// Sets the address space of a read-only slice. Here [`Space::Auto`] means global.
+    pub fn space(self, space: Space) -> Self {
+        Self { space, ..self }
+    }
+
+    /// Spells the parameter as existing code does, such as `const __global realV*`. Its size, alignment and
+    /// address space are still checked; a pointer may also point to vectors of the declared scalar.
+    pub fn c_type(self, c_type: impl Into<String>) -> Self {
+        Self { c_type: Some(c_type.into()), ..self }
+    }
+
+    /// Adds `restrict` to a pointer.
+    pub fn restrict(self) -> Self {
+        Self { restrict: true, ..self }
+    }
+
+    pub(super) fn layout(&self) -> Option<&Layout> {
+        match &self.kind {
+            ParamKind::Value(layout) | ParamKind::Slice(layout, _) | ParamKind::Local(layout) => Some(layout),
+            _ => None,
+        }
+    }
+}

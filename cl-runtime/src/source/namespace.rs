@@ -1,0 +1,96 @@
+//! Refuses names that would clash in C, where a macro silently rewrites whatever shares its name.
+
+use std::collections::HashMap;
+
+use super::aliases::AliasKind;
+use super::kernel::ParamKind;
+use super::type_set::TypeSet;
+use super::{Options, Source};
+use crate::error::{Error, Result};
+use crate::types::layout::Shape;
+use crate::types::names;
+
+/// What each name stands for.
+#[derive(Clone, Default)]
+struct Scope(HashMap<String, String>);
+
+impl Scope {
+    fn refuse_taken(&self, name: &str, meaning: &str) -> Result<()> {
+        let Some(first) = self.0.get(name) else { return Ok(()) };
+        let problem =
+            format!("it is both {first} and {meaning}; rename one, or give it #[cl(name = \"..\")]");
+        Err(Error::declaration(format_args!("C name `{name}`"), problem))
+    }
+
+    fn claim(&mut self, name: &str, meaning: impl Into<String>) -> Result<()> {
+        let meaning = meaning.into();
+        self.refuse_taken(name, &meaning)?;
+        self.0.insert(name.to_owned(), meaning);
+        Ok(())
+    }
+}
+
+/// Checks a program's names. Returns a test for whether a type name is still free.
+pub(super) fn check(
+    source: &Source,
+    options: &Options,
+    types: &TypeSet,
+) -> Result<impl Fn(&str) -> bool + use<>> {
+    let mut macros = Scope::default();
+    options.names().try_for_each(|name| macros.claim(name, "an option"))?;
+    for layout in &types.named {
+        if let Shape::Enum(description, _) = layout.0 {
+            for value in description.values {
+                macros.claim(
+                    value.c_name,
+                    format!("the value `{}::{}`", (description.path)(), value.rust_name),
+                )?;
+            }
+        }
+    }
+    let own_aliases = || source.aliases.iter().filter(|alias| alias.kind != AliasKind::Extern);
+    for alias in own_aliases() {
+        names::check("type parameter", &alias.name)?;
+        for (name, _) in alias.macros() {
+            macros.claim(&name, format!("a macro of the type parameter `{}`", alias.name))?;
+        }
+    }
+
+    let mut globals = macros.clone();
+    for layout in &types.named {
+        let structure = layout.as_structure();
+        if !structure.is_some_and(|structure| structure.is_extern()) {
+            globals.claim(&layout.to_string(), "a type")?;
+        }
+        for field in structure.into_iter().flat_map(|structure| &structure.fields) {
+            macros.refuse_taken(&field.name, &format!("a field of `{layout}`"))?;
+        }
+        if let Some(rust) =
+            structure.and_then(|structure| structure.rust.as_ref()).filter(|rust| !rust.is_extern)
+        {
+            macros.refuse_taken(rust.bare_name, "a type")?;
+        }
+    }
+    for (name, _) in own_aliases().flat_map(|alias| alias.types()) {
+        globals.claim(&name, "a type parameter")?;
+    }
+
+    let mut kernels = Scope::default();
+    for kernel in &source.kernels {
+        names::check("kernel", &kernel.name)?;
+        kernels.claim(&kernel.name, "a kernel")?;
+        if !kernel.is_generated() {
+            macros.refuse_taken(&kernel.name, "a kernel")?;
+            continue;
+        }
+        let mut params = macros.clone();
+        for param in kernel.c_params() {
+            names::check("parameter", &param.name)?;
+            params.claim(&param.name, format!("a parameter of `{}`", kernel.name))?;
+            if matches!(param.kind, ParamKind::Slice(..) | ParamKind::Local(_)) {
+                params.claim(&format!("{}_len", param.name), format!("the length of `{}`", param.name))?;
+            }
+        }
+    }
+    Ok(move |name: &str| !globals.0.contains_key(name))
+}

@@ -1,0 +1,102 @@
+//! Sets of `#define`s that remember who gave each one.
+
+use std::collections::BTreeMap;
+
+use super::lexer;
+use crate::error::{Error, Result};
+use crate::types::{DefineValue, Layout, names};
+
+/// A set of `#define`s from one part of a program. The order of setting them does not matter.
+///
+/// ```
+/// use cl_runtime::Options;
+///
+/// let mut camera = Options::new("camera");
+/// camera.define("SAMPLES", 4)?;
+/// let mut filter = Options::new("filter");
+/// filter.define("SAMPLES", 8)?;
+/// let conflict = camera.merge(&filter).unwrap_err();
+/// assert_eq!(conflict.to_string(), "option `SAMPLES`: camera sets it to `4`, but filter sets it to `8`");
+/// # Ok::<(), cl_runtime::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Options {
+    contributor: String,
+    entries: BTreeMap<String, Entry>,
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    text: Option<String>,
+    needs: Option<Layout>,
+    contributor: String,
+}
+
+impl Entry {
+    fn claim(&self) -> String {
+        match &self.text {
+            Some(text) => format!("{} sets it to `{text}`", self.contributor),
+            None => format!("{} leaves it undefined", self.contributor),
+        }
+    }
+}
+
+impl Options {
+    /// An empty set. Conflicts call it `contributor`.
+    pub fn new(contributor: impl Into<String>) -> Self {
+        Self { contributor: contributor.into(), entries: BTreeMap::new() }
+    }
+
+    /// Sets one option. Fails for a name that C cannot take, or that has another value already.
+    pub fn define(&mut self, name: &str, value: impl DefineValue) -> Result<()> {
+        names::check("option", name)?;
+        let fail =
+            |problem| Error::declaration(format_args!("option `{name}` of {}", self.contributor), problem);
+        let definition = value.to_definition().map_err(fail)?;
+        let text = definition.text.as_deref().map(lexer::macro_text).transpose().map_err(fail)?;
+        let entry = |text, needs| Entry { text, needs, contributor: self.contributor.clone() };
+        let mut entries = BTreeMap::from([(name.to_owned(), entry(text, definition.needs))]);
+        if let Some((suffix, text)) = definition.companion {
+            entries.insert(format!("{name}{suffix}"), entry(Some(text.to_owned()), None));
+        }
+        self.absorb(&entries)
+    }
+
+    /// Adds another set. Equal values merge. A conflict names both contributors, and changes nothing.
+    pub fn merge(&mut self, other: &Options) -> Result<()> {
+        self.absorb(&other.entries)
+    }
+
+    /// The C text of an option, if it is defined.
+    pub fn get(&self, name: &str) -> Option<&str> {
+        self.entries.get(name)?.text.as_deref()
+    }
+
+    /// The defined options and their C text, sorted by name.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &str)> {
+        self.entries.iter().filter_map(|(name, entry)| Some((name.as_str(), entry.text.as_deref()?)))
+    }
+
+    /// Every name, defined or not.
+    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+        self.entries.keys().map(String::as_str)
+    }
+
+    pub(super) fn needed_types(&self) -> impl Iterator<Item = &Layout> {
+        self.entries.values().filter_map(|entry| entry.needs.as_ref())
+    }
+
+    fn absorb(&mut self, entries: &BTreeMap<String, Entry>) -> Result<()> {
+        for (name, new) in entries {
+            if let Some(old) = self.entries.get(name).filter(|old| old.text != new.text) {
+                let problem = format!("{}, but {}", old.claim(), new.claim());
+                return Err(Error::declaration(format_args!("option `{name}`"), problem));
+            }
+        }
+        for (name, new) in entries {
+            let kept = self.entries.entry(name.clone()).or_insert_with(|| new.clone());
+            kept.needs = kept.needs.take().or_else(|| new.needs.clone());
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,163 @@
+//! Gathers the types and components that a program needs, dependencies first.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::{Source, component};
+use crate::error::{Error, Result};
+use crate::info::DeviceInfo;
+use crate::types::Layout;
+use crate::types::layout::Shape;
+use crate::types::scalar::ScalarKind;
+
+pub(super) struct Contribution {
+    pub layout: Layout,
+    pub source: Source,
+    /// It needs an extern type, so it must follow the program's own code.
+    pub is_late: bool,
+}
+
+#[derive(Default)]
+pub(super) struct TypeSet {
+    /// Structs and enums, each after those that it holds.
+    pub named: Vec<Layout>,
+    /// Each after those that it holds or uses.
+    pub components: Vec<Contribution>,
+    pub half_widths: BTreeSet<usize>,
+    pub has_halves: bool,
+    pub has_doubles: bool,
+    pub has_pointers: bool,
+    by_name: HashMap<String, Layout>,
+    /// Structs that were pointed to, which need not come before the pointer.
+    pointed_to: Vec<Layout>,
+    asked_for_code: BTreeSet<String>,
+}
+
+impl TypeSet {
+    pub fn of(source: &Source, device: &DeviceInfo) -> Result<Self> {
+        let mut set = Self::default();
+        source.named_types().try_for_each(|layout| set.add_with_code(layout, device))?;
+        while let Some(target) = set.pointed_to.pop() {
+            set.add_with_code(&target, device)?;
+        }
+        Ok(set)
+    }
+
+    /// Adds a type and the components in it.
+    fn add_with_code(&mut self, layout: &Layout, device: &DeviceInfo) -> Result<()> {
+        self.add(layout)?;
+        match &layout.0 {
+            Shape::Array(element, _) => return self.add_with_code(element, device),
+            Shape::Struct(structure) if self.asked_for_code.insert(structure.name.clone()) => {
+                structure.fields.iter().try_for_each(|field| self.add_with_code(&field.layout, device))?;
+            }
+            _ => return Ok(()),
+        }
+        let Some(source) = component::contribution(layout, device) else { return Ok(()) };
+        if !source.checked()?.kernels.is_empty() {
+            return Err(Error::declaration(&source.name, "a component cannot add kernels"));
+        }
+        source.named_types().try_for_each(|used| self.add_with_code(used, device))?;
+        // An extern component's own code is what defines it.
+        let is_extern = layout.as_structure().is_some_and(|structure| structure.is_extern());
+        let is_late = (is_late(layout) && !is_extern)
+            || source.named_types().any(|used| is_late(used) || self.has_late_code(used));
+        self.components.push(Contribution { layout: layout.clone(), source, is_late });
+        Ok(())
+    }
+
+    fn has_late_code(&self, layout: &Layout) -> bool {
+        self.components.iter().any(|component| component.is_late && component.layout == *layout)
+    }
+
+    fn add(&mut self, layout: &Layout) -> Result<()> {
+        match &layout.0 {
+            Shape::Scalar(kind) | Shape::Vector(kind, _) => {
+                self.has_halves |= *kind == ScalarKind::F16;
+                self.has_doubles |= *kind == ScalarKind::F64;
+                if let Shape::Vector(ScalarKind::F16, lanes) = layout.0 {
+                    self.half_widths.insert(lanes);
+                }
+            }
+            Shape::Array(element, _) => self.add(element)?,
+            Shape::Pointer(target) => {
+                self.has_pointers = true;
+                match target() {
+                    target if target.as_structure().is_some() => self.pointed_to.push(target),
+                    target => self.add(&target)?,
+                }
+            }
+            Shape::Enum(..) | Shape::Struct(_) => {
+                let name = layout.to_string();
+                match self.by_name.get(&name) {
+                    Some(known) if known == layout => return Ok(()),
+                    Some(known) => {
+                        let (first, second) = (rust_path(known), rust_path(layout));
+                        let advice = "rename one with #[cl(name = \"..\")]";
+                        let problem = format!("both `{first}` and `{second}` have this name; {advice}");
+                        return Err(Error::declaration(format_args!("C type `{name}`"), problem));
+                    }
+                    None => self.by_name.insert(name, layout.clone()),
+                };
+                let fields = layout.as_structure().into_iter().flat_map(|structure| &structure.fields);
+                fields.into_iter().try_for_each(|field| self.add(&field.layout))?;
+                self.named.push(layout.clone());
+            }
+        }
+        Ok(())
+    }
+
+    /// The generic structs that also go by their bare name.
+    ///
+    /// Of several instantiations it is the one over `own`, the program's type parameters. If that leaves a
+    /// choice, none gets the name, so that code which uses it fails to build instead of guessing.
+    pub fn bare_names(&self, own: &[&Layout]) -> Vec<(&'static str, &Layout)> {
+        let generic = self.named.iter().filter_map(|layout| {
+            let structure = layout.as_structure()?;
+            let rust = structure.rust.as_ref().filter(|rust| !self.by_name.contains_key(rust.bare_name))?;
+            let arguments = &rust.type_arguments;
+            let fit = (
+                arguments.iter().eq(own.iter().copied()),
+                arguments.iter().all(|argument| own.contains(&argument)),
+            );
+            Some((rust.bare_name, layout, fit))
+        });
+        let generic: Vec<_> = generic.collect();
+        let rivals = |name, fit| generic.iter().filter(|other| other.0 == name && other.2 >= fit).count();
+        generic
+            .iter()
+            .filter(|(name, _, fit)| rivals(*name, *fit) == 1)
+            .map(|(name, layout, _)| (*name, *layout))
+            .collect()
+    }
+}
+
+/// Whether a type needs one that the program's own code defines, and so must be written after that code.
+pub(super) fn is_late(layout: &Layout) -> bool {
+    match &layout.0 {
+        Shape::Array(element, _) => is_late(element),
+        Shape::Pointer(target) => target().as_structure().is_some_and(|structure| structure.is_extern()),
+        Shape::Struct(structure) => {
+            structure.is_extern() || structure.fields.iter().any(|field| is_late(&field.layout))
+        }
+        _ => false,
+    }
+}
+
+fn rust_path(layout: &Layout) -> &'static str {
+    match &layout.0 {
+        Shape::Enum(description, _) => (description.path)(),
+        _ => layout
+            .as_structure()
+            .and_then(|structure| structure.rust.as_ref())
+            .map_or("a run-time struct", |rust| rust.path),
+    }
+}
+
+impl Source {
+    /// The types that this source names itself.
+    fn named_types(&self) -> impl Iterator<Item = &Layout> {
+        let aliased = self.aliases.iter().map(|alias| &alias.layout);
+        let params = self.kernels.iter().flat_map(|kernel| &kernel.params).filter_map(|param| param.layout());
+        aliased.chain(&self.types).chain(self.options.needed_types()).chain(params)
+    }
+}

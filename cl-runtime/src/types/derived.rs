@@ -1,0 +1,224 @@
+//! What the derives describe, and the compile-time proof that Rust and OpenCL agree on it.
+
+#![allow(missing_docs, reason = "only the macros use these")]
+
+use std::any::{Any, TypeId, type_name};
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::layout::Shape;
+use super::structure::{Field, Placement, RustStruct, Structure};
+use super::{ClType, Layout};
+
+#[derive(Debug)]
+pub struct EnumDescription {
+    pub c_name: &'static str,
+    pub type_id: fn() -> TypeId,
+    pub path: fn() -> &'static str,
+    pub values: &'static [EnumValue],
+}
+
+#[derive(Debug)]
+pub struct EnumValue {
+    pub rust_name: &'static str,
+    /// As it is printed in a variant's text, such as `half_space`.
+    pub text: &'static str,
+    pub c_name: &'static str,
+    pub number: i128,
+}
+
+pub struct FieldDescription {
+    name: &'static str,
+    offset: usize,
+    size: usize,
+    align: usize,
+    holds_pointer: bool,
+    layout: fn() -> Layout,
+}
+
+impl FieldDescription {
+    pub const fn of<T: ClType>(name: &'static str, offset: usize) -> Self {
+        let (size, align) = (size_of::<T>(), T::CL_ALIGN);
+        Self { name, offset, size, align, holds_pointer: T::HOLDS_POINTER, layout: T::layout }
+    }
+}
+
+pub enum GenericArgument {
+    Type(Layout),
+    Const(String),
+}
+
+pub struct StructDescription {
+    pub c_name: &'static str,
+    pub is_union: bool,
+    pub is_extern: bool,
+    pub packed: Option<usize>,
+    pub align: Option<usize>,
+    pub fields: &'static [FieldDescription],
+}
+
+/// Implemented by `#[derive(ClStruct)]`.
+pub trait DerivedStruct {
+    const DESCRIPTION: StructDescription;
+}
+
+/// What `#[uses]` takes: a `ClType`, or through its derive an enum.
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a type that OpenCL C can be given",
+    note = "derive `ClStruct` or `ClEnum` for it"
+)]
+pub trait Used {
+    fn used_layout() -> Layout;
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: ClType> Used for T {
+    fn used_layout() -> Layout {
+        T::layout()
+    }
+}
+
+/// Proves that a field which the derive leaves out really is a `PhantomData`.
+pub trait Phantom {}
+impl<T: ?Sized> Phantom for PhantomData<T> {}
+pub const fn assert_phantom<T: Phantom>() {}
+
+impl StructDescription {
+    /// Compares Rust's layout with OpenCL's, and returns the alignment on the device.
+    pub const fn prove(&self, rust_size: usize) -> usize {
+        let mut placement = Placement::new(self.is_union, self.packed, self.align);
+        let mut index = 0;
+        while index < self.fields.len() {
+            let field = &self.fields[index];
+            let offset = placement.place(field.size, field.align);
+            assert_equal(
+                &["the offset of ", self.c_name, ".", field.name],
+                field.offset,
+                "OpenCL has",
+                offset,
+            );
+            index += 1;
+        }
+        assert_equal(&["the size of ", self.c_name], rust_size, "OpenCL has", placement.size());
+        placement.align()
+    }
+
+    pub const fn holds_pointer(&self) -> bool {
+        let mut index = 0;
+        while index < self.fields.len() && !self.fields[index].holds_pointer {
+            index += 1;
+        }
+        index < self.fields.len()
+    }
+}
+
+pub fn struct_layout<T: ClType + DerivedStruct>(
+    arguments: Vec<GenericArgument>,
+    component: Option<&'static (dyn Any + Send + Sync)>,
+) -> Layout {
+    let StructDescription { c_name, is_union, is_extern, packed, fields, .. } = T::DESCRIPTION;
+    let mut name = c_name.to_owned();
+    let mut type_arguments = Vec::new();
+    for argument in arguments {
+        let suffix = match argument {
+            GenericArgument::Const(value) => value.replace('-', "minus"),
+            GenericArgument::Type(layout) => {
+                let suffix = layout.mangled();
+                type_arguments.push(layout);
+                suffix
+            }
+        };
+        if !is_extern {
+            name = format!("{name}_{suffix}");
+        }
+    }
+    let fields = fields
+        .iter()
+        .map(|field| Field { name: field.name.to_owned(), offset: field.offset, layout: (field.layout)() })
+        .collect();
+    let (id, path) = (TypeId::of::<T>(), type_name::<T>());
+    let rust = Some(RustStruct { id, path, bare_name: c_name, type_arguments, is_extern, component });
+    let (size, align) = (size_of::<T>(), T::CL_ALIGN);
+    Layout(Shape::Struct(Arc::new(Structure { name, is_union, packed, size, align, fields, rust })))
+}
+
+/// Fails the build with "`what` is `actual`, but `source` `expected`". `panic!` cannot format in a const.
+#[track_caller]
+pub const fn assert_equal(what: &[&str], actual: usize, source: &str, expected: usize) {
+    if actual == expected {
+        return;
+    }
+    let mut message = Message { bytes: [0; 1024], len: 0 };
+    let mut index = 0;
+    while index < what.len() {
+        message.text(what[index]);
+        index += 1;
+    }
+    message.text(" is ").number(actual).text(", but ").text(source).text(" ").number(expected);
+    match std::str::from_utf8(message.bytes.split_at(message.len).0) {
+        Ok(text) => panic!("{}", text),
+        Err(_) => panic!("the layout is not the expected one"),
+    }
+}
+
+struct Message {
+    bytes: [u8; 1024],
+    len: usize,
+}
+
+impl Message {
+    const fn byte(&mut self, byte: u8) -> &mut Self {
+        if self.len < self.bytes.len() {
+            self.bytes[self.len] = byte;
+            self.len += 1;
+        }
+        self
+    }
+
+    const fn text(&mut self, text: &str) -> &mut Self {
+        let mut index = 0;
+        while index < text.len() {
+            self.byte(text.as_bytes()[index]);
+            index += 1;
+        }
+        self
+    }
+
+    const fn number(&mut self, number: usize) -> &mut Self {
+        if number >= 10 {
+            self.number(number / 10);
+        }
+        self.byte(b'0' + (number % 10) as u8)
+    }
+}
+
+/// Asserts a type's OpenCL size, alignment and, optionally, field offsets at compile time.
+///
+/// ```
+/// use cl_runtime::prelude::*;
+///
+/// #[derive(ClStruct, Clone, Copy)]
+/// #[repr(C)]
+/// struct Body<R: Real> {
+///     position: Vector<R, 3>,
+///     mass: R,
+/// }
+///
+/// assert_cl_layout!(Body<f32>, size = 32, align = 16, { position: 0, mass: 16 });
+/// assert_cl_layout!(Body<f64>, size = 64, align = 32);
+/// ```
+#[macro_export]
+macro_rules! assert_cl_layout {
+    ($type:ty, size = $size:expr, align = $align:expr $(, { $($field:tt: $offset:expr),* $(,)? })? $(,)?) => {
+        $crate::assert_cl_layout!(@equal ["the size of ", ::core::stringify!($type)],
+            ::core::mem::size_of::<$type>(), $size);
+        $crate::assert_cl_layout!(@equal ["the alignment of ", ::core::stringify!($type)],
+            <$type as $crate::ClType>::CL_ALIGN, $align);
+        $($($crate::assert_cl_layout!(
+            @equal ["the offset of ", ::core::stringify!($type), ".", ::core::stringify!($field)],
+            ::core::mem::offset_of!($type, $field), $offset);)*)?
+    };
+    (@equal $what:expr, $actual:expr, $expected:expr) => {
+        const _: () = $crate::__private::assert_equal(&$what, $actual, "the assertion says", $expected);
+    };
+}

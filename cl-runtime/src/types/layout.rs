@@ -1,0 +1,173 @@
+//! A type as the device sees it.
+
+use std::any::TypeId;
+use std::fmt;
+use std::sync::Arc;
+
+use super::derived::EnumDescription;
+use super::scalar::ScalarKind;
+use super::structure::Structure;
+use super::{ClType, StructBuilder};
+
+/// A type's size, alignment and fields on the device: that of a Rust type, or one put together at run time.
+///
+/// ```
+/// use cl_runtime::{Float3, Layout};
+///
+/// let weights = 5; // known only at run time
+/// let layout = Layout::structure("Transform")
+///     .field("origin", Layout::of::<Float3>())
+///     .field("weights", Layout::of::<f32>().array(weights))
+///     .finish()?;
+/// assert_eq!((layout.size(), layout.align()), (48, 16));
+/// # Ok::<(), cl_runtime::Error>(())
+/// ```
+#[derive(Clone, Debug)]
+pub struct Layout(pub(crate) Shape);
+
+#[derive(Clone, Debug)]
+pub(crate) enum Shape {
+    Scalar(ScalarKind),
+    Vector(ScalarKind, usize),
+    Array(Arc<Layout>, usize),
+    /// Lazy, because a struct may point to itself.
+    Pointer(fn() -> Layout),
+    Enum(&'static EnumDescription, ScalarKind),
+    Struct(Arc<Structure>),
+}
+
+impl Layout {
+    /// The layout of a Rust type.
+    pub fn of<T: ClType>() -> Self {
+        T::layout()
+    }
+
+    /// Starts a struct with this C name.
+    pub fn structure(name: impl Into<String>) -> StructBuilder {
+        StructBuilder::new(name.into())
+    }
+
+    /// An array of `len` of this type.
+    #[must_use]
+    pub fn array(self, len: usize) -> Self {
+        Self(Shape::Array(Arc::new(self), len))
+    }
+
+    /// The size in bytes.
+    pub fn size(&self) -> usize {
+        match &self.0 {
+            Shape::Scalar(kind) | Shape::Enum(_, kind) => kind.size(),
+            Shape::Vector(kind, lanes) => kind.size() * lanes.next_power_of_two(),
+            Shape::Array(element, len) => element.size().saturating_mul(*len),
+            Shape::Pointer(_) => 8,
+            Shape::Struct(structure) => structure.size,
+        }
+    }
+
+    /// The alignment in bytes.
+    pub fn align(&self) -> usize {
+        match &self.0 {
+            Shape::Array(element, _) => element.align(),
+            Shape::Struct(structure) => structure.align,
+            _ => self.size(),
+        }
+    }
+
+    pub(crate) fn as_structure(&self) -> Option<&Arc<Structure>> {
+        match &self.0 {
+            Shape::Struct(structure) => Some(structure),
+            _ => None,
+        }
+    }
+
+    /// The Rust type, for a derived struct.
+    pub(crate) fn type_id(&self) -> Option<TypeId> {
+        self.as_structure()?.rust.as_ref().map(|rust| rust.id)
+    }
+
+    /// A C identifier for the type, which becomes part of a generic struct's name.
+    pub(crate) fn mangled(&self) -> String {
+        match &self.0 {
+            Shape::Array(element, len) => format!("{}_x{len}", element.mangled()),
+            Shape::Pointer(target) => format!("{}_ptr", target().mangled()),
+            _ => self.to_string().replace(' ', "_"),
+        }
+    }
+
+    /// Calls `visit` with the offset and kind of each number in the type. A pointer counts as a `ulong`.
+    /// Returns false if it met a union, whose bytes it skips because they may be uninitialised.
+    pub(crate) fn visit_scalars(&self, offset: usize, visit: &mut impl FnMut(usize, ScalarKind)) -> bool {
+        let mut whole = true;
+        match &self.0 {
+            Shape::Scalar(kind) | Shape::Enum(_, kind) => visit(offset, *kind),
+            Shape::Pointer(_) => visit(offset, ScalarKind::U64),
+            Shape::Vector(kind, lanes) => {
+                (0..*lanes).for_each(|lane| visit(offset + lane * kind.size(), *kind))
+            }
+            Shape::Array(element, len) => {
+                for index in 0..*len {
+                    whole &= element.visit_scalars(offset + index * element.size(), visit);
+                }
+            }
+            Shape::Struct(structure) if structure.is_union => whole = false,
+            Shape::Struct(structure) => {
+                for field in &structure.fields {
+                    whole &= field.layout.visit_scalars(offset + field.offset, visit);
+                }
+            }
+        }
+        whole
+    }
+
+    /// The path to the number at `offset`, such as `.tint[2]`.
+    pub(crate) fn path_to(&self, offset: usize) -> String {
+        match &self.0 {
+            Shape::Vector(kind, _) => format!("[{}]", offset / kind.size()),
+            Shape::Array(element, _) => {
+                format!("[{}]{}", offset / element.size(), element.path_to(offset % element.size()))
+            }
+            Shape::Struct(structure) => structure
+                .fields
+                .iter()
+                .find(|field| (field.offset..field.offset + field.layout.size()).contains(&offset))
+                .map(|field| format!(".{}{}", field.name, field.layout.path_to(offset - field.offset)))
+                .unwrap_or_default(),
+            _ => String::new(),
+        }
+    }
+}
+
+impl PartialEq for Layout {
+    fn eq(&self, other: &Self) -> bool {
+        match (&self.0, &other.0) {
+            (Shape::Scalar(a), Shape::Scalar(b)) => a == b,
+            (Shape::Vector(a, m), Shape::Vector(b, n)) => (a, m) == (b, n),
+            (Shape::Array(a, m), Shape::Array(b, n)) => (m, a) == (n, b),
+            (Shape::Pointer(a), Shape::Pointer(b)) => a() == b(),
+            (Shape::Enum(a, _), Shape::Enum(b, _)) => (a.type_id)() == (b.type_id)(),
+            (Shape::Struct(a), Shape::Struct(b)) => Arc::ptr_eq(a, b) || a == b,
+            _ => false,
+        }
+    }
+}
+
+/// The type's name in OpenCL C.
+impl fmt::Display for Layout {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match &self.0 {
+            Shape::Scalar(kind) => f.write_str(kind.c_name()),
+            Shape::Vector(kind, lanes) => write!(f, "{}{lanes}", kind.c_name()),
+            Shape::Array(..) => {
+                let (mut element, mut extents) = (self, String::new());
+                while let Shape::Array(inner, len) = &element.0 {
+                    extents += &format!("[{len}]");
+                    element = inner;
+                }
+                write!(f, "{element}{extents}")
+            }
+            Shape::Pointer(target) => write!(f, "{}*", target()),
+            Shape::Enum(description, _) => f.write_str(description.c_name),
+            Shape::Struct(structure) => f.write_str(&structure.name),
+        }
+    }
+}

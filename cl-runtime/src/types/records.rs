@@ -1,0 +1,125 @@
+//! Host values of a type that is known only at run time.
+
+use super::layout::Shape;
+use super::{ClType, Layout};
+use crate::error::{Error, Result, suggestion};
+
+/// An array of values with a run-time [`Layout`], kept as the bytes that the device reads.
+///
+/// Upload [`as_bytes`](Self::as_bytes), and pass that buffer with [`Arg::records`](crate::Arg::records).
+///
+/// ```
+/// use cl_runtime::{Layout, Records};
+///
+/// let layout = Layout::structure("Mix").field("weights", Layout::of::<f32>().array(3)).finish()?;
+/// let mut mixes = Records::zeroed(&layout, 2)?;
+/// mixes.set(1, "weights[2]", 0.5f32)?;
+/// assert_eq!(mixes.get::<[f32; 3]>(1, "weights")?, [0.0, 0.0, 0.5]);
+/// # Ok::<(), cl_runtime::Error>(())
+/// ```
+#[derive(Clone, Debug, PartialEq)]
+pub struct Records {
+    layout: Layout,
+    bytes: Vec<u8>,
+}
+
+impl Records {
+    /// `len` values whose bytes are all zero.
+    pub fn zeroed(layout: &Layout, len: usize) -> Result<Self> {
+        let size = layout.size().saturating_mul(len);
+        let mut bytes = Vec::new();
+        bytes
+            .try_reserve_exact(size)
+            .map_err(|error| Error::argument(format_args!("{len} of `{layout}`"), error))?;
+        bytes.resize(size, 0);
+        Self::from_bytes(layout, bytes)
+    }
+
+    /// Values from their bytes, such as a downloaded buffer.
+    pub fn from_bytes(layout: &Layout, bytes: Vec<u8>) -> Result<Self> {
+        if bytes.len().checked_rem(layout.size()) != Some(0) {
+            let problem =
+                format!("{} bytes are not a whole number of {}-byte values", bytes.len(), layout.size());
+            return Err(Error::argument(format_args!("records of `{layout}`"), problem));
+        }
+        Ok(Self { layout: layout.clone(), bytes })
+    }
+
+    /// The layout of one value.
+    pub fn layout(&self) -> &Layout {
+        &self.layout
+    }
+
+    /// The number of values.
+    pub fn len(&self) -> usize {
+        self.bytes.len() / self.layout.size()
+    }
+
+    /// Whether there are no values.
+    pub fn is_empty(&self) -> bool {
+        self.bytes.is_empty()
+    }
+
+    /// All the values' bytes.
+    pub fn as_bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// Sets the part of value `index` that `path` names, such as `transforms[2].weight`.
+    pub fn set<T: ClType>(&mut self, index: usize, path: &str, value: T) -> Result<()> {
+        let start = self.locate::<T>(index, path)?;
+        let layout = T::layout();
+        if !layout.visit_scalars(0, &mut |_, _| {}) {
+            return Err(Error::argument(
+                format_args!("`{path}`"),
+                "a union is set through one of its fields",
+            ));
+        }
+        layout.visit_scalars(0, &mut |offset, kind| {
+            // SAFETY: the layout puts a number here, so these bytes are inside `value` and are not padding.
+            let number = unsafe {
+                std::slice::from_raw_parts((&raw const value).cast::<u8>().add(offset), kind.size())
+            };
+            self.bytes[start + offset..][..kind.size()].copy_from_slice(number);
+        });
+        Ok(())
+    }
+
+    /// Reads the part of value `index` that `path` names.
+    pub fn get<T: ClType>(&self, index: usize, path: &str) -> Result<T> {
+        let bytes = &self.bytes[self.locate::<T>(index, path)?..][..size_of::<T>()];
+        // SAFETY: there are enough initialised bytes, and any of them make a valid `ClType`.
+        Ok(unsafe { bytes.as_ptr().cast::<T>().read_unaligned() })
+    }
+
+    fn locate<T: ClType>(&self, index: usize, path: &str) -> Result<usize> {
+        let fail = |problem: String| Error::argument(format_args!("`{path}` of `{}`", self.layout), problem);
+        if index >= self.len() {
+            return Err(fail(format!("there is no record {index}; there are {}", self.len())));
+        }
+        let (mut layout, mut offset) = (&self.layout, index * self.layout.size());
+        for step in path.split(['.', '[', ']']).filter(|step| !step.is_empty()) {
+            (layout, offset) = match (&layout.0, step.parse::<usize>()) {
+                (Shape::Array(element, len), Ok(index)) if index < *len => {
+                    (&**element, offset + index * element.size())
+                }
+                (Shape::Struct(structure), _) => match structure
+                    .fields
+                    .iter()
+                    .find(|field| field.name == step)
+                {
+                    Some(field) => (&field.layout, offset + field.offset),
+                    None => {
+                        let names = structure.fields.iter().map(|field| field.name.as_str());
+                        return Err(fail(format!("there is no field `{step}`; {}", suggestion(step, names))));
+                    }
+                },
+                _ => return Err(fail(format!("`{layout}` has no part `{step}`"))),
+            };
+        }
+        match T::layout() {
+            given if given == *layout => Ok(offset),
+            given => Err(fail(format!("it is a `{layout}`, not a `{given}`"))),
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! What `kernel_variant!` implements, and the way from there to a launch.
+
+#![allow(missing_docs, reason = "only the macros use these")]
+
+use std::any::TypeId;
+
+use super::field::Field;
+use super::text;
+use crate::cache::module::Module;
+use crate::cache::{Keep, Lease};
+use crate::device::{Device, Queue};
+use crate::error::{Error, Result};
+use crate::info::DeviceInfo;
+use crate::launch::{self, Arg, Grid, checks};
+use crate::source::Source;
+
+pub trait Declared: Clone + Default + 'static {
+    const NAME: &'static str;
+
+    /// The Rust names of the type and const arguments.
+    fn __arguments() -> Vec<String>;
+    fn __fields() -> Vec<Field<Self>>;
+    /// One word for each option that can change the program.
+    fn __key(&self, auto_is_constant: bool) -> impl AsRef<[u128]>;
+    /// Checks `#[require]`. No option is `Space::Auto` any more.
+    fn __require(&self, device: &DeviceInfo) -> Result<(), Unmet>;
+    fn __describe(&self, source: Source, device: &DeviceInfo) -> Result<Source>;
+}
+
+/// A `#[require]` that does not hold.
+pub struct Unmet {
+    pub condition: &'static str,
+    pub values: String,
+}
+
+/// The variant with every `Space::Auto` replaced.
+pub(crate) fn settled<V: Declared>(variant: &V, fields: &[Field<V>], auto_is_constant: bool) -> V {
+    let mut settled = variant.clone();
+    fields.iter().for_each(|field| field.settle_auto(&mut settled, auto_is_constant));
+    settled
+}
+
+/// The one way to a variant's source, so no path to a compile skips `#[require]`.
+pub(crate) fn describe<V: Declared>(
+    variant: &V,
+    device: &DeviceInfo,
+    auto_is_constant: bool,
+) -> Result<Source> {
+    let fields = V::__fields();
+    let variant = settled(variant, &fields, auto_is_constant);
+    let label = text::label(&variant, &fields);
+    match variant.__require(device) {
+        Ok(()) => variant.__describe(Source::new(V::NAME).labelled(label), device),
+        Err(Unmet { condition, values }) => {
+            Err(Error::Requirement { variant: label, condition: condition.to_owned(), values })
+        }
+    }
+}
+
+#[inline]
+pub(crate) fn module<V: Declared>(
+    variant: &V,
+    device: &Device,
+    auto_is_constant: bool,
+    keep: Keep,
+) -> Result<Lease> {
+    let key = variant.__key(auto_is_constant);
+    device.module((TypeId::of::<V>(), key.as_ref()), keep, &|| {
+        describe(variant, device.info(), auto_is_constant)
+    })
+}
+
+/// The constant form, or `None` if it is the global one or is ruled out, so that a launch would go global.
+#[inline]
+fn constant_form<V: Declared>(variant: &V, device: &Device, keep: Keep) -> Result<Option<Lease>> {
+    if variant.__key(true).as_ref() == variant.__key(false).as_ref() {
+        return Ok(None);
+    }
+    match module(variant, device, true, keep) {
+        Err(Error::Requirement { .. } | Error::Limit { .. }) => Ok(None),
+        built => built.map(Some),
+    }
+}
+
+/// Builds each form that a launch of the variant could use.
+#[inline]
+pub(crate) fn each_form<V: Declared>(
+    variant: &V,
+    device: &Device,
+    keep: Keep,
+    mut visit: impl FnMut(&Module) -> Result<()>,
+) -> Result<()> {
+    // The constant form first, since most launches use it.
+    let constant = constant_form(variant, device, keep)?;
+    constant.as_deref().map_or(Ok(()), &mut visit)?;
+    match module(variant, device, false, keep) {
+        Err(Error::Requirement { .. }) if constant.is_some() => Ok(()),
+        global => visit(&*global?),
+    }
+}
+
+/// # Safety
+///
+/// `args` must be those of the kernel's declared parameters, and the kernel must be sound to run with them.
+#[inline]
+pub unsafe fn launch_variant<V: Declared>(
+    variant: &V,
+    queue: &Queue,
+    kernel: &str,
+    grid: Grid,
+    args: &[Arg<'_>],
+) -> Result<()> {
+    let device = queue.device();
+    let fits = checks::fits_constant(device.info(), args);
+    let constant = if fits { constant_form(variant, device, Keep::OnDisk)? } else { None };
+    let module = constant.map_or_else(|| module(variant, device, false, Keep::OnDisk), Ok)?;
+    let Some(found) = module.kernels.iter().find(|candidate| *candidate.name == *kernel) else {
+        let problem = format!("it has no kernel `{kernel}`, because that kernel's #[only_if] does not hold");
+        return Err(Error::argument(&module.label, problem));
+    };
+    // SAFETY: the caller's promise.
+    unsafe { launch::launch(queue, &module, found, grid, args) }
+}

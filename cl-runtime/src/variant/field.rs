@@ -1,0 +1,122 @@
+//! A variant's options at run time: their names, their text and their values.
+
+use super::declared::Declared;
+use crate::types::value::OptionValue;
+
+/// One option of the variant `V`.
+pub struct Field<V> {
+    pub(crate) name: &'static str,
+    /// False for a host option that no attribute uses: it cannot change the program.
+    pub(crate) is_keyed: bool,
+    access: Box<dyn Access<V>>,
+}
+
+impl<V: 'static> Field<V> {
+    /// `values` is the option's `#[values]`, if it has them.
+    pub fn new<T: OptionValue>(
+        name: &'static str,
+        is_keyed: bool,
+        get: fn(&V) -> &T,
+        get_mut: fn(&mut V) -> &mut T,
+        values: Option<Vec<T>>,
+    ) -> Self {
+        Self {
+            name,
+            is_keyed,
+            access: Box::new(Typed { get, get_mut, values: values.unwrap_or_else(T::own_values) }),
+        }
+    }
+}
+
+impl<V> Field<V> {
+    pub(crate) fn text(&self, variant: &V) -> String {
+        self.access.text(variant)
+    }
+
+    pub(crate) fn parse(&self, variant: &mut V, text: &str) -> Result<(), String> {
+        self.access.parse(variant, text)
+    }
+
+    pub(crate) fn settle_auto(&self, variant: &mut V, auto_is_constant: bool) {
+        self.access.settle_auto(variant, auto_is_constant);
+    }
+}
+
+trait Access<V>: Send + Sync {
+    fn text(&self, variant: &V) -> String;
+    fn parse(&self, variant: &mut V, text: &str) -> Result<(), String>;
+    fn settle_auto(&self, variant: &mut V, auto_is_constant: bool);
+    fn choices(&self) -> usize;
+    fn choose(&self, variant: &mut V, choice: usize);
+}
+
+struct Typed<V, T> {
+    get: fn(&V) -> &T,
+    get_mut: fn(&mut V) -> &mut T,
+    values: Vec<T>,
+}
+
+impl<V, T: OptionValue> Access<V> for Typed<V, T> {
+    fn text(&self, variant: &V) -> String {
+        (self.get)(variant).option_text()
+    }
+
+    fn parse(&self, variant: &mut V, text: &str) -> Result<(), String> {
+        // Code is never parsed, but the text of a snippet that the declaration lists can name it.
+        let listed = || {
+            self.values.iter().chain([(self.get)(variant)]).find(|value| value.option_text() == text).cloned()
+        };
+        *(self.get_mut)(variant) = T::parse_option(text).or_else(|problem| listed().ok_or(problem))?;
+        Ok(())
+    }
+
+    fn settle_auto(&self, variant: &mut V, auto_is_constant: bool) {
+        (self.get_mut)(variant).settle_auto(auto_is_constant);
+    }
+
+    fn choices(&self) -> usize {
+        self.values.len()
+    }
+
+    fn choose(&self, variant: &mut V, choice: usize) {
+        *(self.get_mut)(variant) = self.values[choice].clone();
+    }
+}
+
+/// The options that have values to go through. A point has one index for each.
+pub(crate) struct Axes<V> {
+    pub fields: Vec<Field<V>>,
+    /// The variant whose other options every point shares.
+    pub base: V,
+}
+
+impl<V: Declared> Axes<V> {
+    pub fn new() -> Self {
+        let fields = V::__fields().into_iter().filter(|field| field.access.choices() > 0).collect();
+        Self { fields, base: V::default() }
+    }
+
+    pub fn sizes(&self) -> Vec<usize> {
+        self.fields.iter().map(|field| field.access.choices()).collect()
+    }
+
+    /// How many points there are, or `usize::MAX` if more.
+    pub fn combinations(&self) -> usize {
+        self.sizes().into_iter().fold(1, usize::saturating_mul)
+    }
+
+    pub fn at(&self, point: &[usize]) -> V {
+        let mut variant = self.base.clone();
+        self.fields.iter().zip(point).for_each(|(field, choice)| field.access.choose(&mut variant, *choice));
+        variant
+    }
+
+    /// The point at `index`, with the last option changing fastest.
+    pub fn nth(&self, mut index: usize) -> V {
+        let mut point = self.sizes();
+        for choice in point.iter_mut().rev() {
+            (*choice, index) = (index % *choice, index / *choice);
+        }
+        self.at(&point)
+    }
+}

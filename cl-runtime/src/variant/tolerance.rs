@@ -1,0 +1,118 @@
+//! Compares outputs, number by number.
+
+use half::f16;
+
+use crate::error::{Error, Result};
+use crate::types::ClType;
+use crate::types::scalar::ScalarKind;
+
+/// How far a float may be from its reference: `absolute + relative * |reference|`.
+///
+/// Integers must be equal, a NaN matches only a NaN, and padding is ignored. Outputs cannot hold unions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Tolerance {
+    relative: f64,
+    absolute: f64,
+}
+
+impl Tolerance {
+    /// No difference at all.
+    pub const EXACT: Self = Self::relative(0.0);
+
+    /// This share of each reference value.
+    pub const fn relative(share: f64) -> Self {
+        Self { relative: share, absolute: 0.0 }
+    }
+
+    /// This distance, whatever the value.
+    pub const fn absolute(distance: f64) -> Self {
+        Self { relative: 0.0, absolute: distance }
+    }
+
+    /// Also allows this distance, for sums that cancel to nearly zero.
+    #[must_use]
+    pub const fn plus_absolute(self, distance: f64) -> Self {
+        Self { absolute: distance, ..self }
+    }
+
+    /// Fails with [`Error::Mismatch`], which names the first number that is too far off.
+    pub fn check<T: ClType>(self, output: &[T], reference: &[T]) -> Result<()> {
+        let mismatch = |difference| Err(Error::Mismatch { difference });
+        if output.len() != reference.len() {
+            return mismatch(format!("it has {} elements, not {}", output.len(), reference.len()));
+        }
+        let (layout, mut numbers) = (T::layout(), Vec::new());
+        if !layout.visit_scalars(0, &mut |offset, kind| numbers.push((offset, kind))) {
+            return Err(Error::argument(
+                format_args!("comparing `{layout}`"),
+                "it holds a union; compare one of its fields",
+            ));
+        }
+        let mut wrong = output.iter().zip(reference).enumerate().filter_map(|(index, (got, expected))| {
+            numbers.iter().find_map(|&(offset, kind)| {
+                // SAFETY: the layout has a number of this kind at this offset.
+                let [got, expected] =
+                    [got, expected].map(|element| unsafe { Number::read(element, offset, kind) });
+                (!self.allows(got, expected)).then_some((index, offset, got, expected))
+            })
+        });
+        let Some((index, offset, got, expected)) = wrong.next() else { return Ok(()) };
+        let (path, count) = (layout.path_to(offset), 1 + wrong.count());
+        mismatch(format!(
+            "[{index}]{path} is {got}, not {expected} ({count} of {} elements differ)",
+            output.len()
+        ))
+    }
+
+    fn allows(self, got: Number, expected: Number) -> bool {
+        let (Number::Float(got), Number::Float(expected)) = (got, expected) else { return got == expected };
+        got == expected
+            || (got.is_nan() && expected.is_nan())
+            || (expected.is_finite()
+                && (got - expected).abs() <= self.absolute + self.relative * expected.abs())
+    }
+}
+
+/// A bare number is a relative tolerance.
+impl From<f64> for Tolerance {
+    fn from(share: f64) -> Self {
+        Self::relative(share)
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Number {
+    Whole(i128),
+    Float(f64),
+}
+
+impl Number {
+    /// # Safety
+    ///
+    /// `element` must have a number of this kind at this offset.
+    unsafe fn read<T>(element: &T, offset: usize, kind: ScalarKind) -> Self {
+        macro_rules! read {
+            ($($kind:ident $type:ty => $number:ident),*) => {
+                match kind {$(
+                    // SAFETY: the caller's promise. A packed struct's numbers may be unaligned.
+                    ScalarKind::$kind => Self::$number(unsafe {
+                        std::ptr::from_ref(element).byte_add(offset).cast::<$type>().read_unaligned().into()
+                    }),
+                )*}
+            };
+        }
+        read!(
+            I8 i8 => Whole, U8 u8 => Whole, I16 i16 => Whole, U16 u16 => Whole, I32 i32 => Whole, U32 u32 => Whole,
+            I64 i64 => Whole, U64 u64 => Whole, F16 f16 => Float, F32 f32 => Float, F64 f64 => Float
+        )
+    }
+}
+
+impl std::fmt::Display for Number {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        match self {
+            Self::Whole(value) => write!(f, "{value}"),
+            Self::Float(value) => write!(f, "{value:?}"),
+        }
+    }
+}
