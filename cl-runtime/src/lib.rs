@@ -67,6 +67,10 @@ mod launch;
 
 mod variant;
 
+#[cfg(feature = "cli")]
+#[doc(hidden)]
+pub mod cli;
+
 pub use cache::{Bundle, CacheConfig, CacheStats};
 pub use cl_macros::{ClEnum, ClStruct, cl_include, cl_source, kernel_variant};
 pub use device::{Device, Profile, ProfileEntry, ProfileTotal, Queue};
