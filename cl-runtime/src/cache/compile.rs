@@ -4,7 +4,7 @@ use opencl3::error_codes::{CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BINARY, CL_INVAL
 
 use crate::driver::{Context, Program};
 use crate::error::{BuildError, Error, Result, Severity};
-use crate::info::DeviceInfo;
+use crate::info::{DeviceInfo, Vendor};
 use crate::source::{Rendered, log};
 
 pub(super) fn from_source(context: &Context, device: &DeviceInfo, rendered: &Rendered) -> Result<Program> {
@@ -17,7 +17,11 @@ pub(super) fn from_source(context: &Context, device: &DeviceInfo, rendered: &Ren
         for warning in diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Warning) {
             tracing::warn!(program = rendered.label, "{warning}");
         }
-        return Ok(program);
+        return Ok(if device.vendor == Vendor::Pocl {
+            program.with_binary_apart_from_launches()
+        } else {
+            program
+        });
     };
     let log = match error.driver_code() {
         // NVIDIA reports its assembler's complaints as an invalid binary.

@@ -41,6 +41,7 @@ pub(crate) unsafe fn launch(
         let is_indirect = args.iter().any(Arg::is_indirect);
         let mut single_use =
             is_indirect.then(|| Instance::new(&kernel.declaration, &module.built)).transpose()?;
+        let _turn = module.built.program.launch_turn(queue.stream());
         let mut shared = lock(&kernel.instance);
         let is_first = !std::mem::replace(&mut shared.has_run, true);
         let first_launches =
