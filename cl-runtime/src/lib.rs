@@ -67,6 +67,8 @@ mod launch;
 
 mod variant;
 
+pub mod tune;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
