@@ -12,7 +12,7 @@ use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
-use cl_runtime::tune::{Search, Strategy};
+use cl_runtime::tune::Search;
 use clap::Parser;
 
 #[derive(Parser)]
@@ -61,8 +61,7 @@ impl Recording {
     }
 
     fn score(&self, evaluations: usize, seed: u64) -> f64 {
-        let mut search =
-            Search::new(&self.axes, |point| self.times.contains_key(point), Strategy::Guided, seed);
+        let mut search = Search::new(&self.axes, |point| self.times.contains_key(point), seed);
         for _ in 0..evaluations {
             let Some(point) = search.propose() else { break };
             search.record(&point, self.times[&point]);

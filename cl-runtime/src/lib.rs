@@ -37,6 +37,7 @@
 //! | move data | [`Device`], [`Queue`], [`Buffer`], [`Image`] |
 //! | build a program from a user's input | [`Source`], [`Program`] |
 //! | test every variant | [`Variant::check_all`], [`Matrix`] |
+//! | find the fastest variant | [`Tuner`](tune::Tuner) |
 //! | avoid compiling | [`CacheConfig`], [`Bundle`] |
 
 #![deny(missing_docs)]
@@ -94,6 +95,8 @@ pub use variant::{Matrix, MatrixReport, Tolerance, Variant};
 
 /// What most programs need: `use cl_runtime::prelude::*;`.
 pub mod prelude {
+    #[doc(no_inline)]
+    pub use crate::tune::Tuner;
     #[doc(no_inline)]
     pub use crate::types::vector_aliases::*;
     #[doc(no_inline)]

@@ -22,7 +22,7 @@ impl Key {
         Self { source, flags: rendered.flags.clone(), ..Self::of_device(device) }
     }
 
-    fn of_device(device: &DeviceInfo) -> Self {
+    pub fn of_device(device: &DeviceInfo) -> Self {
         Self {
             source: String::new(),
             flags: String::new(),

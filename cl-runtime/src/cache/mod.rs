@@ -52,7 +52,6 @@ pub struct CacheStats {
 pub(crate) enum Keep {
     OnDisk,
     /// For programs that are tried once, and for when storing would disturb a timing.
-    #[cfg_attr(not(feature = "hot-reload"), allow(dead_code))]
     InMemory,
 }
 

@@ -37,6 +37,11 @@ impl<V> Field<V> {
         self.access.parse(variant, text)
     }
 
+    /// The index of the variant's value among the option's values, if it is one of them.
+    pub(crate) fn choice_of(&self, variant: &V) -> Option<usize> {
+        self.access.choice_of(variant)
+    }
+
     pub(crate) fn settle_auto(&self, variant: &mut V, auto_is_constant: bool) {
         self.access.settle_auto(variant, auto_is_constant);
     }
@@ -47,6 +52,7 @@ trait Access<V>: Send + Sync {
     fn parse(&self, variant: &mut V, text: &str) -> Result<(), String>;
     fn settle_auto(&self, variant: &mut V, auto_is_constant: bool);
     fn choices(&self) -> usize;
+    fn choice_of(&self, variant: &V) -> Option<usize>;
     fn choose(&self, variant: &mut V, choice: usize);
 }
 
@@ -76,6 +82,11 @@ impl<V, T: OptionValue> Access<V> for Typed<V, T> {
 
     fn choices(&self) -> usize {
         self.values.len()
+    }
+
+    fn choice_of(&self, variant: &V) -> Option<usize> {
+        let text = self.text(variant);
+        self.values.iter().position(|value| value.option_text() == text)
     }
 
     fn choose(&self, variant: &mut V, choice: usize) {

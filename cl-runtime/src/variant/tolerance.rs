@@ -64,6 +64,10 @@ impl Tolerance {
         ))
     }
 
+    pub(crate) fn text(self) -> String {
+        format!("relative {:e}, absolute {:e}", self.relative, self.absolute)
+    }
+
     fn allows(self, got: Number, expected: Number) -> bool {
         let (Number::Float(got), Number::Float(expected)) = (got, expected) else { return got == expected };
         got == expected

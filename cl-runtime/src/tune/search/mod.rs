@@ -6,7 +6,7 @@ mod space;
 #[cfg(test)]
 mod tests;
 
-use std::collections::{BTreeSet, VecDeque};
+use std::collections::BTreeSet;
 use std::fmt;
 
 use fastrand::Rng;
@@ -43,9 +43,9 @@ pub enum Strategy {
 /// calls give the same proposals.
 ///
 /// ```
-/// use cl_runtime::tune::{Search, Strategy};
+/// use cl_runtime::tune::Search;
 ///
-/// let mut search = Search::new(&[40, 40], |point| point[0] >= point[1], Strategy::Guided, 7);
+/// let mut search = Search::new(&[40, 40], |point| point[0] >= point[1], 7);
 /// for _ in 0..50 {
 ///     let Some(point) = search.propose() else { break };
 ///     let cost = (point[0] as f64 - 30.0).hypot(point[1] as f64 - 12.0);
@@ -57,7 +57,6 @@ pub struct Search<'a> {
     space: Space<'a>,
     strategy: Strategy,
     rng: Rng,
-    suggested: VecDeque<Point>,
     /// Every point proposed or recorded.
     taken: BTreeSet<Point>,
     /// Proposed, and not yet recorded.
@@ -71,20 +70,14 @@ pub struct Search<'a> {
 }
 
 impl<'a> Search<'a> {
-    /// Starts a search over axes of the given lengths, among the points that `is_valid` accepts.
+    /// Starts a guided search over axes of the given lengths, among the points that `is_valid` accepts.
     ///
-    /// The guided strategy does best where neighbouring indices stand for similar values.
-    pub fn new(
-        axes: &[usize],
-        is_valid: impl Fn(&[usize]) -> bool + 'a,
-        strategy: Strategy,
-        seed: u64,
-    ) -> Self {
+    /// It does best where neighbouring indices stand for similar values.
+    pub fn new(axes: &[usize], is_valid: impl Fn(&[usize]) -> bool + 'a, seed: u64) -> Self {
         Self {
             space: Space::new(axes, is_valid),
-            strategy,
+            strategy: Strategy::Guided,
             rng: Rng::with_seed(seed),
-            suggested: VecDeque::new(),
             taken: BTreeSet::new(),
             pending: Vec::new(),
             results: Vec::new(),
@@ -94,27 +87,25 @@ impl<'a> Search<'a> {
         }
     }
 
+    /// Changes the order of the proposals from here on.
+    #[must_use]
+    pub fn strategy(self, strategy: Strategy) -> Self {
+        Self { strategy, ..self }
+    }
+
     /// The number of valid points, unless the space is too large to count.
     pub fn size(&self) -> Option<usize> {
         self.space.size()
-    }
-
-    /// Has `point` proposed before any of the search's own choice, if it is valid and new.
-    pub fn suggest(&mut self, point: &[usize]) {
-        if self.space.contains(point) {
-            self.suggested.push_back(point.to_vec());
-        }
     }
 
     /// The next point to try, or `None` when none is left.
     ///
     /// Several may be outstanding at once, so that some are prepared while another is measured.
     pub fn propose(&mut self) -> Option<Vec<usize>> {
-        self.suggested.retain(|point| !self.taken.contains(point));
-        let point = self.suggested.pop_front().or_else(|| match self.strategy {
+        let point = match self.strategy {
             Strategy::Exhaustive => self.next_in_order(),
             Strategy::Guided => self.most_promising().or_else(|| self.any_new()),
-        })?;
+        }?;
         self.taken.insert(point.clone());
         self.pending.push(point.clone());
         Some(point)

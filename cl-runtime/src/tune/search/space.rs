@@ -5,12 +5,14 @@ use fastrand::Rng;
 /// A value index for each axis.
 pub(super) type Point = Vec<usize>;
 
+type Validity<'a> = Box<dyn Fn(&[usize]) -> bool + 'a>;
+
 /// Spaces with more combinations than this are sampled instead of listed.
 const MOST_LISTED: usize = 1 << 17;
 
 pub(super) struct Space<'a> {
     axes: Vec<usize>,
-    is_valid: Box<dyn Fn(&[usize]) -> bool + 'a>,
+    is_valid: Validity<'a>,
     /// The numbers of all valid points, ascending, if the space is small enough.
     listed: Option<Vec<u32>>,
 }

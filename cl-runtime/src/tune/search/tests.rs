@@ -31,7 +31,7 @@ fn bowl(point: &[usize]) -> Option<f64> {
 #[test]
 fn every_valid_point_is_proposed_once() {
     for (strategy, ahead) in STRATEGIES.into_iter().flat_map(|s| [(s, 1), (s, 4)]) {
-        let mut search = Search::new(&[7, 1, 7], |p| p[0] <= p[2], strategy, 1);
+        let mut search = Search::new(&[7, 1, 7], |p| p[0] <= p[2], 1).strategy(strategy);
         assert_eq!(search.size(), Some(28));
         let tried = run(&mut search, 100, ahead, bowl);
         assert_eq!((tried.len(), tried.iter().collect::<BTreeSet<_>>().len()), (28, 28));
@@ -43,8 +43,9 @@ fn every_valid_point_is_proposed_once() {
 #[test]
 fn degenerate_spaces_end() {
     for strategy in STRATEGIES {
-        let count =
-            |axes: &[usize], valid| run(&mut Search::new(axes, |_| valid, strategy, 0), 9, 1, bowl).len();
+        let count = |axes: &[usize], valid| {
+            run(&mut Search::new(axes, |_| valid, 0).strategy(strategy), 9, 1, bowl).len()
+        };
         assert_eq!((count(&[], true), count(&[3, 0], true), count(&[3, 3], false)), (1, 0, 0));
         assert_eq!(count(&[400, 400], false), 0);
     }
@@ -53,7 +54,7 @@ fn degenerate_spaces_end() {
 #[test]
 fn failures_and_ties_do_not_stop_the_search() {
     for (cost, best) in [(None, None), (Some(f64::NAN), None), (Some(2.0), Some(2.0))] {
-        let mut search = Search::new(&[5, 5], |_| true, Strategy::Guided, 0);
+        let mut search = Search::new(&[5, 5], |_| true, 0);
         assert_eq!(run(&mut search, 99, 2, |_| cost).len(), 25);
         assert_eq!(search.best().map(|(_, cost)| cost), best);
     }
@@ -61,7 +62,7 @@ fn failures_and_ties_do_not_stop_the_search() {
 
 #[test]
 fn the_seed_decides_the_proposals() {
-    let tried = |seed| run(&mut Search::new(&[9, 9, 9], |_| true, Strategy::Guided, seed), 15, 2, bowl);
+    let tried = |seed| run(&mut Search::new(&[9, 9, 9], |_| true, seed), 15, 2, bowl);
     assert_eq!(tried(3), tried(3));
     assert_ne!(tried(3), tried(4));
 }
@@ -69,7 +70,7 @@ fn the_seed_decides_the_proposals() {
 #[test]
 fn guidance_finds_the_best_of_ten_thousand_beside_a_failing_region() {
     for (seed, ahead) in [(0, 1), (1, 4)] {
-        let mut search = Search::new(&[10; 4], |_| true, Strategy::Guided, seed);
+        let mut search = Search::new(&[10; 4], |_| true, seed);
         run(&mut search, 60, ahead, |p| bowl(p).filter(|_| p[0] + p[1] < 14));
         let (_, cost) = search.best().unwrap();
         assert!(cost <= 2.0, "seed {seed} reached only {cost}");
@@ -84,7 +85,7 @@ fn a_space_too_large_to_count_is_never_walked() {
             asked.set(asked.get() + 1);
             p[19] % 2 == 1
         };
-        let mut search = Search::new(&[10; 20], is_valid, strategy, 0);
+        let mut search = Search::new(&[10; 20], is_valid, 0).strategy(strategy);
         assert_eq!(search.size(), None);
         let tried = run(&mut search, 27, 1, bowl);
         assert_eq!(tried.iter().filter(|p| p[19] % 2 == 1).collect::<BTreeSet<_>>().len(), 27);
@@ -93,17 +94,14 @@ fn a_space_too_large_to_count_is_never_walked() {
 }
 
 #[test]
-fn suggestions_come_first_and_recorded_points_never() {
-    let mut search = Search::new(&[4], |p| p[0] != 1, Strategy::Exhaustive, 0);
+fn recorded_points_are_never_proposed() {
+    let mut search = Search::new(&[4], |p| p[0] != 1, 0).strategy(Strategy::Exhaustive);
     search.record(&[0], Some(0.5));
     search.record(&[0], Some(30.0));
     for outside in [&[1][..], &[4], &[0, 0]] {
-        search.suggest(outside);
         search.record(outside, Some(0.0));
     }
-    search.suggest(&[0]);
-    search.suggest(&[3]);
-    assert_eq!(run(&mut search, 9, 1, bowl), [[3], [2]]);
+    assert_eq!(run(&mut search, 9, 1, bowl), [[2], [3]]);
     assert_eq!(search.best(), Some((&[3][..], 5.0)));
 }
 

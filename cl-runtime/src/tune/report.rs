@@ -1,0 +1,138 @@
+//! What a tuning found, as data, as a table and as CSV.
+
+use std::fmt;
+use std::time::Duration;
+
+use crate::variant::Variant;
+
+/// How many of the fastest variants the table shows, unless it is printed with `{:#}`.
+const TABLE_ROWS: usize = 10;
+
+/// What became of one variant.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub enum Outcome {
+    /// It was right, and its fastest run took this long on the device.
+    Timed(Duration),
+    /// Its output differed from the reference, in this way.
+    Wrong(String),
+    /// It did not build, exceeded a limit or did not run, for this reason.
+    Failed(String),
+}
+
+/// One variant that was tried.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Trial<V> {
+    /// The variant.
+    pub variant: V,
+    /// What became of it.
+    pub outcome: Outcome,
+}
+
+impl<V> Trial<V> {
+    /// Its time, if it was right.
+    pub fn time(&self) -> Option<Duration> {
+        if let Outcome::Timed(time) = self.outcome { Some(time) } else { None }
+    }
+}
+
+/// What [`Tuner::on_progress`](super::Tuner::on_progress) is told after each trial.
+#[derive(Debug)]
+#[non_exhaustive]
+pub struct Progress<'a, V> {
+    /// The share of the budget or of the space that is used, whichever is greater: from 0 to 1.
+    pub fraction: f64,
+    /// Every trial so far, those of an interrupted search too. The last is the new one.
+    pub trials: &'a [Trial<V>],
+    /// The fastest right one.
+    pub best: Option<&'a Trial<V>>,
+}
+
+/// A finished search. It prints as a table of the fastest variants; with `{:#}`, of all, with each failure.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Tuning<V> {
+    /// The fastest right variant.
+    pub winner: V,
+    /// Its time on the device.
+    pub time: Duration,
+    /// Every variant that was tried, in order.
+    pub trials: Vec<Trial<V>>,
+    /// How long the search took, over all the runs that shared it.
+    pub elapsed: Duration,
+    /// The family, the size and the device.
+    pub(super) title: String,
+}
+
+impl<V: Variant> Tuning<V> {
+    /// A header, then a row for each trial: its options, `ms`, and `problem`. One of the last two is empty.
+    pub fn to_csv(&self) -> String {
+        let fields = V::__fields();
+        let header =
+            fields.iter().map(|field| field.name).chain(["ms", "problem"]).map(str::to_owned).collect();
+        let rows = self.trials.iter().map(|trial| {
+            let options = fields.iter().map(|field| field.text(&trial.variant));
+            let outcome = match &trial.outcome {
+                Outcome::Timed(time) => [milliseconds(*time).to_string(), String::new()],
+                Outcome::Wrong(problem) | Outcome::Failed(problem) => [String::new(), problem.clone()],
+            };
+            options.chain(outcome).collect::<Vec<_>>()
+        });
+        let line = |cells: Vec<String>| cells.into_iter().map(csv_cell).collect::<Vec<_>>().join(",") + "\n";
+        std::iter::once(header).chain(rows).map(line).collect()
+    }
+
+    pub(super) fn summary(&self) -> String {
+        let count = |is: fn(&Outcome) -> bool| self.trials.iter().filter(|trial| is(&trial.outcome)).count();
+        format!(
+            "{} tried in {:.1?}: {} timed, {} wrong, {} failed",
+            self.trials.len(),
+            self.elapsed,
+            count(|outcome| matches!(outcome, Outcome::Timed(_))),
+            count(|outcome| matches!(outcome, Outcome::Wrong(_))),
+            count(|outcome| matches!(outcome, Outcome::Failed(_))),
+        )
+    }
+}
+
+impl<V: Variant> fmt::Display for Tuning<V> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let mut timed: Vec<_> =
+            self.trials.iter().filter_map(|trial| Some((trial.time()?, &trial.variant))).collect();
+        timed.sort_by_key(|(time, variant)| (**variant != self.winner, *time));
+        timed.truncate(if f.alternate() { usize::MAX } else { TABLE_ROWS });
+
+        let fields = V::__fields();
+        let names = ["time", "relative"].into_iter().chain(fields.iter().map(|field| field.name));
+        let mut rows: Vec<Vec<String>> = vec![names.map(str::to_owned).collect()];
+        rows.extend(timed.iter().map(|(time, variant)| {
+            let times = [format!("{time:.3?}"), format!("{:.2}", time.div_duration_f64(self.time))];
+            times.into_iter().chain(fields.iter().map(|field| field.text(variant))).collect()
+        }));
+        let width = |column: usize| rows.iter().map(|row| row[column].chars().count()).max().unwrap_or(0);
+        let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
+
+        write!(f, "{}\n{}", self.title, self.summary())?;
+        for row in &rows {
+            writeln!(f)?;
+            row.iter().zip(&widths).try_for_each(|(cell, width)| write!(f, "  {cell:>width$}"))?;
+        }
+        let lists_problems = f.alternate();
+        self.trials.iter().filter(|_| lists_problems).try_for_each(|trial| match &trial.outcome {
+            Outcome::Timed(_) => Ok(()),
+            Outcome::Wrong(problem) | Outcome::Failed(problem) => {
+                write!(f, "\n[{}] {problem}", trial.variant)
+            }
+        })
+    }
+}
+
+/// Exact to the nanosecond, and as short as that allows when printed.
+pub(super) fn milliseconds(time: Duration) -> f64 {
+    time.as_nanos() as f64 / 1e6
+}
+
+fn csv_cell(text: String) -> String {
+    if text.contains([',', '"', '\n', '\r']) { format!("\"{}\"", text.replace('"', "\"\"")) } else { text }
+}
