@@ -4,6 +4,7 @@ mod cache;
 mod devices;
 mod programs;
 mod report;
+mod tuning;
 
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -39,6 +40,9 @@ enum Command {
     /// Files of programs compiled ahead of time
     #[command(subcommand)]
     Bundle(BundleCommand),
+    /// The tuner's stored results
+    #[command(subcommand)]
+    Tuning(tuning::Command),
 }
 
 #[derive(Subcommand)]
@@ -53,6 +57,7 @@ impl Arguments {
             Command::Devices => devices::list(),
             Command::Cache(command) => command.run(&self.directory()?),
             Command::Bundle(BundleCommand::Show { file }) => programs::show_bundle(file),
+            Command::Tuning(command) => command.run(|| self.directory()),
         }
     }
 

@@ -40,6 +40,13 @@ pub(crate) struct Problem {
     pub driver: String,
 }
 
+impl Problem {
+    /// The device without its version.
+    pub fn device_name(&self) -> &str {
+        self.device.split("; ").next().unwrap_or_default()
+    }
+}
+
 /// One search, finished or not.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]

@@ -130,9 +130,8 @@ impl<'a, V: Variant> Journal<'a, V> {
 
     fn tuning(&self, time: Duration, winner: V) -> Tuning<V> {
         let Entry { problem, size, elapsed, .. } = &self.entry;
-        let device = problem.device.split(';').next().unwrap_or_default();
         let size = if size.is_empty() { String::new() } else { format!("at {}", size::text(size)) };
-        let words = [&problem.family, &problem.name, &size, "on", device];
+        let words = [&problem.family, &problem.name, &size, "on", problem.device_name()];
         let title = words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
         Tuning { winner, time, trials: self.trials.clone(), elapsed: *elapsed, title }
     }
