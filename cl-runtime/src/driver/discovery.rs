@@ -1,13 +1,11 @@
 //! Lists the machine's devices.
 
-use std::sync::atomic::Ordering;
-
 use once_cell::sync::OnceCell;
 use opencl3::device::{self as cl, Device};
 use opencl3::error_codes::{CL_PLATFORM_NOT_FOUND_KHR, ClError};
 use opencl3::platform::{Platform, get_platforms};
 
-use super::{NEEDS_TURNS, Raw, api, failure, turn, usm};
+use super::{Raw, api, failure, oclgrind, turn, usm};
 use crate::error::{Error, Result};
 use crate::info::{DeviceInfo, DeviceKind, MemoryKind, Vendor};
 
@@ -37,9 +35,11 @@ fn list_devices() -> Result<Vec<(DeviceId, DeviceInfo)>> {
     let (mut found, mut names) = (Vec::new(), Vec::new());
     for platform in platforms {
         let name = platform.name().unwrap_or_default();
-        NEEDS_TURNS.fetch_or(name.contains("Oclgrind"), Ordering::Relaxed);
         for device in platform.get_devices(cl::CL_DEVICE_TYPE_ALL).unwrap_or_default() {
             let id = DeviceId { platform: platform.id(), device };
+            if name.contains("Oclgrind") {
+                oclgrind::found(id);
+            }
             match id.describe() {
                 Ok(info) => found.push((id, info)),
                 Err(error) => tracing::warn!(platform = name, %error, "skipping a device"),

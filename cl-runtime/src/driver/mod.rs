@@ -4,11 +4,8 @@
 //! when a release fails, so they serve only for queries.
 
 use std::ffi::c_void;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, MutexGuard};
 
 use crate::error::{Error, Result};
-use crate::sync::lock;
 
 /// Calls an OpenCL function and gives its return value.
 macro_rules! invoke {
@@ -72,6 +69,7 @@ mod context;
 mod discovery;
 mod image;
 mod kernel;
+mod oclgrind;
 mod program;
 mod storage;
 mod stream;
@@ -81,21 +79,13 @@ pub(crate) use context::Context;
 pub(crate) use discovery::{DeviceId, discover};
 pub(crate) use image::{ImageFormat, Sampler};
 pub(crate) use kernel::{Kernel, KernelFacts};
+use oclgrind::turn;
 pub(crate) use program::Program;
 pub(crate) use storage::{Mem, Storage};
 pub(crate) use stream::{Event, Stream};
 
 /// An OpenCL handle as the C API has it.
 pub(crate) type Raw = *mut c_void;
-
-/// Oclgrind is not thread-safe, so once it is among the platforms every call takes a turn.
-static NEEDS_TURNS: AtomicBool = AtomicBool::new(false);
-static TURN: Mutex<()> = Mutex::new(());
-
-#[inline]
-fn turn() -> Option<MutexGuard<'static, ()>> {
-    NEEDS_TURNS.load(Ordering::Relaxed).then(|| lock(&TURN))
-}
 
 #[inline]
 fn api() -> Result<&'static cl3::OpenClRuntime> {

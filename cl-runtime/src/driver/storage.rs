@@ -8,7 +8,7 @@ use opencl3::error_codes::{CL_INVALID_OPERATION, CL_MEM_OBJECT_ALLOCATION_FAILUR
 use opencl3::memory as cl;
 
 use super::usm::Usm;
-use super::{Context, Event, Raw, Stream, check, failure};
+use super::{Context, Event, Raw, Stream, check, failure, oclgrind};
 use crate::error::Result;
 use crate::info::MemoryKind;
 
@@ -167,6 +167,7 @@ impl Stream {
         match to {
             Storage::Object(mem) => {
                 enqueue!(clEnqueueWriteBuffer(self.raw(), mem.0, 0, range.start, range.len(), host))
+                    .inspect(|_| oclgrind::mark_initialised(self, mem))
             }
             // SAFETY: the caller's promise.
             Storage::Svm(address) | Storage::Usm(address, _) => unsafe {
@@ -187,7 +188,7 @@ impl Stream {
     ) -> Result<Event> {
         match (from, to) {
             (Storage::Object(from), Storage::Object(to)) => {
-                enqueue!(clEnqueueCopyBuffer(self.raw(), from.0, to.0, range.start, start, range.len()))
+                enqueue!(clEnqueueCopyBuffer(self.raw(), from.0, to.0, range.start, start, range.len())).inspect(|_| oclgrind::mark_initialised(self, to))
             }
             (Storage::Svm(source), Storage::Svm(target))
             // SAFETY: the caller's promise.
@@ -228,7 +229,8 @@ impl Stream {
     ) -> Result<Event> {
         let (queue, start, bytes) = (self.raw(), range.start, range.len());
         match to {
-            Storage::Object(mem) => enqueue!(clEnqueueFillBuffer(queue, mem.0, pattern, size, start, bytes)),
+            Storage::Object(mem) => enqueue!(clEnqueueFillBuffer(queue, mem.0, pattern, size, start, bytes))
+                .inspect(|_| oclgrind::mark_initialised(self, mem)),
             Storage::Svm(address) => {
                 enqueue!(clEnqueueSVMMemFill(queue, at(*address, start), pattern, size, bytes))
             }

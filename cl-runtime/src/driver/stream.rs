@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use opencl3::command_queue as cl;
 use opencl3::event::{CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS};
 
-use super::{Context, Raw, check};
+use super::{Context, DeviceId, Raw, check};
 use crate::error::{Error, Result};
 
 handle!(QueueHandle, clReleaseCommandQueue);
@@ -15,6 +15,7 @@ handle!(Event, clReleaseEvent);
 /// A `cl_command_queue`. The buffers that it used keep it alive, to order later work after it.
 pub(crate) struct Stream {
     handle: QueueHandle,
+    pub(super) id: DeviceId,
     is_retired: AtomicBool,
 }
 
@@ -22,7 +23,7 @@ impl Stream {
     pub fn new(context: &Context, profiles: bool) -> Result<Self> {
         let properties = if profiles { cl::CL_QUEUE_PROFILING_ENABLE } else { 0 };
         let raw = create!(clCreateCommandQueue(context.raw(), context.id.device, properties))?;
-        Ok(Self { handle: QueueHandle(raw), is_retired: AtomicBool::new(false) })
+        Ok(Self { handle: QueueHandle(raw), id: context.id, is_retired: AtomicBool::new(false) })
     }
 
     /// # Safety
@@ -41,7 +42,7 @@ impl Stream {
             ));
         }
         call!(clRetainCommandQueue(raw))?;
-        Ok(Self { handle: QueueHandle(raw), is_retired: AtomicBool::new(false) })
+        Ok(Self { handle: QueueHandle(raw), id: context.id, is_retired: AtomicBool::new(false) })
     }
 
     #[inline]
