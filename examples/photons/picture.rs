@@ -1,0 +1,33 @@
+//! Draws an absorption map.
+
+use image::{Rgb, RgbImage};
+
+use crate::transport::kernel::MAP_SIDE;
+use crate::transport::map::Map;
+
+/// How many powers of ten the colours span.
+pub const DECADES: f64 = 7.0;
+/// From the faintest to the brightest.
+const COLOURS: [[u8; 3]; 6] =
+    [[0, 0, 8], [45, 15, 100], [150, 35, 110], [230, 90, 45], [250, 190, 40], [255, 255, 230]];
+
+/// The greatest weight absorbed per cm³.
+pub fn peak(map: &Map) -> f64 {
+    (0..MAP_SIDE * MAP_SIDE).map(|cell| map.density(cell / MAP_SIDE, cell % MAP_SIDE)).fold(0.0, f64::max)
+}
+
+/// A cut through the beam, which enters at the middle of the top edge. The scale is logarithmic.
+pub fn draw(map: &Map) -> RgbImage {
+    let (side, peak) = (MAP_SIDE as u32, peak(map));
+    RgbImage::from_fn(2 * side - 1, side, |x, y| {
+        let density = map.density(y as usize, x.abs_diff(side - 1) as usize);
+        colour(if density > 0.0 { 1.0 + (density / peak).log10() / DECADES } else { 0.0 })
+    })
+}
+
+fn colour(brightness: f64) -> Rgb<u8> {
+    let place = brightness.clamp(0.0, 1.0) * (COLOURS.len() - 1) as f64;
+    let (low, high) = (COLOURS[place.floor() as usize], COLOURS[place.ceil() as usize]);
+    let blend = |low: f64, high: f64| (low + (high - low) * place.fract()).round() as u8;
+    Rgb(std::array::from_fn(|channel| blend(low[channel].into(), high[channel].into())))
+}
