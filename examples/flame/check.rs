@@ -1,6 +1,7 @@
 //! Compares a density variant with the CPU reference.
 
 use anyhow::Result;
+use cl_runtime::Error;
 use cl_runtime::prelude::*;
 
 use super::density::{Density, Form};
@@ -15,15 +16,40 @@ pub fn tolerance<R: Real>() -> f64 {
     if R::BITS == 64 { 1e-12 } else { 1e-5 }
 }
 
-/// The default filters for the variant's supersample, narrowed if they must fit in a tile.
-pub fn table_for<R: Real>(variant: &Density<R>) -> Result<Option<FilterTable>> {
-    let settings = Settings { supersample: variant.supersample, ..Settings::default() };
-    let max_radius = match variant.form {
+/// The default filters for a supersample, narrowed if they must fit in a tile.
+pub fn table_for(form: Form, supersample: u32) -> Result<Option<FilterTable>> {
+    let settings = Settings { supersample, ..Settings::default() };
+    let max_radius = match form {
         Form::LogScale => 0.0,
-        Form::Tiled => largest_tiled_radius(settings.max_radius, settings.supersample),
+        Form::Tiled => largest_tiled_radius(settings.max_radius, supersample),
         Form::Global => settings.max_radius,
     };
     FilterTable::new(&Settings { max_radius, ..settings })
+}
+
+/// Checks every variant of one precision, prints a line for each, and returns how many differ.
+pub fn count_failures<R: Real>(queue: &Queue) -> Result<usize> {
+    // More than one of the largest group each way, and no whole number of blocks.
+    let histogram = sample([37, 70]);
+    let mut failures = 0;
+    for mut variant in Density::<R>::all() {
+        let table = table_for(variant.form, variant.supersample)?;
+        variant.half_width = table.as_ref().map_or(0, |table| table.half_width as u32);
+        match variant.compile(queue.device()) {
+            Err(Error::Requirement { .. }) => continue,
+            Err(reason @ (Error::Limit { .. } | Error::Unsupported { .. })) => {
+                println!("skipped: {reason}");
+                continue;
+            }
+            outcome => outcome?,
+        }
+        let error = error_of(queue, &variant, table.as_ref(), &histogram)?;
+        let agrees = error <= tolerance::<R>();
+        let verdict = if agrees { "ok" } else { "DIFFERS" };
+        println!("f{} {:58} error {error:.1e} {verdict}", R::BITS, variant.to_string());
+        failures += usize::from(!agrees);
+    }
+    Ok(failures)
 }
 
 /// Lone hits on the left, and a crowd on the right, so that the widest and the narrowest filters are all used.

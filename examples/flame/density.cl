@@ -1,23 +1,32 @@
-// Density estimation as a gather: each work item sums, for a strip of ROWS cells one above the other, what
-// the cells around it spread into them. Nothing is written twice, so there is no race to order.
-
-#define PASTE(a, b) a##b
-#define VECTOR_OF(scalar, lanes) PASTE(scalar, lanes)
-typedef VECTOR_OF(R, ROWS) Strip;
+// Density estimation as a gather: each work item sums, for a block of 4 x 4 cells, what the cells around it
+// spread into them. Nothing is written twice, so there is no race to order.
+//
+// A cell's tag says how it spreads: see `Filter` on the host. Values and tags have a border of HALO empty
+// cells, a whole number of blocks, so nothing here looks out for the histogram's edge.
 
 #if FORM == FORM_TILED
-#define SOURCES __local
+#define TAGS __local
 #else
-#define SOURCES __global
+#define TAGS __global
 #endif
 
-// A tag says how a cell spreads: see `Filter` on the host.
 int filter_of(uint tag) { return tag & 0xffff; }
 bool reaches(uint tag, int squared_distance) { return (int)(tag >> 16) > squared_distance; }
 
-R4 log_scaled(R4 cell, R gain, R hit_scale) {
-    if (cell.w == 0) return 0;
-    return cell * (gain * log1p(hit_scale * cell.w) / cell.w);
+// Along one axis: the squared distance to a block from the cell at `offset` from its first.
+int squared_gap(int offset) {
+    int gap = max(0, max(-offset, offset - 3));
+    return gap * gap;
+}
+
+// Log-scales four cells at once, since a CPU takes four logarithms in the time of one.
+void scale_four(R4 *cells, R gain, R hit_scale) {
+    R4 hits = (R4)(cells[0].w, cells[1].w, cells[2].w, cells[3].w);
+    R4 factors = hits == 0 ? 0 : gain * log1p(hit_scale * hits) / hits;
+    cells[0] *= factors.x;
+    cells[1] *= factors.y;
+    cells[2] *= factors.z;
+    cells[3] *= factors.w;
 }
 
 // The tag of the cell at `at`, whose box must be inside the histogram.
@@ -32,48 +41,86 @@ uint choose_filter(__global const R4 *at, int width, __global const Filter *filt
     return filters[chosen].tag;
 }
 
-// Writes the strip whose top cell is (x, y). That cell's source is `values[origin]` and `tags[origin]`.
-void gather_strip(int x, int y, int2 size, int half_width, SOURCES const R4 *values, SOURCES const uint *tags,
-                  int origin, int stride, __global const Strip *weights, __global R4 *out) {
-    // One lane for each row, so that one source costs one load of weights and four vector multiply-adds.
-    Strip red = 0, green = 0, blue = 0, alpha = 0;
-    int beyond_widest = (half_width + 1) * (half_width + 1) + 1;
-    int last_y = min(y + ROWS - 1 + half_width, size.y - 1);
+// One lane for each cell of a block, column by column, so that a source costs four vector multiply-adds.
+typedef struct {
+    R16 red, green, blue, hits;
+} Sums;
 
-    for (int source_y = max(y - half_width, 0); source_y <= last_y; source_y++) {
-        int gap = max(0, max(y - source_y, source_y - (y + ROWS - 1)));
-        int chord = min(half_width, (int)sqrt((float)(beyond_widest - gap * gap)));
-        int left = max(-chord, -x), right = min(chord, size.x - 1 - x);
-        int row = source_y - y + half_width, at = origin + (source_y - y) * stride;
-
-        for (int first = left; first <= right; first += 32) {
-            // Most sources are empty or too narrow to reach the strip. Listing the others first lets each
-            // GPU lane go straight to its next one, instead of idling while its neighbours add theirs.
-            int last = min(right, first + 31);
-            uint in_reach = 0;
-#pragma unroll 4
-            for (int dx = first; dx <= last; dx++)
-                in_reach = 2 * in_reach + reaches(tags[at + dx], dx * dx + gap * gap);
-
-            while (in_reach) {
-                int bit = 31 - clz(in_reach), dx = last - bit;
-                in_reach ^= 1u << bit;
-                R4 value = values[at + dx];
-                int filter_row = filter_of(tags[at + dx]) * (2 * half_width + ROWS) + row;
-                Strip weight = weights[filter_row * (half_width + 1) + (int)abs(dx)];
-                red += value.x * weight;
-                green += value.y * weight;
-                blue += value.z * weight;
-                alpha += value.w * weight;
-            }
+// The offsets of the first and the last block that may reach this one, in the band of blocks `dy` rows down.
+int2 blocks_in_reach(__global const uint4 *widest, int dy) {
+    int first = HALO + 1, last = -HALO - 1, gap_y = max(0, (int)abs(dy) - 3);
+#pragma unroll
+    for (int dx = -HALO; dx <= HALO; dx += 4) {
+        uint4 tags = widest[dx / 4];
+        int gap_x = max(0, (int)abs(dx) - 3);
+        if (reaches(max(max(tags.x, tags.y), max(tags.z, tags.w)), gap_x * gap_x + gap_y * gap_y)) {
+            first = min(first, dx);
+            last = dx;
         }
     }
+    return (int2)(first, last);
+}
 
+// Adds the cells of row `dy` from `first` to `last + 3`, at most 32. The pointers are to the block's column.
+void add_row(Sums *sums, __global const R4 *values, TAGS const uint4 *tags, int first, int last, int dy,
+             __global const R4 *weights) {
+    // Most cells are empty or too narrow to reach the block. Listing the others first lets each GPU lane go
+    // straight to its next one, instead of idling while its neighbours add theirs.
+    uint in_reach = 0;
+    for (int dx = first; dx <= last; dx += 4) {
+        uint4 four = tags[dx >> 2];
+        uint bits = reaches(four.x, squared_gap(dx) + squared_gap(dy));
+        bits |= reaches(four.y, squared_gap(dx + 1) + squared_gap(dy)) << 1;
+        bits |= reaches(four.z, squared_gap(dx + 2) + squared_gap(dy)) << 2;
+        bits |= reaches(four.w, squared_gap(dx + 3) + squared_gap(dy)) << 3;
+        in_reach |= bits << (dx - first);
+    }
+    while (in_reach) {
+        int bit = 31 - clz(in_reach), dx = first + bit;
+        in_reach ^= 1u << bit;
+        int filter = filter_of(((TAGS const uint *)tags)[dx]);
+        int row = filter * (2 * HALO + 4) + HALO + dy;
+        __global const R4 *columns = weights + row * (2 * HALO + 8) + HALO + 4 - dx;
+        R16 weight = (R16)(columns[0], columns[1], columns[2], columns[3]);
+        R4 value = values[dx];
+        sums->red = mad(value.x, weight, sums->red);
+        sums->green = mad(value.y, weight, sums->green);
+        sums->blue = mad(value.z, weight, sums->blue);
+        sums->hits = mad(value.w, weight, sums->hits);
+    }
+}
+
+// The pointers are to the block's first cell. Pitches count cells.
+Sums sum_block(__global const R4 *values, __global const uint4 *widest, int pitch, TAGS const uint4 *tags,
+               int tag_pitch, __global const R4 *weights) {
+    Sums sums = {0, 0, 0, 0};
+    for (int band = -HALO; band <= HALO; band += 4) {
+        int2 span = blocks_in_reach(widest + (band >> 2) * (pitch >> 2), band);
+        if (span.x > span.y) continue;
+        for (int dy = max(band, -HALF_WIDTH); dy <= min(band + 3, HALF_WIDTH + 3); dy++) {
+            TAGS const uint4 *row = tags + dy * (tag_pitch >> 2);
+#if FORM == FORM_TILED
+            // A tile's whole row fits in one list, and a loop of fixed length unrolls.
+            add_row(&sums, values + dy * pitch, row, -HALO, HALO, dy, weights);
+#else
+            for (int first = span.x; first <= span.y; first += 32)
+                add_row(&sums, values + dy * pitch, row, first, min(span.y, first + 28), dy, weights);
+#endif
+        }
+    }
+    return sums;
+}
+
+// Writes as many of the block's cells as there is `room` for.
+void write_block(Sums sums, __global R4 *out, int width, int2 room) {
     union {
-        Strip strip;
-        R rows[ROWS];
-    } r = {red}, g = {green}, b = {blue}, a = {alpha};
+        R16 lanes;
+        R cells[4][4];
+    } r = {sums.red}, g = {sums.green}, b = {sums.blue}, a = {sums.hits};
 #pragma unroll
-    for (int i = 0; i < ROWS; i++)
-        if (y + i < size.y) out[(y + i) * size.x + x] = (R4)(r.rows[i], g.rows[i], b.rows[i], a.rows[i]);
+    for (int y = 0; y < 4; y++)
+#pragma unroll
+        for (int x = 0; x < 4; x++)
+            if (x < room.x && y < room.y)
+                out[y * width + x] = (R4)(r.cells[x][y], g.cells[x][y], b.cells[x][y], a.cells[x][y]);
 }

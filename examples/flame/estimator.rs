@@ -3,10 +3,9 @@
 use anyhow::{Context, Result, ensure};
 use cl_runtime::prelude::*;
 
-use super::density::{Density, Filter, Form, MAX_FILTERS};
+use super::density::{BLOCK, Density, Filter, Form, GROUP_WIDTH, MAX_FILTERS, halo};
 use super::filters::FilterTable;
 use super::histogram::LogScale;
-use super::tiling::MAX_TILED_HALF_WIDTH;
 
 /// The kernels index with `int`, also a little outside the histogram.
 const MAX_SIDE: usize = 1 << 15;
@@ -21,11 +20,12 @@ pub struct Estimator<R: Real> {
 
 /// What the forms that filter need.
 struct Blur<R: Real> {
-    half_width: i32,
+    pitch: i32,
     filters: Buffer<Filter>,
-    weights: Buffer<R>,
+    weights: Buffer<Vector<R, 4>>,
     values: Buffer<Vector<R, 4>>,
-    tags: Buffer<u32>,
+    tags: Buffer<Uint4>,
+    widest: Buffer<Uint4>,
 }
 
 impl<R: Real> Estimator<R> {
@@ -38,28 +38,32 @@ impl<R: Real> Estimator<R> {
         let [width, height] = size;
         ensure!(
             width.max(height) <= MAX_SIDE,
-            "the histogram is {width} x {height}, and a side's limit is {MAX_SIDE}"
+            "the histogram is {width} x {height} cells, and a side's limit is {MAX_SIDE}"
         );
         if variant.form == Form::LogScale {
             return Ok(Self { variant, size, blur: None });
         }
         let table = table.with_context(|| format!("the variant {variant} needs filters"))?;
-        let (supersample, half_width) = (table.supersample, table.half_width);
+        let (supersample, half_width) = (table.supersample, table.half_width as u32);
         ensure!(
-            supersample == variant.supersample,
-            "the variant {variant} is not for supersample {supersample}"
+            (supersample, half_width) == (variant.supersample, variant.half_width),
+            "the variant {variant} is not for supersample {supersample} and half-width {half_width}"
         );
         ensure!(table.last < MAX_FILTERS as usize, "there are more than {MAX_FILTERS} filters");
-        ensure!(
-            variant.form != Form::Tiled || half_width <= MAX_TILED_HALF_WIDTH as i32,
-            "the filters span {half_width} cells, and a tile's limit is {MAX_TILED_HALF_WIDTH}"
-        );
+        let group_height = variant.group_height;
+        ensure!(group_height > 0, "the variant {variant} has no work items in a group");
+
+        let padded =
+            |cells: usize, group: usize| cells.next_multiple_of(group * BLOCK) + 2 * halo(half_width);
+        let pitch = padded(width, GROUP_WIDTH);
+        let cells = pitch * padded(height, group_height);
         let blur = Blur {
-            half_width,
+            pitch: pitch as i32,
             filters: queue.upload(&filters(table))?,
-            weights: queue.upload(&strip_weights(table, variant.form.rows() as i32))?,
-            values: queue.zeros(width * height)?,
-            tags: queue.zeros(width * height)?,
+            weights: queue.upload(&weights(table))?,
+            values: queue.zeros(cells)?,
+            tags: queue.zeros(cells / BLOCK)?,
+            widest: queue.zeros(cells / BLOCK / BLOCK)?,
         };
         Ok(Self { variant, size, blur: Some(blur) })
     }
@@ -79,30 +83,20 @@ impl<R: Real> Estimator<R> {
             "the input and the output must have {cells} cells"
         );
         let (gain, hit_scale) = (R::from_f64(scale.gain), R::from_f64(scale.hit_scale));
-        let Some(Blur { half_width, filters, weights, values, tags }) = &mut self.blur else {
-            return Ok(variant.log_scale(queue, cells, histogram, gain, hit_scale, out)?);
+        let Some(Blur { pitch, filters, weights, values, tags, widest }) = &mut self.blur else {
+            return Ok(variant.log_scale(queue, cells.div_ceil(4), histogram, gain, hit_scale, out)?);
         };
 
         let size = Int2::new(width as i32, height as i32);
-        let strips = [width, height.div_ceil(variant.form.rows())];
-        let tile = (variant.form == Form::Tiled).then(|| variant.group.tile_cells());
-        let (tile_values, tile_tags) = (tile.map(Local::new), tile.map(Local::new));
-        // SAFETY: the caller's buffers were just measured. `new` made the others for this size and from one
-        // table, whose half-width it checked, and only `classify` writes the tags.
+        let blocks = self.size.map(|cells| cells.div_ceil(BLOCK));
+        let columns = [width, blocks[1]];
+        // SAFETY: the caller's buffers were just measured. `new` made the others for this size and this
+        // variant, from one table, and only `classify` writes the tags.
         unsafe {
-            variant.classify(queue, self.size, histogram, size, gain, hit_scale, filters, values, tags)?;
-            variant.gather(
-                queue,
-                strips,
-                values,
-                tags,
-                size,
-                *half_width,
-                weights,
-                tile_values,
-                tile_tags,
-                out,
+            variant.classify(
+                queue, columns, histogram, size, *pitch, gain, hit_scale, filters, values, tags, widest,
             )?;
+            variant.gather(queue, blocks, values, tags, widest, size, *pitch, weights, out)?;
         }
         Ok(())
     }
@@ -116,15 +110,16 @@ fn filters(table: &FilterTable) -> Vec<Filter> {
     (0..=table.last).map(filter).collect()
 }
 
-/// For each filter, and each row and column at which a source can reach a strip: its weight in each of the
-/// strip's `rows`. Repeating the weights so makes those of a source one aligned vector.
-fn strip_weights<R: Real>(table: &FilterTable, rows: i32) -> Vec<R> {
+/// For each filter, and each offset at which a source can be from the top of a block's column: its weights in
+/// that column. Repeating the weights so makes those of a whole block sixteen neighbours.
+fn weights<R: Real>(table: &FilterTable) -> Vec<Vector<R, 4>> {
+    let (halo, block) = (halo(table.half_width as u32) as i32, BLOCK as i32);
     let mut weights = Vec::new();
     for filter in 0..=table.last {
-        for dy in -table.half_width..table.half_width + rows {
-            for dx in 0..=table.half_width {
-                weights.extend((0..rows).map(|row| R::from_f64(table.weight(filter, dx, dy - row))));
-            }
+        for dy in -halo..halo + block {
+            weights.extend((-halo - block..halo + block).map(|dx| {
+                Vector::from([0, 1, 2, 3].map(|row| R::from_f64(table.weight(filter, dx, dy - row))))
+            }));
         }
     }
     weights

@@ -16,11 +16,13 @@ mod genome;
 mod histogram;
 mod picture;
 mod reference;
+#[cfg(test)]
+mod tests;
 mod tiling;
 mod variations;
 mod walk;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
@@ -113,24 +115,37 @@ fn run(args: &Args) -> Result<()> {
     }
 }
 
-fn render<R: Real>(queue: &Queue, args: &Args) -> Result<()> {
+fn filter_table(args: &Args) -> Result<Option<FilterTable>> {
     let &Args { min_radius, mut max_radius, curve, supersample, .. } = args;
-    if args.fit_tile && max_radius.is_finite() {
+    if args.fit_tile && max_radius.is_finite() && max_radius > 0.0 {
         max_radius = tiling::largest_tiled_radius(max_radius, supersample);
+        ensure!(max_radius > 0.0, "no blur fits in a tile at supersample {supersample}");
+        ensure!(
+            max_radius >= min_radius,
+            "the largest radius that fits in a tile is {max_radius}, under the minimum of {min_radius}"
+        );
         println!("largest radius: {max_radius}");
     }
-    let table = FilterTable::new(&Settings { min_radius, max_radius, curve, supersample })?;
+    FilterTable::new(&Settings { min_radius, max_radius, curve, supersample })
+}
 
-    // Fail before the work, and leave an earlier picture alone until the new one is ready.
-    let output = &args.output;
-    let cannot_write = || format!("cannot write {}", output.display());
+/// Finds what it can before the work is done, and leaves an earlier picture alone.
+fn check_output(output: &Path) -> Result<()> {
     ensure!(
         output.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("png")),
-        "{}: it must end in .png",
-        cannot_write()
+        "it must end in .png"
     );
+    ensure!(!output.is_dir(), "it is a folder");
     let folder = output.parent().filter(|folder| !folder.as_os_str().is_empty());
-    ensure!(folder.is_none_or(|folder| folder.is_dir()), "{}: its folder does not exist", cannot_write());
+    ensure!(folder.is_none_or(Path::is_dir), "its folder does not exist");
+    Ok(())
+}
+
+fn render<R: Real>(queue: &Queue, args: &Args) -> Result<()> {
+    let (output, supersample, table) = (&args.output, args.supersample, filter_table(args)?);
+    let cannot_write = || format!("cannot write {}", output.display());
+    check_output(output).with_context(cannot_write)?;
+    let walk = Walk::<R>::compile(queue.device(), &genome::draw(&args.variations, args.seed), args.symmetry)?;
 
     // The filters bring light in from outside the picture, so the histogram is a little larger.
     let gutter =
@@ -140,10 +155,9 @@ fn render<R: Real>(queue: &Queue, args: &Args) -> Result<()> {
     let cells = size[0] * size[1];
     let variant = Density::<R>::choose(table.as_ref(), queue.device().info());
     println!("density estimation: {variant}");
+    let mut estimator = Estimator::new(queue, variant.clone(), table.as_ref(), size)?;
     variant.prefetch(queue.device());
-    let mut estimator = Estimator::new(queue, variant, table.as_ref(), size)?;
 
-    let walk = Walk::<R>::compile(queue.device(), &genome::draw(&args.variations, args.seed), args.symmetry)?;
     let camera = walk.aim(queue, size, args.zoom)?;
     let samples = cells as u64 * u64::from(args.quality) / u64::from(supersample.pow(2));
     let (start, bar) = (Instant::now(), ProgressBar::new(samples));
@@ -162,30 +176,7 @@ fn render<R: Real>(queue: &Queue, args: &Args) -> Result<()> {
 }
 
 fn check_all(queue: &Queue) -> Result<()> {
-    let mut failures = count_failures::<f32>(queue)?;
-    if queue.device().info().fp64 {
-        failures += count_failures::<f64>(queue)?;
-    } else {
-        println!("f64 skipped: the device does not have it");
-    }
+    let failures = check::count_failures::<f32>(queue)? + check::count_failures::<f64>(queue)?;
     ensure!(failures == 0, "{failures} variants differ from the CPU reference");
     Ok(())
-}
-
-fn count_failures<R: Real>(queue: &Queue) -> Result<usize> {
-    // More than one of the largest group each way, and a multiple of none.
-    let histogram = check::sample([71, 53]);
-    let mut failures = 0;
-    for variant in Density::<R>::all_for(queue.device().info()) {
-        let error = check::error_of(queue, &variant, check::table_for(&variant)?.as_ref(), &histogram)?;
-        let agrees = error <= check::tolerance::<R>();
-        println!(
-            "f{} {:45} error {error:.1e} {}",
-            R::BITS,
-            variant.to_string(),
-            if agrees { "ok" } else { "DIFFERS" }
-        );
-        failures += usize::from(!agrees);
-    }
-    Ok(failures)
 }
