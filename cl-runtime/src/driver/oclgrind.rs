@@ -23,21 +23,36 @@ pub(super) fn is(id: DeviceId) -> bool {
     DEVICE.get() == Some(&id)
 }
 
-/// Hold the result during every call into OpenCL.
+thread_local!(static HAS_TURN: Cell<bool> = const { Cell::new(false) });
+
+pub(super) struct Turn {
+    _guard: MutexGuard<'static, ()>,
+}
+
+impl Drop for Turn {
+    fn drop(&mut self) {
+        HAS_TURN.set(false);
+    }
+}
+
+/// Hold the result during every call into OpenCL, or over several that nothing may come between.
 #[inline]
-pub(super) fn turn() -> Option<MutexGuard<'static, ()>> {
-    DEVICE.get().map(take_turn)
+pub(super) fn turn() -> Option<Turn> {
+    DEVICE.get().and_then(take_turn)
 }
 
 #[cold]
-fn take_turn(id: &DeviceId) -> MutexGuard<'static, ()> {
+fn take_turn(id: &DeviceId) -> Option<Turn> {
     static TURN: Mutex<()> = Mutex::new(());
     thread_local!(static HAS_POOL: Cell<bool> = const { Cell::new(false) });
-    let turn = lock(&TURN);
+    if HAS_TURN.replace(true) {
+        return None;
+    }
+    let turn = Turn { _guard: lock(&TURN) };
     if let (false, Ok(api)) = (HAS_POOL.replace(true), api()) {
         api.clCreateContext(null(), 1, &raw const id.device, None, null_mut(), null_mut());
     }
-    turn
+    Some(turn)
 }
 
 /// Call after a write, copy or fill. Oclgrind forgets then that the rest of the buffer was ever written, and of a

@@ -125,6 +125,8 @@ impl Program {
             ))
         };
         let (mut devices, mut sizes) = (vec![0; slots], vec![0; slots]);
+        // Oclgrind writes the binary anew for each question, and other threads' calls can make it longer.
+        let _undisturbed = super::turn();
         ask(cl::CL_PROGRAM_DEVICES, &mut devices)?;
         ask(cl::CL_PROGRAM_BINARY_SIZES, &mut sizes)?;
         let mut binaries: Vec<Vec<u8>> = sizes.iter().map(|size| vec![0; *size]).collect();
