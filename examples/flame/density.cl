@@ -21,7 +21,9 @@ int squared_gap(int offset) {
 
 // Log-scales four cells at once, since a CPU takes four logarithms in the time of one.
 void scale_four(R4 *cells, R gain, R hit_scale) {
-    R4 hits = (R4)(cells[0].w, cells[1].w, cells[2].w, cells[3].w);
+    // By way of an array: Oclgrind 21 crashes on the shuffles of a vector literal.
+    R lanes[4] = {cells[0].w, cells[1].w, cells[2].w, cells[3].w};
+    R4 hits = vload4(0, lanes);
     R4 factors = hits == 0 ? 0 : gain * log1p(hit_scale * hits) / hits;
     cells[0] *= factors.x;
     cells[1] *= factors.y;
@@ -46,8 +48,15 @@ typedef struct {
     R16 red, green, blue, hits;
 } Sums;
 
+// Unlike `vload16`, this tells a GPU that it may load a column at a time.
+typedef R16 FourColumns __attribute__((aligned(sizeof(R4))));
+
+typedef struct {
+    int first, last;
+} Span;
+
 // The offsets of the first and the last block that may reach this one, in the band of blocks `dy` rows down.
-int2 blocks_in_reach(__global const uint4 *widest, int dy) {
+Span blocks_in_reach(__global const uint4 *widest, int dy) {
     int first = HALO + 1, last = -HALO - 1, gap_y = max(0, (int)abs(dy) - 3);
 #pragma unroll
     for (int dx = -HALO; dx <= HALO; dx += 4) {
@@ -58,7 +67,7 @@ int2 blocks_in_reach(__global const uint4 *widest, int dy) {
             last = dx;
         }
     }
-    return (int2)(first, last);
+    return (Span){first, last};
 }
 
 // Adds the cells of row `dy` from `first` to `last + 3`, at most 32. The pointers are to the block's column.
@@ -80,8 +89,7 @@ void add_row(Sums *sums, __global const R4 *values, TAGS const uint4 *tags, int 
         in_reach ^= 1u << bit;
         int filter = filter_of(((TAGS const uint *)tags)[dx]);
         int row = filter * (2 * HALO + 4) + HALO + dy;
-        __global const R4 *columns = weights + row * (2 * HALO + 8) + HALO + 4 - dx;
-        R16 weight = (R16)(columns[0], columns[1], columns[2], columns[3]);
+        R16 weight = *(__global const FourColumns *)(weights + row * (2 * HALO + 8) + HALO + 4 - dx);
         R4 value = values[dx];
         sums->red = mad(value.x, weight, sums->red);
         sums->green = mad(value.y, weight, sums->green);
@@ -95,16 +103,16 @@ Sums sum_block(__global const R4 *values, __global const uint4 *widest, int pitc
                int tag_pitch, __global const R4 *weights) {
     Sums sums = {0, 0, 0, 0};
     for (int band = -HALO; band <= HALO; band += 4) {
-        int2 span = blocks_in_reach(widest + (band >> 2) * (pitch >> 2), band);
-        if (span.x > span.y) continue;
+        Span span = blocks_in_reach(widest + (band >> 2) * (pitch >> 2), band);
+        if (span.first > span.last) continue;
         for (int dy = max(band, -HALF_WIDTH); dy <= min(band + 3, HALF_WIDTH + 3); dy++) {
             TAGS const uint4 *row = tags + dy * (tag_pitch >> 2);
 #if FORM == FORM_TILED
             // A tile's whole row fits in one list, and a loop of fixed length unrolls.
             add_row(&sums, values + dy * pitch, row, -HALO, HALO, dy, weights);
 #else
-            for (int first = span.x; first <= span.y; first += 32)
-                add_row(&sums, values + dy * pitch, row, first, min(span.y, first + 28), dy, weights);
+            for (int first = span.first; first <= span.last; first += 32)
+                add_row(&sums, values + dy * pitch, row, first, min(span.last, first + 28), dy, weights);
 #endif
         }
     }
@@ -112,15 +120,16 @@ Sums sum_block(__global const R4 *values, __global const uint4 *widest, int pitc
 }
 
 // Writes as many of the block's cells as there is `room` for.
-void write_block(Sums sums, __global R4 *out, int width, int2 room) {
+// Without the `+ 0`, Oclgrind 21 splits the store of a vector literal, and calls its first part uninitialised.
+void write_block(const Sums *sums, __global R4 *out, int width, int2 room) {
     union {
         R16 lanes;
         R cells[4][4];
-    } r = {sums.red}, g = {sums.green}, b = {sums.blue}, a = {sums.hits};
+    } r = {sums->red}, g = {sums->green}, b = {sums->blue}, a = {sums->hits};
 #pragma unroll
     for (int y = 0; y < 4; y++)
 #pragma unroll
         for (int x = 0; x < 4; x++)
             if (x < room.x && y < room.y)
-                out[y * width + x] = (R4)(r.cells[x][y], g.cells[x][y], b.cells[x][y], a.cells[x][y]);
+                out[y * width + x] = (R4)(r.cells[x][y], g.cells[x][y], b.cells[x][y], a.cells[x][y]) + 0;
 }

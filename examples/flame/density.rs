@@ -167,7 +167,7 @@ kernel_variant! {
             if (x >= size.x || y >= size.y) return;
             widest += ((HALO + y) / 4 * pitch + HALO + x) / 4;
             Sums sums = sum_block(values + first, widest, pitch, own_tags, tag_pitch, weights);
-            write_block(sums, out + y * size.x + x, size.x, size - (int2)(x, y));
+            write_block(&sums, out + y * size.x + x, size.x, size - (int2)(x, y));
             "#
         }
     }
