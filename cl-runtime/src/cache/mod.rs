@@ -10,6 +10,8 @@ mod config;
 pub(crate) mod container;
 pub(crate) mod disk;
 mod entry_lock;
+#[cfg(test)]
+mod format_tests;
 pub(crate) mod key;
 mod memory;
 pub(crate) mod module;

@@ -129,7 +129,7 @@ impl Context {
             Storage::Svm(address) => invoke!(clSVMFree(self.raw(), at(*address, 0))),
             Storage::Usm(address, usm) => {
                 // SAFETY: the caller's promise.
-                check("clMemBlockingFreeINTEL", unsafe { (usm.free)(self.raw(), at(*address, 0)) })
+                check("clMemFreeINTEL", unsafe { (usm.free)(self.raw(), at(*address, 0)) })
             }
         }
     }

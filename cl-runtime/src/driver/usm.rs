@@ -55,7 +55,8 @@ impl Usm {
                 host_alloc: function(id, c"clHostMemAllocINTEL")?,
                 device_alloc: function(id, c"clDeviceMemAllocINTEL")?,
                 shared_alloc: function(id, c"clSharedMemAllocINTEL")?,
-                free: function(id, c"clMemBlockingFreeINTEL")?,
+                // The blocking free crashes PoCL 7 when other threads are using their queues.
+                free: function(id, c"clMemFreeINTEL")?,
                 set_argument: function(id, c"clSetKernelArgMemPointerINTEL")?,
                 copy: function(id, c"clEnqueueMemcpyINTEL")?,
                 fill: function(id, c"clEnqueueMemFillINTEL")?,

@@ -10,7 +10,8 @@ use crate::types::{ClType, Layout};
 ///
 /// In its code, `Self` is the struct and `SELF(name)` is one of its functions. Other code calls that function
 /// as `Type_name`, where `Type` is any C name of the struct, such as a variant's type parameter. Aliases made
-/// in [`contribute`](Self::contribute) hold in the component's code alone.
+/// in [`contribute`](Self::contribute) hold in the component's code alone. A generic component has
+/// the same bounds on its struct as on this implementation.
 ///
 /// ```
 /// use cl_runtime::prelude::*;

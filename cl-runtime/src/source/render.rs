@@ -152,6 +152,10 @@ impl<'a> Plan<'a> {
                 },
             );
         }
+        if self.device.vendor == Vendor::Pocl && self.device.images && given.contains(&"-cl-std=CL1.2") {
+            // Without it, PoCL 7 declares no image function under 1.2.
+            given.push("-D__opencl_c_images");
+        }
         Ok(given.join(" ").replace(char::is_whitespace, " "))
     }
 

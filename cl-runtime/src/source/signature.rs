@@ -119,6 +119,18 @@ pub(super) fn write(includer: &mut Includer, kernel: &Kernel, spelling: Spelling
                 prologue += &format!("\n    {declared} = ({cast})clrt_address_{name};");
                 format!("ulong clrt_address_{name}")
             }
+            // Older compilers refuse a struct with pointers as a parameter, so it arrives as bytes.
+            ParamKind::Value(layout) if layout.holds_pointer() => {
+                let (bytes, size, align) =
+                    (format!("clrt_{}_{name}_bytes", kernel.name), layout.size(), layout.align());
+                let shape = format!("struct __attribute__((aligned({align}))) {{ uchar bytes[{size}]; }}");
+                out.line_for(&kernel.place, format!("typedef {shape} {bytes};"));
+                prologue += &format!(
+                    "\n    union {{ {bytes} bytes; {cast} value; }} clrt_both_{name} = {{ clrt_raw_{name} }};"
+                );
+                prologue += &format!("\n    {declared} = clrt_both_{name}.value;");
+                format!("{bytes} clrt_raw_{name}")
+            }
             _ => declared,
         });
     }

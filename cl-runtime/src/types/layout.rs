@@ -80,6 +80,15 @@ impl Layout {
         }
     }
 
+    pub(crate) fn holds_pointer(&self) -> bool {
+        match &self.0 {
+            Shape::Pointer(_) => true,
+            Shape::Array(element, _) => element.holds_pointer(),
+            Shape::Struct(structure) => structure.fields.iter().any(|field| field.layout.holds_pointer()),
+            _ => false,
+        }
+    }
+
     /// The Rust type, for a derived struct.
     pub(crate) fn type_id(&self) -> Option<TypeId> {
         self.as_structure()?.rust.as_ref().map(|rust| rust.id)

@@ -1,0 +1,81 @@
+//! Build failures point at the user's own line.
+
+use cl_runtime::prelude::*;
+use cl_runtime::{BuildError, Error, Result, Severity};
+
+use crate::support::{device, fails_with, logs_of};
+
+const START: u32 = line!();
+kernel_variant! {
+    struct Typos { case: u32 = 0 }
+
+    unsafe extern "OpenCL" {
+        safe fn body(out: &mut [u32]) {
+            r#"
+            #if CASE == 0
+            out[0] = undeclared;
+            #elif CASE == 1
+            #if OPTOIN
+            #endif
+            #elif CASE == 2
+            #warning "mind the gap"
+            #endif
+            "#
+        }
+    }
+}
+
+kernel_variant! {
+    struct Included;
+
+    unsafe extern "OpenCL" {
+        include!("kernels/broken.cl");
+    }
+}
+
+/// The error, and the file name, line and text of its first message.
+fn first_error(outcome: Result<()>) -> (BuildError, String, u32, String) {
+    let Err(Error::Build(error)) = outcome else { panic!("not a build error: {outcome:?}") };
+    let first =
+        error.diagnostics.iter().find(|found| found.severity == Severity::Error).expect(&error.log).clone();
+    (*error, first.file.replace('\\', "/"), first.line, first.text.trim().to_owned())
+}
+
+#[test]
+fn a_typo_in_a_body_gives_its_line_in_the_rust_file() {
+    let (error, file, line, text) = first_error(Typos { case: 0 }.compile(device()));
+    assert_eq!((&*file, line, &*text), ("tests/device/build_errors.rs", START + 8, "out[0] = undeclared;"));
+    assert!(error.to_string().starts_with("Typos(case=0) does not build"), "{error}");
+    assert!(error.log.contains("undeclared") && error.generated_source.contains("#define CASE 0"));
+}
+
+#[test]
+fn a_typo_in_a_nested_include_gives_that_file() {
+    let (_, file, line, text) = first_error(Included::default().compile(device()));
+    assert_eq!((&*file, line, &*text), ("tests/device/kernels/nested/typo.h", 3, "return result + valeu;"));
+}
+
+#[test]
+fn a_misspelt_option_in_a_condition_fails() {
+    let (_, _, line, text) = first_error(Typos { case: 1 }.compile(device()));
+    assert_eq!((line, &*text), (START + 10, "#if OPTOIN"));
+}
+
+#[test]
+fn warnings_are_logged() {
+    let log = logs_of(|| Typos { case: 2 }.compile(&device().separate()).unwrap());
+    let place = format!("build_errors.rs:{}: warning", START + 13);
+    assert!(log.contains("WARN") && log.contains(&place) && log.contains("mind the gap"), "{log}");
+}
+
+#[test]
+fn a_very_long_expression_builds_from_a_small_thread() {
+    let code = format!("int sum(int x) {{ return x{}; }}", " + x".repeat(5000));
+    let source = Source::new("long").fragment(cl_runtime::Fragment::new("long.cl", code));
+    assert!(device().compile(&source).is_ok());
+}
+
+#[test]
+fn flags_that_would_hide_files_from_the_cache_are_refused() {
+    fails_with(device().compile(&Source::new("flagged").flags("-I headers")), &["include_dir"]);
+}

@@ -1,0 +1,1 @@
+real bias(void) { return 1; }

@@ -1,0 +1,4 @@
+int doubled(int value) {
+    int result = value;
+    return result + valeu;
+}

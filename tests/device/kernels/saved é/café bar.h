@@ -1,0 +1,2 @@
+ï»¿// café
+#define FIRST 40

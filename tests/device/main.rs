@@ -1,0 +1,26 @@
+//! Tests that run on a real driver: the one that `Device::best` picks.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod asynchronous;
+mod buffers;
+mod build_errors;
+mod bundles;
+mod components;
+mod disk_cache;
+mod existing_code;
+mod images;
+mod interop;
+mod kernels;
+mod limits;
+mod matrix;
+mod memory_cache;
+mod options;
+mod pointers;
+mod queues;
+#[cfg(feature = "hot-reload")]
+mod reload;
+mod runtime_api;
+mod stress;
+mod types;

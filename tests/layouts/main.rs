@@ -1,0 +1,107 @@
+//! A kernel reads and writes every number of random structs, in buffers and by value.
+
+#[macro_use]
+mod numbers;
+
+use cl_runtime::prelude::*;
+use cl_runtime::{Arg, Fragment, Kernel, Layout, Param, Result};
+use numbers::{Numbers, Path, Visitor};
+
+include!(concat!(env!("OUT_DIR"), "/structs.rs"));
+
+const STRUCTS_PER_PROGRAM: usize = 30;
+
+/// One struct's value, a buffer whose second element is that value, and a buffer for the results.
+trait Case {
+    fn layout(&self) -> Layout;
+    fn paths(&self) -> &[Path];
+    fn arguments(&mut self) -> [Arg<'_>; 3];
+    /// The numbers of each result, in the order of the paths.
+    fn results(&self, queue: &Queue) -> Result<Vec<u8>>;
+}
+
+struct Typed<T> {
+    value: T,
+    paths: Vec<Path>,
+    input: Buffer<T>,
+    output: Buffer<T>,
+}
+
+fn case<T: Numbers>(queue: &Queue) -> Result<Box<dyn Case>> {
+    let (output, mut paths) = (queue.zeros::<T>(3)?, Vec::new());
+    let zeros = queue.download(&output)?[0];
+    let value = zeros.visit(Path::default(), &mut |path, _| {
+        paths.push(path);
+        paths.len() as u8
+    });
+    Ok(Box::new(Typed { value, paths, input: queue.upload(&[zeros, value])?, output }))
+}
+
+impl<T: Numbers> Case for Typed<T> {
+    fn layout(&self) -> Layout {
+        T::layout()
+    }
+
+    fn paths(&self) -> &[Path] {
+        &self.paths
+    }
+
+    fn arguments(&mut self) -> [Arg<'_>; 3] {
+        [Arg::value(&self.value), Arg::slice(&self.input), Arg::slice_mut(&mut self.output)]
+    }
+
+    fn results(&self, queue: &Queue) -> Result<Vec<u8>> {
+        let (results, mut numbers) = (queue.download(&self.output)?, Vec::new());
+        for index in [0, 1, 2] {
+            results[index].visit(Path::default(), &mut |_, number| {
+                numbers.push(number);
+                number
+            });
+        }
+        Ok(numbers)
+    }
+}
+
+fn kernel(name: &str, case: &dyn Case, has_fp16: bool) -> Kernel {
+    let mut body = String::new();
+    for path in case.paths() {
+        let field = path.in_c(has_fp16);
+        for (target, source, added) in [("output[1]", "input[1]", 1), ("output[2]", "value", 64)] {
+            body += &match path.is_half && has_fp16 {
+                true => {
+                    format!("{target}{field} = as_half((ushort)(as_ushort({source}{field}) + {added}));\n")
+                }
+                false => format!("{target}{field} = {source}{field} + {added};\n"),
+            };
+        }
+    }
+    Kernel::new(name, Fragment::new(name, body))
+        .param(Param::value("value", case.layout()))
+        .param(Param::slice("input", case.layout()))
+        .param(Param::slice_mut("output", case.layout()))
+        .work_group([1])
+}
+
+#[test]
+fn every_number_of_every_struct_crosses_both_ways() -> Result<()> {
+    let device = Device::best()?;
+    device.configure_cache(|cache| cache.directory = None);
+    let (queue, mut checked) = (device.queue()?, 0);
+    for batch in CASES.chunks(STRUCTS_PER_PROGRAM) {
+        let cases = batch.iter().map(|make| make(&queue)).collect::<Result<Vec<_>>>()?;
+        let name = |case: &dyn Case| format!("check_{}", case.layout());
+        let kernels = cases.iter().map(|case| kernel(&name(&**case), &**case, device.info().fp16));
+        let program = device.compile(&kernels.fold(Source::new("layouts"), Source::kernel))?;
+        for mut case in cases {
+            let (name, count) = (name(&*case), case.paths().len() as u8);
+            // SAFETY: the kernel reads the second of two elements, and writes the last two of three.
+            unsafe { program.launch(&queue, &name, 1, &case.arguments()) }?;
+            let expected =
+                [vec![0; count.into()], (2..=count + 1).collect(), (65..=count + 64).collect()].concat();
+            assert_eq!(case.results(&queue)?, expected, "{}", case.layout());
+            checked += usize::from(count);
+        }
+    }
+    println!("{} structs and {checked} numbers agree on {device}", CASES.len());
+    Ok(())
+}

@@ -1,0 +1,79 @@
+//! The include scanner, on files that tests write.
+
+use std::fs;
+
+use cl_runtime::prelude::*;
+use cl_runtime::{Fragment, Result};
+use proptest::prelude::*;
+
+use crate::support::fails_with;
+
+/// Renders the first of these files.
+fn render<T: AsRef<[u8]>>(files: impl IntoIterator<Item = T>) -> Result<String> {
+    let folder = tempfile::tempdir().unwrap();
+    for (index, text) in files.into_iter().enumerate() {
+        fs::write(folder.path().join(format!("{index}.h")), text).unwrap();
+    }
+    Source::new("p").fragment(Fragment::file(folder.path().join("0.h"))).render(&DeviceInfo::default())
+}
+
+#[test]
+fn saved_forms_give_the_same_source() -> Result<()> {
+    let clean = render(["#include \"1.h\"\nint b;\n", "int a;\n"])?;
+    assert_eq!(render(["\u{feff}#include \"1.h\"\r\nint b;", "\u{feff}int a;"])?, clean);
+    Ok(())
+}
+
+#[test]
+fn only_a_live_directive_includes() -> Result<()> {
+    let text = "// #include \"x\"\n/*\n#include \"x\"\n*/\n\"#include \\\"x\\\"\"\n # /**/ incl\\\nude <1.h> // why\n";
+    assert_eq!(render([text, "int once;"])?.matches("int once;").count(), 1);
+    Ok(())
+}
+
+#[test]
+fn a_missing_file_or_endless_recursion_is_refused_at_its_line() {
+    fails_with(render(["\n#include \"gone.h\""]), &["0.h:2", "`gone.h`"]);
+    fails_with(render(["#include \"1.h\"", "#include \"0.h\""]), &["1.h:1", "recursively", "#pragma once"]);
+    fails_with(render([b"\xff\xfei\0n\0t\0"]), &["0.h", "UTF-8"]);
+}
+
+#[test]
+fn runaway_growth_is_refused() {
+    let doubling = |index| format!("#include \"{0}.h\"\n#include \"{0}.h\"\n", index + 1);
+    fails_with(render((0..40).map(doubling).chain([String::new()])), &["64 MiB"]);
+}
+
+#[test]
+fn a_lattice_of_guarded_headers_is_pasted_once_each() -> Result<()> {
+    let header = |index| {
+        let later: String = (index + 1..40).map(|next| format!("#include \"{next}.h\"\n")).collect();
+        format!("#ifndef H{index}\n#define H{index}\n{later}int body;\n#endif\n")
+    };
+    assert_eq!(render((0..40).map(header))?.matches("int body;").count(), 40);
+    Ok(())
+}
+
+fn file() -> impl Strategy<Value = String> {
+    let line = prop_oneof![
+        r#"#include ("[0-3]\.h"|<[0-3]\.h>|A|B\(1\.h\)|"|)"#,
+        r#"#(if 1|ifdef A|ifndef A|else|endif|endif|pragma once|undef A|line 3)"#,
+        r#"#define (A|A "2\.h"|A B\(A\)|B\(x\) #x|B\(x\) x##x B|B\(|)"#,
+        r#"(é|/\*|\*/|//|\\|\?\?/|"|'|\r|x){0,3}"#,
+    ];
+    prop::collection::vec(line, 0..8).prop_map(|lines| lines.join("\n"))
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(500))]
+
+    #[test]
+    fn any_files_end_in_an_error_or_the_same_source(files in [file(), file(), file()]) {
+        let Ok(source) = render(&files) else { return Ok(()) };
+        prop_assert_eq!(&render(&files)?, &source);
+        // With no comment or splice to hide in, a leftover would be live.
+        if !files.concat().contains(['/', '\\']) {
+            prop_assert!(!source.lines().any(|line| line.starts_with("#include")), "{source}");
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Names that would clash in C.
+
+use cl_runtime::prelude::*;
+use cl_runtime::{Layout, Result};
+
+use crate::support::fails_with;
+
+macro_rules! point_in {
+    ($module:ident, $scalar:ty) => {
+        mod $module {
+            #[derive(cl_runtime::ClStruct, Clone, Copy)]
+            #[repr(C)]
+            pub struct Point {
+                #[cl(name = "X")]
+                x: $scalar,
+            }
+        }
+    };
+}
+
+point_in!(screen, i32);
+point_in!(world, f32);
+
+fn render(source: Source) -> Result<String> {
+    source.render(&DeviceInfo::default())
+}
+
+#[test]
+fn two_types_under_one_name_give_both_paths() {
+    let source = Source::new("p").uses(Layout::of::<screen::Point>()).uses(Layout::of::<world::Point>());
+    fails_with(render(source), &["names::screen::Point", "names::world::Point", "#[cl(name"]);
+}
+
+#[test]
+fn an_option_may_not_take_another_things_name() {
+    let defining =
+        |name| render(Source::new("p").real::<f32>("R").uses(Layout::of::<world::Point>()).define(name, 1));
+    assert!(defining("FREE").is_ok());
+    for (name, clash) in [
+        ("X", "a field of `Point`"),
+        ("Point", "a type"),
+        ("R4", "a type parameter"),
+        ("R_MAX", "a macro of the type parameter"),
+        ("M_PI", "built-in macro"),
+        ("local", "keyword"),
+        ("A 1\n#define B", "ASCII letters"),
+    ] {
+        fails_with(defining(name), &[clash]);
+    }
+}
+
+#[test]
+fn a_value_cannot_escape_its_define() {
+    let defining = |text: &str| render(Source::new("p").define("A", text));
+    for (text, problem) in
+        [("1 /* open", "never closed"), ("1\n#undef B", "directive"), ("1 \\ /**/", "backslash")]
+    {
+        fails_with(defining(text), &["option `A`", problem]);
+    }
+}
