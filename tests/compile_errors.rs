@@ -1,6 +1,14 @@
 //! Mistakes that do not compile, with their messages.
 
+mod support;
+
+/// The compiler whose wording the `.stderr` files have.
+const COMPILER: &str = "rustc 1.95.";
+
 #[test]
 fn each_mistake_gets_its_message() {
-    trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
+    let version = std::process::Command::new("rustc").arg("--version").output().unwrap().stdout;
+    if support::offers("messages", version.starts_with(COMPILER.as_bytes())) {
+        trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
+    }
 }

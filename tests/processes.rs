@@ -140,32 +140,38 @@ fn the_variables_switch_the_cache_off_and_dump_the_source(cache: &Path) {
 }
 
 fn source_needs_no_driver_and_is_the_same_in_any_process_and_locale(cache: &Path) {
-    let mut command = child("source", cache);
-    command.env("LC_ALL", "de_DE.UTF-8").env("OPENCL_DYLIB_PATH", cache.join("absent"));
+    let mut command = without_loader("source", cache);
+    command.env("LC_ALL", "de_DE.UTF-8");
     let here = Scale::default().with_factor(1.0).with_offset(3).source(&DeviceInfo::default()).unwrap();
     assert!(here.contains("#define FACTOR 0x1.0p0f"));
     assert_eq!(run(&mut command), here);
 }
 
+/// A child whose loader library cannot be opened, on Linux.
+fn without_loader(role: &str, cache: &Path) -> Command {
+    std::fs::write(cache.join("libOpenCL.so.1"), "").unwrap();
+    let mut command = child(role, cache);
+    command.env("LD_LIBRARY_PATH", cache).env_remove("OPENCL_DYLIB_PATH");
+    command
+}
+
+#[track_caller]
+fn assert_fails(command: &mut Command, parts: [&str; 2]) {
+    let output = command.output().unwrap();
+    let message = String::from_utf8(output.stderr).unwrap();
+    assert!(output.status.code() == Some(1) && parts.iter().all(|part| message.contains(part)), "{message}");
+}
+
 fn a_missing_loader_driver_or_device_says_what_to_do(cache: &Path) {
-    let mut cases = vec![
-        ("OPENCL_DYLIB_PATH", cache.join("absent"), ["no OpenCL loader", "apt install"]),
-        ("CL_RUNTIME_DEVICE", "abacus".into(), ["matches `abacus`", "the devices are: 0: "]),
-    ];
+    assert_fails(
+        child("launch", cache).env("CL_RUNTIME_DEVICE", "abacus"),
+        ["`abacus`", "the devices are: 0: "],
+    );
     if cfg!(target_os = "linux") {
-        cases.push(("OCL_ICD_VENDORS", cache.into(), ["no OpenCL driver", "apt install"]));
-    }
-    for (variable, value, parts) in cases {
-        let mut command = child("launch", cache);
-        if variable == "OCL_ICD_VENDORS" {
-            command.env_remove("OCL_ICD_FILENAMES");
-        }
-        let output = command.env(variable, value).output().unwrap();
-        let message = String::from_utf8(output.stderr).unwrap();
-        assert!(
-            output.status.code() == Some(1) && parts.iter().all(|part| message.contains(part)),
-            "{message}"
-        );
+        let mut driverless = child("launch", cache);
+        driverless.env("OCL_ICD_VENDORS", cache).env_remove("OCL_ICD_FILENAMES");
+        assert_fails(&mut driverless, ["no OpenCL driver", "apt install"]);
+        assert_fails(&mut without_loader("launch", cache), ["no OpenCL loader", "apt install"]);
     }
 }
 

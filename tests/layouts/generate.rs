@@ -114,7 +114,7 @@ fn main() {
             types.push(made);
         }
     }
-    writeln!(code, "const CASES: &[fn(&Queue) -> Result<Box<dyn Case>>] = &[{cases}];").unwrap();
+    writeln!(code, "const CASES: &[MakeCase] = &[{cases}];").unwrap();
     std::fs::write(std::path::Path::new(&std::env::var_os("OUT_DIR").unwrap()).join("structs.rs"), code)
         .unwrap();
 }

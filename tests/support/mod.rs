@@ -38,7 +38,7 @@ pub fn entries(folder: &Path) -> Vec<PathBuf> {
     files.filter(|file| file.extension().is_some_and(|extension| extension == "bin")).collect()
 }
 
-/// Whether the device has a capability. A lack is announced, or is a failure if `CL_TEST_REQUIRE` lists it.
+/// Whether the device has a capability, as in [`offers`].
 pub fn has(capability: &str) -> bool {
     let info = device().info();
     let has = match capability {
@@ -51,12 +51,17 @@ pub fn has(capability: &str) -> bool {
         "subgroups" => info.has_extension("cl_khr_subgroups") || info.has_extension("cl_intel_subgroups"),
         _ => panic!("unknown capability {capability}"),
     };
-    if !has {
+    offers(capability, has)
+}
+
+/// Returns `is_there`. A lack is announced, or is a failure if `CL_TEST_REQUIRE` lists the capability.
+pub fn offers(capability: &str, is_there: bool) -> bool {
+    if !is_there {
         let required = std::env::var("CL_TEST_REQUIRE").unwrap_or_default();
-        assert!(!required.split(',').any(|name| name == capability), "{info} lacks {capability}");
-        skip(&format!("the device lacks {capability}"));
+        assert!(!required.split(',').any(|name| name == capability), "{capability} is required, but missing");
+        skip(&format!("it needs the capability `{capability}`"));
     }
-    has
+    is_there
 }
 
 pub fn skip(reason: &str) {

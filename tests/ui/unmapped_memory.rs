@@ -6,8 +6,8 @@ fn touch_coarse_svm(queue: &Queue) -> Result<f32> {
     Ok(values[0] + *values.device_ptr()?)
 }
 
-fn swap_a_view_into_a_buffer(owner: &mut Buffer<f32>, other: &mut Buffer<f32>) -> Result<()> {
-    std::mem::swap::<DeviceSlice<f32>>(owner, &mut other.slice_mut(..1)?);
+fn move_a_view_into_a_buffer(owner: &mut Buffer<f32>, other: &mut Buffer<f32>) -> Result<()> {
+    **owner = *other.slice_mut(..1)?;
     Ok(())
 }
 

@@ -39,7 +39,6 @@ pub fn implementation(Enum { ident, c_name, repr, values }: &Enum) -> TokenStrea
         }
 
         #[automatically_derived]
-        #[diagnostic::do_not_recommend]
         unsafe impl #private::Parameter for #ident {
             fn declare(name: &::core::primitive::str) -> #runtime::Param {
                 #private::declare_enum::<Self>(name)
@@ -51,7 +50,6 @@ pub fn implementation(Enum { ident, c_name, repr, values }: &Enum) -> TokenStrea
         }
 
         #[automatically_derived]
-        #[diagnostic::do_not_recommend]
         impl #private::Used for #ident {
             fn used_layout() -> #runtime::Layout {
                 #runtime::Layout::of::<#runtime::Tag<Self>>()

@@ -144,7 +144,13 @@ impl Includer {
                 let advice = "put it beside this file, or add its folder with include_dir";
                 return self.refuse(place, &format!("cannot find `{name}`; {advice}"));
             }
-            Err(unreadable) => return self.refuse(place, &unreadable.to_string()),
+            // The file's path differs between machines, so it stays out of the source.
+            Err(Error::File { problem, .. } | Error::Declaration { problem, .. })
+                if !self.branch.is_empty() =>
+            {
+                return self.refuse(place, &format!("`{name}`: {problem}"));
+            }
+            Err(unreadable) => return Err(unreadable),
         };
         let reentries = self.open_files.iter().filter(|(id, _)| *id == file.id).count();
         if self.open_files.contains(&(file.id, self.conditionals.len()))

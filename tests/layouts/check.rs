@@ -20,6 +20,8 @@ trait Case {
     fn results(&self, queue: &Queue) -> Result<Vec<u8>>;
 }
 
+type MakeCase = fn(&Queue) -> Result<Box<dyn Case>>;
+
 struct Typed<T> {
     value: T,
     paths: Vec<Path>,
