@@ -191,7 +191,8 @@ fn mentioned_headers(text: &str) -> impl Iterator<Item = (usize, &str)> {
                 .trim_start_matches([' ', '\t'])
                 .trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
         }
-        rest = rest.trim_start_matches([' ', '\t', '\\', '\r', '\n']);
+        // The parenthesis is that of `__has_include`.
+        rest = rest.trim_start_matches([' ', '\t', '\\', '\r', '\n', '(']);
         while let Some(comment) = rest.strip_prefix("/*") {
             rest = comment.split_once("*/")?.1.trim_start();
         }

@@ -2,18 +2,24 @@
 
 use std::ops::Range;
 
+use super::files::Search;
 use super::lexer;
 use crate::types::names::is_identifier_char;
+
+const HAS_INCLUDE: &str = "__has_include";
 
 pub(super) struct Directive {
     pub span: Range<usize>,
     pub rows: Range<u32>,
     pub kind: Kind,
+    /// The line's code, if it is a condition that asks whether a file exists.
+    pub probe: Option<String>,
 }
 
 pub(super) enum Kind {
     /// The text after `include`.
     Include(String),
+    IncludeNext(String),
     /// The macro's name, and the text that follows it.
     Define(String, String),
     Undef(String),
@@ -42,7 +48,8 @@ pub(super) fn scan(text: &str) -> Result<Vec<Directive>, u32> {
         let Some((keyword, rest)) = line.directive().map(split_word) else { continue };
         let (name, after_name) = split_word(rest.trim_start());
         let kind = match keyword {
-            "include" | "include_next" | "import" => Kind::Include(rest.trim().to_owned()),
+            "include" | "import" => Kind::Include(rest.trim().to_owned()),
+            "include_next" => Kind::IncludeNext(rest.trim().to_owned()),
             "define" => Kind::Define(name.to_owned(), after_name.to_owned()),
             "undef" => Kind::Undef(name.to_owned()),
             "if" | "ifdef" | "ifndef" => {
@@ -69,7 +76,8 @@ pub(super) fn scan(text: &str) -> Result<Vec<Directive>, u32> {
             _ if keyword.starts_with(|c: char| c.is_ascii_digit()) => Kind::LineNumber,
             _ => continue,
         };
-        directives.push(Directive { span: line.span, rows: line.rows, kind });
+        let probe = (matches!(keyword, "if" | "elif") && rest.contains(HAS_INCLUDE)).then_some(line.code);
+        directives.push(Directive { span: line.span, rows: line.rows, kind, probe });
     }
     Ok(directives)
 }
@@ -89,11 +97,39 @@ fn absent_macro(keyword: &str, condition: &str) -> Option<String> {
     name.chars().all(is_identifier_char).then(|| name.to_owned())
 }
 
-/// The file that `"name"` or `<name>` names, and whether it is the quoted form.
-pub(super) fn header_name(operand: &str) -> Option<(&str, bool)> {
+/// The file that `"name"` or `<name>` names, and where that form looks for it.
+pub(super) fn header_name(operand: &str) -> Option<(&str, Search)> {
     match operand.split_at_checked(1)? {
-        ("\"", rest) => Some((rest.split_once('"')?.0, true)),
-        ("<", rest) => Some((rest.split_once('>')?.0, false)),
+        ("\"", rest) => Some((rest.split_once('"')?.0, Search::Quoted)),
+        ("<", rest) => Some((rest.split_once('>')?.0, Search::Angled)),
         _ => None,
     }
+}
+
+/// A condition, with each `__has_include("name")` replaced by what `exists` says of that [`header_name`].
+pub(super) fn answer_probes(condition: &str, mut exists: impl FnMut(&str, Search) -> bool) -> String {
+    let mut parts = condition.split(HAS_INCLUDE);
+    let mut answered = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        let mut answer = || {
+            let operand = part.trim_start().strip_prefix('(')?.trim_start();
+            let (name, search) = header_name(operand)?;
+            let rest = operand[name.len() + 2..].trim_start().strip_prefix(')')?;
+            Some(format!(" {} {rest}", u8::from(exists(name, search))))
+        };
+        answered += &answer().unwrap_or_else(|| format!("{HAS_INCLUDE}{part}"));
+    }
+    answered
+}
+
+/// The macros that compiler flags define: each one's name, and the text that follows it.
+pub(super) fn flag_definitions(flags: &str) -> impl Iterator<Item = (&str, String)> {
+    let mut words = flags.split_whitespace();
+    std::iter::from_fn(move || {
+        let attached = words.find_map(|word| word.strip_prefix("-D"))?;
+        let definition = if attached.is_empty() { words.next()? } else { attached };
+        let (head, value) = definition.split_once('=').unwrap_or((definition, "1"));
+        let (name, parameters) = split_word(head);
+        Some((name, format!("{parameters} {value}")))
+    })
 }

@@ -21,6 +21,17 @@ pub(super) struct Folder {
     pub store: Store,
 }
 
+/// Where an include looks, in order.
+#[derive(Clone, Copy)]
+pub(super) enum Search {
+    /// Beside the including file, then in the folders.
+    Quoted,
+    /// In the folders, then beside the including file.
+    Angled,
+    /// In the folders after the one that holds the including file.
+    Next,
+}
+
 pub(super) struct File {
     /// Counts files in the order of first use, so that it is the same on every machine.
     pub id: usize,
@@ -52,10 +63,17 @@ impl Files {
         }
     }
 
-    /// Looks for a quoted name beside `from` and then in the folders; for an angled one, the other way round.
-    pub fn find(&mut self, name: &str, is_quoted: bool, from: &File) -> Result<Option<Rc<File>>> {
+    pub fn find(&mut self, name: &str, search: Search, from: &File) -> Result<Option<Rc<File>>> {
         let mut folders = self.folders.clone();
-        folders.insert(if is_quoted { 0 } else { folders.len() }, from.beside.clone());
+        match search {
+            Search::Quoted => folders.insert(0, from.beside.clone()),
+            Search::Angled => folders.push(from.beside.clone()),
+            Search::Next => {
+                let holds_it = |folder: &Folder| from.beside.path.starts_with(without_dots(&folder.path));
+                let own = folders.iter().position(holds_it);
+                folders.drain(..own.map_or(0, |own| own + 1));
+            }
+        }
         let name = name.replace('\\', "/");
         folders
             .iter()

@@ -7,8 +7,8 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::computed::{self, Definitions};
-use super::directives::{Kind, header_name};
-use super::files::{File, Files, check_size};
+use super::directives::{Kind, answer_probes, flag_definitions, header_name};
+use super::files::{File, Files, Search, check_size};
 use super::text::{Place, Text};
 use super::{Fragment, lexer};
 use crate::error::{Error, Result};
@@ -48,7 +48,7 @@ impl Includer {
     pub fn new(files: Files, flags: &str, tracked: BTreeSet<String>) -> Self {
         let mut out = Text::default();
         tracked.iter().for_each(|name| out.line(format!("#define clrt_choice_{name} 0")));
-        Self {
+        let mut includer = Self {
             out,
             files,
             flags: flags.to_owned(),
@@ -61,7 +61,9 @@ impl Includer {
             conditionals: Vec::new(),
             open_files: Vec::new(),
             includes_seen: 0,
-        }
+        };
+        flag_definitions(flags).for_each(|(name, text)| includer.note_definition(name, Some(&text), None));
+        includer
     }
 
     /// Writes a `#define` that computed includes can use.
@@ -106,13 +108,20 @@ impl Includer {
             let site = (file.id, Some(index));
             let skipped_to = match &directive.kind {
                 Kind::Guard { name, end } if self.is_entered(name, site) => Some(*end),
-                Kind::Include(_) | Kind::PragmaOnce | Kind::LineNumber => Some(index),
+                Kind::Include(_) | Kind::IncludeNext(_) | Kind::PragmaOnce | Kind::LineNumber => Some(index),
+                _ if directive.probe.is_some() => Some(index),
                 _ => None,
             };
             let end = if skipped_to.is_some() { directive.span.start } else { directive.span.end };
             self.out.copy(place(row), &file.text[copied..end]);
+            let here = || place(directive.rows.start);
+            if let Some(condition) = &directive.probe {
+                let exists = |name: &str, search| !matches!(self.files.find(name, search, file), Ok(None));
+                self.out.line_for(&here(), answer_probes(condition, exists));
+            }
             match &directive.kind {
-                Kind::Include(operand) => self.include(operand, file, &place(directive.rows.start))?,
+                Kind::Include(operand) => self.include(operand, None, file, &here())?,
+                Kind::IncludeNext(operand) => self.include(operand, Some(Search::Next), file, &here())?,
                 Kind::Guard { name, .. } if skipped_to.is_none() => self.open_guard(name, site),
                 Kind::If => self.open_conditional(true),
                 Kind::Else if self.conditionals.len() > outer => {
@@ -133,12 +142,13 @@ impl Includer {
         check_size(self.out.as_str().len() as u64 + self.includes_seen * INCLUDE_COST, &file.name)
     }
 
-    fn include(&mut self, operand: &str, from: &File, place: &Place) -> Result<()> {
+    /// `search` overrides the one that the operand's quotes or angles ask for.
+    fn include(&mut self, operand: &str, search: Option<Search>, from: &File, place: &Place) -> Result<()> {
         self.includes_seen += 1;
-        let Some((name, is_quoted)) = header_name(operand) else {
-            return self.computed_include(operand, from, place);
+        let Some((name, usual)) = header_name(operand) else {
+            return self.computed_include(operand, search, from, place);
         };
-        let file = match self.files.find(name, is_quoted, from) {
+        let file = match self.files.find(name, search.unwrap_or(usual), from) {
             Ok(Some(file)) => file,
             Ok(None) => {
                 let advice = "put it beside this file, or add its folder with include_dir";
@@ -163,7 +173,13 @@ impl Includer {
         self.enter(&file)
     }
 
-    fn computed_include(&mut self, operand: &str, from: &File, place: &Place) -> Result<()> {
+    fn computed_include(
+        &mut self,
+        operand: &str,
+        search: Option<Search>,
+        from: &File,
+        place: &Place,
+    ) -> Result<()> {
         let mut cases: Vec<(String, Vec<String>)> = Vec::new();
         for (choices, header) in computed::expansions(operand, &self.definitions) {
             if header_name(&header).is_none() {
@@ -186,7 +202,7 @@ impl Includer {
             let keyword = if index == 0 { "if" } else { "elif" };
             self.out.line_for(place, format!("#{keyword} ({})", conditions.join(") || (")));
             self.open_conditional(true);
-            self.include(header, from, place)?;
+            self.include(header, search, from, place)?;
             self.close_conditional();
         }
         self.out.line_for(place, format!("#else\n#error {}\n#endif", lexer::quoted(&problem)));

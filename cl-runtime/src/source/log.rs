@@ -20,6 +20,9 @@ fn read_line(line: &str, source: &Text) -> Option<Diagnostic> {
     let leading = split_severity(line);
     let (file, number, rest) = split_location(leading.map_or(line, |(_, rest)| rest))?;
     let (severity, message) = leading.map(|(severity, _)| (severity, rest)).or(split_severity(rest))?;
+    if message.starts_with("expanded from macro 'CLRT_") {
+        return None;
+    }
     let is_drivers_own =
         file.ends_with(".h") || ["<built-in>", "<scratch space>", "<command line>"].contains(&file);
     let (place, text) = source.locate(number).filter(|_| !is_drivers_own)?;

@@ -181,11 +181,11 @@ fn write_c_type_checks(out: &mut Text, kernel: &Kernel, index: usize, param: &Pa
     const POINTER_CLASS: u8 = 5;
     let (Some(c_type), Some(layout)) = (&param.c_type, param.layout()) else { return };
     let holder = format!("clrt_{}_param{index}", kernel.name);
-    let value = format!("((({holder}*)0)->value)");
+    let value = format!("((({holder}*)0)->clrt_value)");
     let (size, align) = (layout.size(), layout.align());
     let what = format!("parameter `{}` of `{}`", param.name, kernel.name);
     let mut line = |text: String| out.line_for(&kernel.place, text);
-    line(format!("typedef struct {{ {c_type} value; }} {holder};"));
+    line(format!("typedef struct {{ {c_type} clrt_value; }} {holder};"));
     let is_pointer = !matches!(param.kind, ParamKind::Value(_));
     let comparison = if is_pointer { "==" } else { "!=" };
     let condition = format!("CLRT_CLANG(__builtin_classify_type({value}) {comparison} {POINTER_CLASS})");

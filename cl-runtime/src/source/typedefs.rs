@@ -79,7 +79,13 @@ pub(super) fn type_assertion(c_type: &str, layout: &Layout, what: &str, spelling
     let condition = match layout.0 {
         // C's own enums and pointers to its own structs never compare equal to ours.
         Shape::Enum(..) | Shape::Pointer(_) => format!("sizeof({c_type}) == {}", layout.size()),
-        _ => same_type(c_type, &spelling.name(layout)),
+        _ => {
+            let name = spelling.name(layout);
+            // OpenCL's `char` is signed, yet another type than `signed char`.
+            let signed = (name == "char" || name.starts_with("char [")).then(|| format!("signed {name}"));
+            let names = [name].into_iter().chain(signed);
+            names.map(|name| same_type(c_type, &name)).collect::<Vec<_>>().join(" || ")
+        }
     };
     assertion(&condition, &format!("{what} is `{layout}` in Rust"))
 }

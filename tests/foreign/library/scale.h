@@ -1,0 +1,1 @@
+#define BASE_SCALE 6

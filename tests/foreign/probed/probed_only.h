@@ -1,0 +1,1 @@
+// Nothing includes this; `main.cl` only asks whether it is here.

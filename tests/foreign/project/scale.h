@@ -1,0 +1,2 @@
+#include_next <scale.h>
+#define SCALE (BASE_SCALE + 1)
