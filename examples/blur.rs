@@ -29,8 +29,9 @@ kernel_variant! {
     unsafe extern "OpenCL" {
         source!(r#"
             // Colours are weighted by their alpha, so that invisible ones do not bleed.
-            float4 premultiplied(float4 pixel) { return (float4)(pixel.xyz * pixel.w, pixel.w); }
-            float4 straight(float4 pixel) { return pixel.w > 0 ? (float4)(pixel.xyz / pixel.w, pixel.w) : 0; }
+            float4 tinted(float4 pixel, float factor) { return pixel * (float4)(factor, factor, factor, 1); }
+            float4 premultiplied(float4 pixel) { return tinted(pixel, pixel.w); }
+            float4 straight(float4 pixel) { return tinted(pixel, pixel.w > 0 ? 1 / pixel.w : 0); }
         "#);
 
         #[work_group(8, 8)]

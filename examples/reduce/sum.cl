@@ -1,4 +1,4 @@
-#if SUBGROUPS
+#if SUBGROUPS && defined(cl_khr_subgroups)
 #pragma OPENCL EXTENSION cl_khr_subgroups : enable
 #endif
 

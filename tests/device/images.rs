@@ -9,8 +9,12 @@ kernel_variant! {
     struct Pictures;
 
     unsafe extern "OpenCL" {
-        safe fn sample(line: &Image1d<Float4>, sampler: Sampler, at: f32, out: &mut [f32]) {
-            "if (out_len > 0) out[0] = read_imagef(line, sampler, at).x;"
+        safe fn sample(row: &Image2d<Float4>, sampler: Sampler, at: f32, out: &mut [f32]) {
+            "if (out_len > 0) out[0] = read_imagef(row, sampler, (float2)(at, 0.5f)).x;"
+        }
+
+        safe fn number(line: &mut Image1d<Uint4>) {
+            "int x = get_global_id(0); if (x >= 0 && x < get_image_width(line)) write_imageui(line, x, (uint4)(x));"
         }
 
         safe fn invert(from: &Image2d<Normalized<Uchar4>>, to: &mut Image2d<Normalized<Uchar4>>) {
@@ -36,7 +40,7 @@ fn samplers_filter_and_address() -> Result<()> {
     }
     let queue = queue();
     let (line, mut out) =
-        (queue.upload_image([4], &[1.0, 3.0, 5.0, 7.0].map(Float4::splat))?, queue.zeros(1)?);
+        (queue.upload_image([4, 1], &[1.0, 3.0, 5.0, 7.0].map(Float4::splat))?, queue.zeros(1)?);
     let mut sample = |sampler, at| {
         Pictures::default().sample(&queue, 1, &line, sampler, at, &mut out)?;
         Ok(queue.download(&out)?[0])
@@ -62,6 +66,10 @@ fn images_are_read_and_written_with_x_fastest() -> Result<()> {
     let mut to = queue.zeros_image([5, 3])?;
     Pictures::default().invert(&queue, [8, 8], &queue.upload_image([5, 3], &plain)?, &mut to)?;
     assert_eq!(other.download_image(&to)?, inverted);
+
+    let mut line = queue.zeros_image([3])?;
+    Pictures::default().number(&queue, 8, &mut line)?;
+    assert_eq!(queue.download_image(&line)?, [0, 1, 2].map(Uint4::splat));
 
     let (voxels, mut out) = ((0..2 * 3 * 5).map(Int4::splat).collect::<Vec<_>>(), queue.zeros(1)?);
     Pictures::default().pick(&queue, 1, &queue.upload_image([2, 3, 5], &voxels)?, &mut out)?;

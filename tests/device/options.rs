@@ -12,7 +12,7 @@ enum Mode {
 }
 
 kernel_variant! {
-    #[require(tile * tile <= device.max_work_group_size)]
+    #[require(tile * tile <= device.max_work_group_size, !(tile.is_multiple_of(7) && clamp))]
     #[define(PRECISION = R::BITS, SIDE = tile + 2)]
     #[when(device.is_cpu(), define(WIDE = 32), flags("-DFROM_FLAGS=9"))]
     #[when(!device.is_cpu(), define(WIDE = 1), flags("-DFROM_FLAGS=8"))]
@@ -89,6 +89,7 @@ fn a_requirement_guards_every_path_to_a_compile() {
     variant.prefetch(device());
     assert!(matches!(fails_with(report(&variant), &quoted), Error::Requirement { .. }));
     fails_with(variant.compile(device()), &quoted);
+    fails_with(variant.clone().with_tile(7).compile(device()), &["#[require(!(tile.is_multiple_of(7) && clamp))]"]);
     fails_with(variant.source(device().info()), &quoted);
     fails_with(cl_runtime::Bundle::new().add(device(), &variant), &quoted);
 }

@@ -30,7 +30,7 @@ kernel_variant! {
             out[1].three = three.zyx;
             out[1].four = given.four.wzyx;
             out[1].eight = given.eight.s76543210;
-            out[1].sixteen = given.sixteen.sfedcba9876543210;
+            for (int i = 0; i < 16; i++) ((__global T*)&out[1].sixteen)[i] = ((T*)&given.sixteen)[15 - i];
             "#
         }
     }

@@ -89,11 +89,13 @@ fn every_number_of_every_struct_crosses_both_ways() -> Result<()> {
     let device = Device::best()?;
     device.configure_cache(|cache| cache.directory = None);
     let (queue, mut checked) = (device.queue()?, 0);
+    // Oclgrind reports the optimiser's own placeholders as uninitialised.
+    let flags = if device.info().vendor == Vendor::Oclgrind { "-cl-opt-disable" } else { "" };
     for batch in CASES.chunks(STRUCTS_PER_PROGRAM) {
         let cases = batch.iter().map(|make| make(&queue)).collect::<Result<Vec<_>>>()?;
         let name = |case: &dyn Case| format!("check_{}", case.layout());
         let kernels = cases.iter().map(|case| kernel(&name(&**case), &**case, device.info().fp16));
-        let program = device.compile(&kernels.fold(Source::new("layouts"), Source::kernel))?;
+        let program = device.compile(&kernels.fold(Source::new("layouts").flags(flags), Source::kernel))?;
         for mut case in cases {
             let (name, count) = (name(&*case), case.paths().len() as u8);
             // SAFETY: the kernel reads the second of two elements, and writes the last two of three.

@@ -1,6 +1,6 @@
 //! The expressions in attributes and defaults.
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 use syn::{BinOp, Expr, ExprBinary, Lit, Type, UnOp};
@@ -29,35 +29,32 @@ fn comparison(expr: &Expr) -> Option<&ExprBinary> {
 
 /// The expression as the user wrote it, on one line.
 pub fn quoted(expr: &Expr) -> String {
-    let mut text = String::new();
-    let mut last_end = None;
-    spell(expr.to_token_stream(), &mut text, &mut last_end);
-    text
+    spelled(expr.to_token_stream())
 }
 
 /// Tokens that touch in the source touch here; `to_string` would put spaces between them all.
-fn spell(tokens: TokenStream, text: &mut String, last_end: &mut Option<proc_macro2::LineColumn>) {
-    fn push(word: &str, span: Span, text: &mut String, last_end: &mut Option<proc_macro2::LineColumn>) {
-        if last_end.replace(span.end()).is_some_and(|end| end != span.start() && end != span.end()) {
+fn spelled(tokens: TokenStream) -> String {
+    let (mut text, mut last_end) = (String::new(), None);
+    for token in tokens {
+        let span = token.span();
+        if last_end.is_some_and(|end| end != span.start() && end != span.end()) {
             text.push(' ');
         }
-        text.push_str(word);
+        match token {
+            TokenTree::Group(group) => {
+                let (open, close) = match group.delimiter() {
+                    Delimiter::Parenthesis => ("(", ")"),
+                    Delimiter::Bracket => ("[", "]"),
+                    Delimiter::Brace => ("{ ", " }"),
+                    Delimiter::None => ("", ""),
+                };
+                text += &format!("{open}{}{close}", spelled(group.stream()));
+            }
+            other => text += &other.to_string(),
+        }
+        last_end = Some(span.end());
     }
-    for token in tokens {
-        let proc_macro2::TokenTree::Group(group) = &token else {
-            push(&token.to_string(), token.span(), text, last_end);
-            continue;
-        };
-        let (open, close) = match group.delimiter() {
-            proc_macro2::Delimiter::Parenthesis => ("(", ")"),
-            proc_macro2::Delimiter::Bracket => ("[", "]"),
-            proc_macro2::Delimiter::Brace => ("{", "}"),
-            proc_macro2::Delimiter::None => ("", ""),
-        };
-        push(open, group.span_open(), text, last_end);
-        spell(group.stream(), text, last_end);
-        push(close, group.span_close(), text, last_end);
-    }
+    text
 }
 
 impl Context<'_> {
