@@ -102,7 +102,7 @@ impl<R: Real> Estimator<R> {
     }
 }
 
-fn filters(table: &FilterTable) -> Vec<Filter> {
+pub fn filters(table: &FilterTable) -> Vec<Filter> {
     let filter = |index: usize| {
         let out_of_reach = (0..).take_while(|&squared| table.filters[index].weight(squared) > 0.0).count();
         Filter { min_hits: table.min_hits(index), tag: (out_of_reach << 16 | index) as u32 }
@@ -112,7 +112,7 @@ fn filters(table: &FilterTable) -> Vec<Filter> {
 
 /// For each filter, and each offset at which a source can be from the top of a block's column: its weights in
 /// that column. Repeating the weights so makes those of a whole block sixteen neighbours.
-fn weights<R: Real>(table: &FilterTable) -> Vec<Vector<R, 4>> {
+pub fn weights<R: Real>(table: &FilterTable) -> Vec<Vector<R, 4>> {
     let (halo, block) = (halo(table.half_width as u32) as i32, BLOCK as i32);
     let mut weights = Vec::new();
     for filter in 0..=table.last {

@@ -15,7 +15,7 @@ const STEPS: u32 = 256;
 /// A batch is then 2^24 hits. Even if all fall in one cell, their 8-bit colours fit in its 32-bit sums.
 const MAX_WALKERS: usize = 1 << 16;
 
-const GROUP: usize = 64;
+pub const GROUP: usize = 64;
 
 /// From the first transform's colour to the last one's.
 const PALETTE: [Float3; 6] = [
@@ -153,7 +153,7 @@ impl<R: Real> Walk<R> {
 }
 
 /// The C struct `Flame`, whose arrays are as long as the user's list.
-fn flame_record(genes: &[Gene]) -> Result<Records> {
+pub fn flame_record(genes: &[Gene]) -> Result<Records> {
     let layout = Layout::structure("Flame")
         .field("palette", Layout::of::<Float3>().array(PALETTE.len()))
         .field("transforms", Layout::of::<Transform>().array(genes.len()))

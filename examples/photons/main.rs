@@ -89,7 +89,7 @@ fn save_map(map: &Map, path: &Path, photons: u64) -> Result<()> {
         "{}: {:.3e} cm deep and to each side; white is {:.2e} of the beam absorbed per cm³, and black 1e-{} of that",
         path.display(),
         map.extent,
-        picture::peak(map) / photons as f64,
+        picture::white(map) / photons as f64,
         picture::DECADES,
     );
     Ok(())

@@ -6,22 +6,26 @@ use crate::transport::kernel::MAP_SIDE;
 use crate::transport::map::Map;
 
 /// How many powers of ten the colours span.
-pub const DECADES: f64 = 7.0;
+pub const DECADES: f64 = 5.0;
 /// From the faintest to the brightest.
 const COLOURS: [[u8; 3]; 6] =
     [[0, 0, 8], [45, 15, 100], [150, 35, 110], [230, 90, 45], [250, 190, 40], [255, 255, 230]];
 
-/// The greatest weight absorbed per cm³.
-pub fn peak(map: &Map) -> f64 {
-    (0..MAP_SIDE * MAP_SIDE).map(|cell| map.density(cell / MAP_SIDE, cell % MAP_SIDE)).fold(0.0, f64::max)
+/// The weight absorbed per cm³ that is drawn white. The beam's own line would outshine all else, so a few cells
+/// may be brighter.
+pub fn white(map: &Map) -> f64 {
+    let densities = (0..MAP_SIDE * MAP_SIDE).map(|cell| map.density(cell / MAP_SIDE, cell % MAP_SIDE));
+    let mut lit: Vec<f64> = densities.filter(|density| *density > 0.0).collect();
+    lit.sort_by(|a, b| b.total_cmp(a));
+    lit.get(lit.len() / 1000).copied().unwrap_or(0.0)
 }
 
 /// A cut through the beam, which enters at the middle of the top edge. The scale is logarithmic.
 pub fn draw(map: &Map) -> RgbImage {
-    let (side, peak) = (MAP_SIDE as u32, peak(map));
+    let (side, white) = (MAP_SIDE as u32, white(map));
     RgbImage::from_fn(2 * side - 1, side, |x, y| {
         let density = map.density(y as usize, x.abs_diff(side - 1) as usize);
-        colour(if density > 0.0 { 1.0 + (density / peak).log10() / DECADES } else { 0.0 })
+        colour(if density > 0.0 { 1.0 + (density / white).log10() / DECADES } else { 0.0 })
     })
 }
 

@@ -60,8 +60,9 @@ fn the_picture_is_brightest_on_the_beam() {
     let path = folder.path().join("ma carte é.png");
     photons_with("--case slab --photons 500 --map FILE --variant vendor_tweaks=false", &path).unwrap();
     let picture = image::open(&path).unwrap().into_luma8();
-    let (x, _, _) = picture.enumerate_pixels().max_by_key(|(_, _, pixel)| pixel[0]).unwrap();
-    assert_eq!((picture.height() as usize, x), (MAP_SIDE, picture.width() / 2));
+    let column = |x| (0..picture.height()).map(|y| u32::from(picture[(x, y)][0])).sum::<u32>();
+    let brightest = (0..picture.width()).max_by_key(|&x| column(x));
+    assert_eq!((picture.height() as usize, brightest), (MAP_SIDE, Some(picture.width() / 2)));
 }
 
 #[test]

@@ -154,3 +154,10 @@ kernel_variant! {
         }
     }
 }
+
+impl<R: Real, P: Phase> Transport<R, P> {
+    /// Enough work-items to fill the device a few times over.
+    pub fn grid(&self, device: &DeviceInfo) -> usize {
+        device.compute_units as usize * if device.is_gpu() { 8192 } else { 4 * self.group as usize }
+    }
+}

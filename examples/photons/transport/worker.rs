@@ -57,7 +57,7 @@ impl<'a, R: Real, P: Phase> Worker<'a, R, P> {
     /// Simulates batch after batch until the allowance is spent, sizing them to suit this device and stack.
     pub fn work(mut self, allowance: &Allowance, progress: impl Fn(f64)) -> Result<Findings> {
         let fewest_runs = u64::from(self.queue.device().info().compute_units * self.variant.group);
-        let (mut runs, items) = (fewest_runs, self.grid() as u64);
+        let (mut runs, items) = (fewest_runs, self.variant.grid(self.queue.device().info()) as u64);
         while let Some(photons) = allowance.claim(runs) {
             let start = Instant::now();
             self.launch(photons)?;
@@ -70,12 +70,6 @@ impl<'a, R: Real, P: Phase> Worker<'a, R, P> {
         Ok(self.findings)
     }
 
-    /// Enough work-items to fill the device a few times over.
-    fn grid(&self) -> usize {
-        let device = self.queue.device().info();
-        device.compute_units as usize * if device.is_gpu() { 8192 } else { 4 * self.variant.group as usize }
-    }
-
     fn launch(&mut self, numbers: Range<u64>) -> Result<()> {
         let Experiment { stack, seed, map_extent, .. } = self.experiment;
         let (queue, photons) = (&self.queue, numbers.end - numbers.start);
@@ -86,7 +80,7 @@ impl<'a, R: Real, P: Phase> Worker<'a, R, P> {
             weight: R::from_f64(1.0 - stack.specular()),
         };
         let cells_per_cm = map_extent.map(|extent| Real::from_f64(MAP_SIDE as f64 / extent));
-        let grid = self.grid();
+        let grid = self.variant.grid(self.queue.device().info());
         self.variant.walk(
             queue,
             grid,
