@@ -126,3 +126,54 @@ fn a_missing_cache_is_empty_and_is_not_created() {
     assert_eq!(json(&cache, &["cache", "clear"]).1["removed"], 0);
     assert!(!cache.exists());
 }
+
+/// Tunes `Mark` for a size, into `file` or else into `cache`.
+fn tune(cache: &Path, file: Option<&Path>, size: usize) {
+    let device = Device::best().unwrap().separate();
+    device.configure_cache(|config| config.directory = Some(cache.into()));
+    let mut out = device.queue().unwrap().zeros(1).unwrap();
+    let tuner = file.into_iter().fold(Tuner::new(&device, Mark { value: 7 }, size), Tuner::file);
+    tuner.run(&mut out, |mark, queue, _, out| mark.mark(queue, 1, out)).unwrap();
+}
+
+#[test]
+fn tuning_results_are_listed_and_cleared() {
+    let cache = TempDir::new().unwrap();
+    let cache = cache.path();
+    assert_eq!(text(cache, &["tuning", "list"]), (true, "there are no tuning results\n".to_owned()));
+    [10, 20].into_iter().for_each(|size| tune(cache, None, size));
+    assert!(text(cache, &["cache", "clear"]).0);
+
+    let (succeeded, listed) = json(cache, &["tuning", "list"]);
+    let second = &listed["results"][1];
+    assert!(succeeded && second["ms"].as_f64().unwrap() > 0.0 && second["finished"] == true);
+    assert_eq!([&second["family"], &second["winner"]], ["Mark", "value=7"]);
+    assert_eq!([&second["size"][0], &second["trials"]], [20, 1]);
+    let table = text(cache, &["tuning", "list", "Mark"]).1;
+    assert!(table.lines().count() == 3 && table.ends_with("value=7\n"), "{table}");
+
+    assert_eq!(json(cache, &["tuning", "clear", "Mar"]).1["removed"], 0);
+    assert_eq!(text(cache, &["tuning", "clear"]), (true, "removed 2 searches\n".to_owned()));
+    assert_eq!(cache.join("tuning").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn tuning_clear_leaves_unreadable_files_and_empties_a_named_one() {
+    let cache = TempDir::new().unwrap();
+    let (cache, named) = (cache.path(), cache.path().join("shipped.json"));
+    tune(cache, None, 10);
+    tune(cache, Some(&named), 10);
+    let newer = cache.join("tuning/newer.json");
+    fs::write(&newer, r#"{"format": "cl-runtime tuning", "version": 9}"#).unwrap();
+
+    let (succeeded, listed) = text(cache, &["tuning", "list"]);
+    assert!(!succeeded && listed.contains("value=7") && listed.contains("format version 9"), "{listed}");
+    let (succeeded, cleared) = json(cache, &["tuning", "clear"]);
+    assert!(!succeeded && cleared["removed"] == 1 && cleared["errors"][0].is_string() && newer.exists());
+
+    let on_named = |verb| json(cache, &["tuning", verb, "--file", named.to_str().unwrap()]);
+    assert_eq!(on_named("clear").1["removed"], 1);
+    assert_eq!(on_named("list"), (true, serde_json::json!({ "results": [], "errors": [] })));
+    fs::remove_file(&named).unwrap();
+    assert!(on_named("list").1["error"].as_str().unwrap().contains("shipped.json"));
+}

@@ -80,9 +80,8 @@ impl<R: Real> Gemm<R> {
         let bytes_of_sums = (self.item_m * self.item_n) as usize * size_of::<R>();
         let is_repeat = !self.stage && self.tile_k != Self::default().tile_k;
         let suits = match device.kind {
-            DeviceKind::Cpu => {
-                self.width >= 4 && self.group() <= 32 && self.item_m * self.item_n / self.width <= 32
-            }
+            // A CPU's local memory is only its cache, and its barriers are slow to compile.
+            DeviceKind::Cpu => !self.stage && self.width >= 4 && self.item_m * self.item_n / self.width <= 32,
             _ => self.width <= 4 && (32..=512).contains(&self.group()) && bytes_of_sums <= 512,
         };
         *self == Self::default() || (suits && !is_repeat)

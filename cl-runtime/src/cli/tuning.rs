@@ -80,6 +80,7 @@ impl Command {
     /// The file's selected entries, which `clear` also removes.
     fn visit(&self, path: &Path, selection: &Selection) -> Result<Vec<Entry>> {
         let mut store = Store::at(path);
+        store.is_removed_when_empty = selection.file.is_none();
         let mut selected: Vec<_> = store.read()?.into_iter().filter(|entry| selection.has(entry)).collect();
         if matches!(self, Self::Clear(_)) && !selected.is_empty() {
             store.update(|entries| {

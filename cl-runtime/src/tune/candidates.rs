@@ -87,17 +87,11 @@ impl<'a, V: Variant> Candidates<'a, V> {
     }
 
     /// The candidate with this text. So a file can only ever choose among what the program lists.
-    pub fn parse(&self, options: &str) -> Option<V> {
-        let (mut variant, mut rest) = (self.axes.base.clone(), options);
-        for (index, field) in self.fields.iter().enumerate() {
-            rest = rest.strip_prefix(field.name)?.strip_prefix('=')?;
-            // A snippet's text may hold commas, so only the next option's name ends a value.
-            let next = self.fields.get(index + 1).map(|next| format!(",{}=", next.name));
-            let (value, after) = rest.split_at(next.map_or(Some(rest.len()), |next| rest.find(&next))?);
-            if self.axes.fields.iter().any(|axis| axis.name == field.name) {
-                field.parse(&mut variant, value).ok()?;
-            }
-            rest = after.strip_prefix(',').unwrap_or(after);
+    pub fn parse<'t>(&self, options: &'t str) -> Option<V> {
+        let mut variant = self.axes.base.clone();
+        for field in &self.axes.fields {
+            let value = |setting: &'t str| setting.strip_prefix(field.name)?.strip_prefix('=');
+            field.parse(&mut variant, options.split(',').find_map(value)?).ok()?;
         }
         let is_listed = variant == self.axes.base || self.point_of(&variant).is_some();
         (is_listed && self.admits(&variant)).then_some(variant)

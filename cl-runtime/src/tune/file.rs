@@ -78,11 +78,12 @@ impl Entry {
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
 pub(crate) struct Measured {
     pub options: String,
     /// The hash of this variant's own source: an edit may touch only some variants.
     pub source: String,
-    #[serde(flatten, with = "StoredOutcome")]
+    #[serde(with = "StoredOutcome")]
     pub outcome: Outcome,
 }
 

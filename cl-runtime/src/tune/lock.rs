@@ -18,11 +18,15 @@ impl Lock {
     /// Where the file system has no locks, everyone gets it.
     pub fn acquire(path: PathBuf, patience: Duration) -> io::Result<Option<Self>> {
         let start = Instant::now();
+        let mut has_waited = false;
         while start.elapsed() < patience {
             let file = File::options().create(true).truncate(false).write(true).open(&path)?;
             let is_taken = matches!(file.try_lock(), Err(TryLockError::WouldBlock));
             if !is_taken && file.metadata()?.len() == 0 {
                 return Ok(Some(Self { file, path }));
+            }
+            if !std::mem::replace(&mut has_waited, true) {
+                tracing::debug!(lock = %path.display(), "waiting for another tuner");
             }
             std::thread::sleep(POLL_INTERVAL);
         }

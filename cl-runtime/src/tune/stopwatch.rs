@@ -11,6 +11,8 @@ use crate::variant::Tolerance;
 
 /// After the first, second and third timed run, a variant this many times slower than the best is dropped.
 const HOPELESS: [f64; 3] = [3.0, 1.6, 1.25];
+/// One or two runs that are shorter than this together may have been slow by chance.
+const LONGEST_HICCUP: Duration = Duration::from_millis(50);
 /// The two fastest runs must agree this well, after this many runs and this much time on the device.
 const AGREEMENT: f64 = 1.02;
 const FEWEST_RUNS: usize = 4;
@@ -150,8 +152,9 @@ pub(super) fn outcome(result: Result<Duration>) -> Outcome {
 fn is_enough(runs: &[Duration], best: Option<Duration>) -> bool {
     let Some(&fastest) = runs.first() else { return false };
     let total: Duration = runs.iter().sum();
-    let is_hopeless =
-        best.is_some_and(|best| fastest > best.mul_f64(HOPELESS[runs.len().min(HOPELESS.len()) - 1]));
+    let is_telling = runs.len() >= HOPELESS.len() || total >= LONGEST_HICCUP;
+    let factor = HOPELESS[runs.len().min(HOPELESS.len()) - 1];
+    let is_hopeless = is_telling && best.is_some_and(|best| fastest > best.mul_f64(factor));
     let is_steady =
         runs.len() >= FEWEST_RUNS && total >= SHORTEST_TIMING && runs[1] <= fastest.mul_f64(AGREEMENT);
     is_hopeless || is_steady || runs.len() >= MOST_RUNS || (runs.len() >= 2 && total >= LONGEST_TIMING)
@@ -174,7 +177,8 @@ mod tests {
 
     #[test]
     fn the_clearer_a_loser_the_sooner_it_is_dropped() {
-        assert_eq!([40.0, 20.0, 13.0, 11.0].map(|time| runs_taken(&[time], Some(10.0))), [1, 2, 3, 4]);
+        assert_eq!([80.0, 40.0, 26.0, 22.0].map(|time| runs_taken(&[time], Some(20.0))), [1, 2, 3, 4]);
+        assert_eq!(runs_taken(&[9.0, 1.0], Some(1.0)), FEWEST_RUNS, "one hiccup does not drop a variant");
     }
 
     #[test]

@@ -20,6 +20,8 @@ pub(crate) struct Store {
     /// The cache is a convenience, so a search goes on when it cannot be written.
     is_cache: bool,
     has_given_up: bool,
+    /// A file that the user named stays, since their build may include it.
+    pub is_removed_when_empty: bool,
 }
 
 /// The folder of results within a cache folder.
@@ -31,7 +33,7 @@ impl Store {
     pub fn at(path: &Path) -> Self {
         // A link is written through, not replaced.
         let path = if path.is_symlink() { fs::canonicalize(path).ok() } else { None }.unwrap_or(path.into());
-        Self { path, is_cache: false, has_given_up: false }
+        Self { path, is_cache: false, has_given_up: false, is_removed_when_empty: false }
     }
 
     /// A file for each family and device keeps lookups quick, and damage contained.
@@ -40,7 +42,11 @@ impl Store {
             problem.family.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         let name: String = words.flat_map(|word| word.chars().chain(['-'])).take(64).collect();
         let digest = short_hash(&[&problem.family, &problem.device]);
-        Self { is_cache: true, ..Self::at(&folder(cache).join(format!("{name}{digest}.json"))) }
+        Self {
+            is_cache: true,
+            is_removed_when_empty: true,
+            ..Self::at(&folder(cache).join(format!("{name}{digest}.json")))
+        }
     }
 
     pub fn read(&self) -> Result<Vec<Entry>> {
@@ -83,7 +89,7 @@ impl Store {
         };
         let mut entries = self.read()?;
         change(&mut entries);
-        let written = match entries.is_empty() {
+        let written = match entries.is_empty() && self.is_removed_when_empty {
             true => crate::cache::disk::remove(&self.path),
             false => write_atomically(&self.path, file::encode(&entries).as_bytes()),
         };

@@ -1,0 +1,9 @@
+//! The tuner, on whichever driver is installed.
+
+mod checks;
+mod files;
+mod processes;
+mod reports;
+mod results;
+mod search;
+mod support;
