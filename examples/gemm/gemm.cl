@@ -152,7 +152,8 @@ INLINE void add_slabs(V sums[ITEM_M][VECTORS], __local const Slabs *slabs) {
 }
 
 INLINE void add_products(V sums[ITEM_M][VECTORS], Block a, Block b, __local Slabs *slabs) {
-    Share share;
+    // An item with no place in a slab would leave part of it unset, which crashes PoCL 7's compiler.
+    Share share = { 0 };
 #if DOUBLE_BUFFER
     // The next slabs are on their way while these are multiplied, and one barrier is enough.
     fetch(&share, a, b, 0);

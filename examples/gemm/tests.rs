@@ -9,7 +9,7 @@ use crate::{Args, parse_size};
 const PATHS: [&str; 5] = [
     "tile_m=16,tile_n=16,tile_k=8,item_m=4,item_n=4,width=4,double_buffer=true",
     "tile_m=16,tile_n=32,tile_k=8,item_m=2,item_n=8,width=8",
-    "tile_m=12,tile_n=10,tile_k=3,item_m=3,item_n=2,width=1,double_buffer=true",
+    "tile_m=12,tile_n=8,tile_k=2,item_m=3,item_n=2,width=1,double_buffer=true",
     "tile_m=16,tile_n=16,item_m=2,item_n=4,width=2,stage=false",
     "tile_m=16,tile_n=32,item_m=4,item_n=16,width=16,stage=false",
 ];
