@@ -1,1 +1,20 @@
-//! Owns the examples, tests and benchmarks.
+//! Owns the examples, tests and benchmarks, and runs the code in the README and the manual as tests.
+
+#[cfg(doctest)]
+mod manual {
+    macro_rules! pages {
+        ($($name:ident: $path:literal,)*) => { $(#[doc = include_str!($path)] mod $name {})* };
+    }
+
+    pages! {
+        readme: "../README.md",
+        architecture: "../docs/architecture.md",
+        cache: "../docs/cache.md",
+        clusters: "../docs/clusters.md",
+        kernel_variant: "../docs/macro.md",
+        memory: "../docs/memory.md",
+        migrating: "../docs/migrating.md",
+        tuning: "../docs/tuning.md",
+        types: "../docs/types.md",
+    }
+}
