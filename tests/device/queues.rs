@@ -37,6 +37,20 @@ fn a_writer_waits_for_every_reader() -> Result<()> {
 }
 
 #[test]
+fn a_reader_that_goes_on_to_write_waits_for_the_last_writers_reads() -> Result<()> {
+    let (first, second, basics) = (queue(), queue(), Basics::default());
+    for kind in memory_kinds() {
+        let (mut shared, mut out) = (first.upload_in(kind, &[1; 64])?, first.zeros(64)?);
+        assert_eq!(second.download(&shared)?, [1; 64]);
+        basics.churn(&first, 64, slow_rounds(), &mut out)?;
+        basics.mix(&first, 64, &shared, &shared, &mut out)?;
+        second.write(&mut shared, &[9; 64])?;
+        assert_eq!(first.download(&out)?, [4; 64], "{kind:?}");
+    }
+    Ok(())
+}
+
+#[test]
 fn a_profile_has_each_kernel_and_variant_and_writes_a_trace() -> Result<()> {
     let (first, second) = (device().profiling_queue()?, device().profiling_queue()?);
     let mut out = first.upload(&[0])?;

@@ -47,7 +47,9 @@ impl Usage {
     pub fn admit(&mut self, stream: &Arc<Stream>, access: Access) -> Result<()> {
         let is_writer = self.writer.as_ref().is_some_and(|writer| Arc::ptr_eq(writer, stream));
         let is_reader = self.readers.iter().any(|reader| Arc::ptr_eq(reader, stream));
-        if let Some(writer) = self.writer.as_ref().filter(|_| !is_writer && !is_reader) {
+        // A reader has waited for the write, but not for what the writer's queue has read since.
+        let has_waited = is_writer || is_reader && access == Access::Read;
+        if let Some(writer) = self.writer.as_ref().filter(|_| !has_waited) {
             stream.follow(writer)?;
         }
         if access == Access::Write {
