@@ -11,9 +11,12 @@ mod manual {
         architecture: "../docs/architecture.md",
         cache: "../docs/cache.md",
         clusters: "../docs/clusters.md",
+        existing_code: "../docs/existing-code.md",
         kernel_variant: "../docs/macro.md",
         memory: "../docs/memory.md",
         migrating: "../docs/migrating.md",
+        performance: "../docs/performance.md",
+        runtime_api: "../docs/runtime-api.md",
         tuning: "../docs/tuning.md",
         types: "../docs/types.md",
     }

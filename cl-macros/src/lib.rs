@@ -21,7 +21,9 @@ use crate::errors::Errors;
 
 /// Lets a `repr(C)` struct or union cross to the device, and proves that both sides lay it out alike.
 ///
-/// ```ignore
+/// ```
+/// use cl_runtime::prelude::*;
+///
 /// #[derive(ClStruct, Clone, Copy)]
 /// #[repr(C)]
 /// struct Material<R: Real> {
@@ -54,7 +56,9 @@ pub fn derive_cl_enum(input: TokenStream) -> TokenStream {
 
 /// Declares a family of kernels: a struct of options, and a typed launcher for each kernel.
 ///
-/// ```ignore
+/// ```
+/// use cl_runtime::prelude::*;
+///
 /// kernel_variant! {
 ///     #[require(group <= device.max_work_group_size)]
 ///     pub struct Shade<R: Real> {
@@ -64,7 +68,7 @@ pub fn derive_cl_enum(input: TokenStream) -> TokenStream {
 ///     }
 ///
 ///     unsafe extern "OpenCL" {
-///         include!("optics.cl");
+///         source!("R attenuate(R tint) { return tint * R_LIT(0.5); }");
 ///
 ///         #[work_group(group)]
 ///         pub safe fn shade(#[space(table)] tints: &[R], out: &mut [R]) {

@@ -4,7 +4,8 @@ use cl_runtime::Result;
 use cl_runtime::prelude::*;
 
 pub fn has_subgroups(device: &DeviceInfo) -> bool {
-    device.opencl_version.0 >= 2 && ["cl_khr_subgroups", "cl_intel_subgroups"].iter().any(|name| device.has_extension(name))
+    device.opencl_version.0 >= 2
+        && ["cl_khr_subgroups", "cl_intel_subgroups"].iter().any(|name| device.has_extension(name))
 }
 
 kernel_variant! {

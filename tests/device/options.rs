@@ -89,7 +89,10 @@ fn a_requirement_guards_every_path_to_a_compile() {
     variant.prefetch(device());
     assert!(matches!(fails_with(report(&variant), &quoted), Error::Requirement { .. }));
     fails_with(variant.compile(device()), &quoted);
-    fails_with(variant.clone().with_tile(7).compile(device()), &["#[require(!(tile.is_multiple_of(7) && clamp))]"]);
+    fails_with(
+        variant.clone().with_tile(7).compile(device()),
+        &["#[require(!(tile.is_multiple_of(7) && clamp))]"],
+    );
     fails_with(variant.source(device().info()), &quoted);
     fails_with(cl_runtime::Bundle::new().add(device(), &variant), &quoted);
 }

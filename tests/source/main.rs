@@ -4,6 +4,7 @@
 mod support;
 
 mod includes;
+mod layers;
 mod names;
 mod snapshots;
 mod text;
