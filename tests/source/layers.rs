@@ -14,7 +14,8 @@ fn files_of(path: PathBuf) -> Vec<PathBuf> {
 
 /// The first segment of each `crate::` path outside comments. `$crate::` is for the users of macros.
 fn imports(code: &str) -> impl Iterator<Item = &str> {
-    let lines = code.lines().filter(|line| !line.trim_start().starts_with("//"));
+    let is_prose = |line: &str| line.starts_with("//") || line.starts_with("#[doc");
+    let lines = code.lines().map(str::trim_start).filter(move |line| !is_prose(line));
     lines.flat_map(|line| {
         let starts = line.match_indices("crate::").filter(|(start, _)| !line[..*start].ends_with('$'));
         starts.filter_map(|(start, word)| {
