@@ -60,6 +60,7 @@ struct Args {
 }
 
 fn main() -> Result<()> {
+    std::sync::LazyLock::force(&startup::trial::DRIVER_LIST);
     let (args, device) = (Args::parse(), Device::best()?);
     let trial = match (args.trial, &args.opencl3) {
         (Some(workload), _) => workload.run(&device.queue()?)?,

@@ -1,7 +1,9 @@
 //! Runs one contender in a new process, with its caches in a known state.
 
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::LazyLock;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
@@ -11,6 +13,17 @@ use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
 use super::workload::Workload;
+
+/// Khronos's loader cuts this variable short in place, so read it before any device is opened.
+pub static DRIVER_LIST: LazyLock<Option<OsString>> = LazyLock::new(|| std::env::var_os("OCL_ICD_FILENAMES"));
+
+/// A child that runs on this device or fails.
+fn command_on(device: &DeviceInfo, program: impl AsRef<OsStr>) -> Command {
+    let mut command = Command::new(program);
+    command.envs(DRIVER_LIST.iter().map(|list| ("OCL_ICD_FILENAMES", list)));
+    command.env("CL_RUNTIME_DEVICE", &device.name);
+    command
+}
 
 /// What a process prints.
 #[derive(Clone, Copy, Serialize, Deserialize)]
@@ -70,7 +83,7 @@ impl<'a> Arena<'a> {
     pub fn start(&self, contender: Contender, driver_cache: DriverCache) -> Result<Child> {
         let mut command = match contender {
             Contender::PyOpenCl => python(self.device),
-            _ => Command::new(std::env::current_exe()?),
+            _ => command_on(self.device, std::env::current_exe()?),
         };
         let workload = self.workload.to_possible_value().context("every workload has a name")?;
         match contender {
@@ -108,7 +121,7 @@ pub fn finish(child: Child) -> Result<Trial> {
 }
 
 fn python(device: &DeviceInfo) -> Command {
-    let mut command = Command::new("python3");
+    let mut command = command_on(device, "python3");
     command.args(["-W", "ignore", "-c", include_str!("peer.py"), &device.platform, &device.name]);
     command
 }

@@ -80,7 +80,7 @@ pub use device::{Device, Profile, ProfileEntry, ProfileTotal, Queue};
 pub use error::{BuildError, Diagnostic, Error, Result, Severity};
 pub use half::f16;
 pub use info::{DeviceInfo, DeviceKind, MemoryKind, Vendor};
-pub use launch::{Arg, Extent, Grid, Indirect, Program};
+pub use launch::{Arg, Extent, Grid, Indirect, IntoGrid, Program};
 pub use memory::{
     Addressing, Buffer, DeviceSlice, Filter, HostMemory, Image, Image1d, Image2d, Image3d, Local, Mapped,
     MappedMut, Normalized, Pinned, Pixel, Rejected, Sampler, Transfer, View, ViewMut,

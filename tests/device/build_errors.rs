@@ -3,7 +3,7 @@
 use cl_runtime::prelude::*;
 use cl_runtime::{BuildError, Error, Result, Severity};
 
-use crate::support::{device, fails_with, logs_of};
+use crate::support::{device, fails_with, has, logs_of};
 
 const START: u32 = line!();
 kernel_variant! {
@@ -59,6 +59,35 @@ fn a_typo_in_a_nested_include_gives_that_file() {
 fn a_misspelt_option_in_a_condition_fails() {
     let (_, _, line, text) = first_error(Typos { case: 1 }.compile(device()));
     assert_eq!((line, &*text), (START + 10, "#if OPTOIN"));
+}
+
+kernel_variant! {
+    struct Habits<R: Real> { case: u32 = 0, softening: R = 0.5 }
+
+    unsafe extern "OpenCL" {
+        fn soften(out: &mut [Vector<R, 3>]) {
+            r#"
+            #if CASE == 0
+            out[0] += softening;
+            #elif CASE == 1
+            #if SOFTNEING
+            #endif
+            #else
+            out[0] = out[0] * (double)0.5;
+            #endif
+            "#
+        }
+    }
+}
+
+#[test]
+fn habits_from_rust_and_c_get_the_fix() {
+    let build = |case| Habits::<f32>::default().with_case(case).compile(device());
+    fails_with(build(0), &["`SOFTENING`"]);
+    fails_with(build(1), &["did you mean `SOFTENING`"]);
+    if has("fp64") {
+        fails_with(build(2), &["`R_LIT(0.5)`"]);
+    }
 }
 
 #[test]

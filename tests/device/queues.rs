@@ -1,9 +1,13 @@
 //! Order between queues, and profiles.
 
-use cl_runtime::Result;
+use std::time::Duration;
+
+use cl_runtime::{Result, Transfer, Vendor};
+use opencl3::command_queue::enqueue_barrier_with_wait_list;
+use opencl3::event::{CL_COMPLETE, Event, create_user_event, set_user_event_status};
 
 use crate::kernels::{Basics, Mark, churned, slow_rounds};
-use crate::support::{device, fails_with, memory_kinds, queue};
+use crate::support::{device, fails_with, memory_kinds, queue, skip};
 
 #[test]
 fn a_reader_on_another_queue_sees_the_write() -> Result<()> {
@@ -47,6 +51,34 @@ fn a_reader_that_goes_on_to_write_waits_for_the_last_writers_reads() -> Result<(
         second.write(&mut shared, &[9; 64])?;
         assert_eq!(first.download(&out)?, [4; 64], "{kind:?}");
     }
+    Ok(())
+}
+
+#[test]
+fn a_buffer_is_reused_without_waiting_for_later_stages() -> Result<()> {
+    if device().info().vendor == Vendor::Oclgrind {
+        skip("Oclgrind runs a whole queue when it is flushed");
+        return Ok(());
+    }
+    let ([up, compute, down], basics) = ([queue(), queue(), queue()], Basics::default());
+    let (mut input, mut output) = (up.upload(&[1; 64])?, compute.zeros(64)?);
+    basics.mix(&compute, 64, &input, &input, &mut output)?;
+    assert_eq!(down.download(&output)?, [4; 64]);
+
+    // Later work that cannot end until the gate opens.
+    let gate = Event::new(create_user_event(device().raw_context()?).unwrap());
+    for queue in [&compute, &down] {
+        // SAFETY: the queue and the event are live.
+        drop(Event::new(unsafe { enqueue_barrier_with_wait_list(queue.raw(), 1, &gate.get()) }.unwrap()));
+    }
+    let writes = [up.write_async(&mut input, vec![2; 64])?, up.write_async(&mut output, vec![3; 64])?];
+    let is_done = || writes.iter().all(Transfer::is_done);
+    let were_done = (0..3000).any(|_| {
+        std::thread::sleep(Duration::from_millis(10));
+        is_done()
+    });
+    set_user_event_status(gate.get(), CL_COMPLETE).unwrap();
+    assert!(were_done);
     Ok(())
 }
 

@@ -9,8 +9,6 @@ use numbers::{Numbers, Path, Visitor};
 
 include!(concat!(env!("OUT_DIR"), "/structs.rs"));
 
-const STRUCTS_PER_PROGRAM: usize = 30;
-
 /// One struct's value, a buffer whose second element is that value, and a buffer for the results.
 trait Case {
     fn layout(&self) -> Layout;
@@ -84,28 +82,26 @@ fn kernel(name: &str, case: &dyn Case, has_fp16: bool) -> Kernel {
         .work_group([1])
 }
 
-#[test]
-fn every_number_of_every_struct_crosses_both_ways() -> Result<()> {
+/// Each generated test calls this with one program's worth of structs.
+fn every_number_crosses_both_ways(batch: &[MakeCase]) -> Result<()> {
     let device = Device::best()?;
     device.configure_cache(|cache| cache.directory = None);
     let (queue, mut checked) = (device.queue()?, 0);
     // Oclgrind reports the optimiser's own placeholders as uninitialised.
     let flags = if device.info().vendor == Vendor::Oclgrind { "-cl-opt-disable" } else { "" };
-    for batch in CASES.chunks(STRUCTS_PER_PROGRAM) {
-        let cases = batch.iter().map(|make| make(&queue)).collect::<Result<Vec<_>>>()?;
-        let name = |case: &dyn Case| format!("check_{}", case.layout());
-        let kernels = cases.iter().map(|case| kernel(&name(&**case), &**case, device.info().fp16));
-        let program = device.compile(&kernels.fold(Source::new("layouts").flags(flags), Source::kernel))?;
-        for mut case in cases {
-            let (name, count) = (name(&*case), case.paths().len() as u8);
-            // SAFETY: the kernel reads the second of two elements, and writes the last two of three.
-            unsafe { program.launch(&queue, &name, 1, &case.arguments()) }?;
-            let expected =
-                [vec![0; count.into()], (2..=count + 1).collect(), (65..=count + 64).collect()].concat();
-            assert_eq!(case.results(&queue)?, expected, "{}", case.layout());
-            checked += usize::from(count);
-        }
+    let cases = batch.iter().map(|make| make(&queue)).collect::<Result<Vec<_>>>()?;
+    let name = |case: &dyn Case| format!("check_{}", case.layout());
+    let kernels = cases.iter().map(|case| kernel(&name(&**case), &**case, device.info().fp16));
+    let program = device.compile(&kernels.fold(Source::new("layouts").flags(flags), Source::kernel))?;
+    for mut case in cases {
+        let (name, count) = (name(&*case), case.paths().len() as u8);
+        // SAFETY: the kernel reads the second of two elements, and writes the last two of three.
+        unsafe { program.launch(&queue, &name, 1, &case.arguments()) }?;
+        let expected =
+            [vec![0; count.into()], (2..=count + 1).collect(), (65..=count + 64).collect()].concat();
+        assert_eq!(case.results(&queue)?, expected, "{}", case.layout());
+        checked += usize::from(count);
     }
-    println!("{} structs and {checked} numbers agree on {device}", CASES.len());
+    println!("{} structs and {checked} numbers agree on {device}", batch.len());
     Ok(())
 }

@@ -21,6 +21,7 @@ const SCALARS: [(&str, usize); 11] = [
 const MOST_NUMBERS: usize = 60;
 /// With two buffers beside it, a struct of this size fits the smallest argument list that OpenCL allows.
 const MOST_BYTES: usize = 768;
+const STRUCTS_PER_TEST: usize = 30;
 
 #[derive(Clone)]
 struct Type {
@@ -106,15 +107,18 @@ fn setting(name: &str, default: u64) -> u64 {
 
 fn main() {
     let (count, mut random) = (setting("CL_TEST_STRUCTS", 60), Rng::with_seed(setting("CL_TEST_SEED", 1)));
-    let (mut types, mut code, mut cases) = (Vec::new(), String::new(), String::new());
+    let (mut types, mut code) = (Vec::new(), String::new());
     while (types.len() as u64) < count {
         if let Some((made, item)) = structure(&mut random, &types) {
-            write!(cases, "case::<{}>, ", made.name).unwrap();
             code += &item;
             types.push(made);
         }
     }
-    writeln!(code, "const CASES: &[MakeCase] = &[{cases}];").unwrap();
+    for (index, batch) in types.chunks(STRUCTS_PER_TEST).enumerate() {
+        let cases: Vec<String> = batch.iter().map(|made| format!("case::<{}>", made.name)).collect();
+        let check = format!("every_number_crosses_both_ways(&[{}])", cases.join(", "));
+        writeln!(code, "#[test] fn batch_{index}() -> Result<()> {{ {check} }}").unwrap();
+    }
     std::fs::write(std::path::Path::new(&std::env::var_os("OUT_DIR").unwrap()).join("structs.rs"), code)
         .unwrap();
 }

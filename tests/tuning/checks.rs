@@ -230,3 +230,20 @@ fn mistakes_in_the_call_are_named() {
     });
     assert_has(only_whole.unwrap_err(), &["at the second size, 61", "`second_size`"]);
 }
+
+kernel_variant! {
+    struct Ones { #[values(1, 2)] group: usize = 1 }
+
+    unsafe extern "OpenCL" {
+        #[work_group(group)]
+        safe fn ones(out: &mut [u32]) { "size_t i = get_global_id(0); if (i < out_len) out[i] = 1;" }
+    }
+}
+
+#[test]
+fn a_closure_that_ignores_its_variant_is_told_so() {
+    let ((_folder, path), captured) = (results_file(), Ones::default());
+    let tuner = Tuner::new(&device(), captured.clone(), LEN).file(path);
+    let tuning = tuner.run(&mut ramp(&device(), LEN), |_, queue, len, out| captured.ones(queue, len, out));
+    assert_has(problem(&tuning.unwrap(), &Ones { group: 2 }), &["launch the one that it is given"]);
+}

@@ -12,6 +12,7 @@ fn spawn(path: &Path, len: usize, stalls_at: Option<u32>) -> Child {
     command.args(["--exact", "processes::child", "--ignored", "--nocapture"]).stdout(Stdio::piped());
     command.env("TUNING_FILE", path).env("TUNING_LEN", len.to_string());
     command.env("TUNING_STALLS_AT", stalls_at.map(|idle| idle.to_string()).unwrap_or_default());
+    command.envs(DRIVER_LIST.iter().map(|list| ("OCL_ICD_FILENAMES", list)));
     command.spawn().unwrap()
 }
 

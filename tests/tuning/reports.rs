@@ -30,7 +30,7 @@ fn tuning() -> Tuning<Formula> {
             .unwrap()
     };
     let tuning = tune();
-    assert_eq!(tune(), tuning, "the text survives the file");
+    assert_eq!(tune().trials, tuning.trials, "the text survives the file");
     tuning
 }
 

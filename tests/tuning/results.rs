@@ -7,11 +7,22 @@ use cl_runtime::prelude::*;
 use crate::support::*;
 
 #[test]
+fn a_stored_result_says_so_and_a_fresh_search_replaces_it() {
+    let (_folder, path) = results_file();
+    assert!(!run(tuner(&path, LEN)).unwrap().is_stored);
+    assert_has(run(tuner(&path, LEN)).unwrap(), &["stored result", "fresh"]);
+    let (tuning, added) = run_watched(tuner(&path, LEN).fresh().max_trials(2));
+    assert_eq!((tuning.is_stored, added.len()), (false, 2));
+    assert_eq!(run(tuner(&path, LEN).max_trials(2)).unwrap().trials.len(), 2);
+}
+
+#[test]
 fn a_stored_result_is_returned_without_running_anything() {
     let (device, (_folder, path)) = (device().separate(), results_file());
     let first = run(tuner(&path, LEN)).unwrap();
     let again = || Tuner::new(&device, Grow::default(), LEN).fix("fault").file(&path);
-    assert_eq!(again().run(&mut ramp(&device, LEN), |_, _, _, _| panic!("it ran")).unwrap(), first);
+    let stored = again().run(&mut ramp(&device, LEN), |_, _, _, _| panic!("it ran")).unwrap();
+    assert_eq!((&stored.winner, stored.time, &stored.trials), (&first.winner, first.time, &first.trials));
     assert_eq!(again().lookup().unwrap(), first.winner);
     assert_eq!(device.cache_stats(), Default::default());
 }

@@ -1,6 +1,8 @@
 //! A family whose variants share one program, so that a search costs one build.
 
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
@@ -52,7 +54,11 @@ impl Grow {
     }
 }
 
+/// Khronos's loader cuts this variable short in place, so a child would lose all drivers but the first.
+pub static DRIVER_LIST: LazyLock<Option<OsString>> = LazyLock::new(|| std::env::var_os("OCL_ICD_FILENAMES"));
+
 pub fn device() -> Device {
+    LazyLock::force(&DRIVER_LIST);
     Device::best().unwrap()
 }
 

@@ -7,6 +7,7 @@ kernel_variant! {
         #[cl(flag)]
         radius: u32 = 1,
         nan: bool = false,
+        wraps: bool = false,
     }
 
     extern "OpenCL" {
@@ -15,6 +16,8 @@ kernel_variant! {
         safe fn compile(count: usize, pixels: &Buffer<f32>, #[space(constant)] out: &mut [f32], out_len: u64) { "" }
 
         safe fn total(values: &[f32]) -> f32 { "" }
+
+        safe fn tested() { "#ifdef WRAPS\n#endif" }
 
         safe fn unquoted() { int x; }
     }

@@ -1,9 +1,9 @@
 //! Finds the mistakes that the tokens show.
 
-use syn::Type;
 use syn::ext::IdentExt;
+use syn::{LitStr, Type};
 
-use super::ast::{Addition, Code, Kernel, Param, Variant};
+use super::ast::{Addition, Code, Kernel, OptionField, Param, Variant};
 use crate::errors::Errors;
 use crate::names::{CName, check_distinct};
 use crate::types::{bare, check_crosses, is_named, last_segment};
@@ -87,9 +87,8 @@ fn check_kernel(variant: &Variant, kernel: &Kernel, globals: &[(&CName, &str)], 
     kernel.c_name.check(errors);
     kernel.params.iter().for_each(|param| check_param(param, errors));
     // An existing kernel's parameter names never reach C.
-    if kernel.body.is_none() {
-        return;
-    }
+    let Some(body) = &kernel.body else { return };
+    check_conditions(variant, body, errors);
     for param in &kernel.params {
         param.c_name.check(errors);
         let has_length = |other: &&Param| other.slice().is_some() || is_named(&other.ty, "Local");
@@ -106,6 +105,28 @@ fn check_kernel(variant: &Variant, kernel: &Kernel, globals: &[(&CName, &str)], 
                     owner.ident
                 ),
             );
+        }
+    }
+}
+
+/// A `bool` is defined as 0 or 1, so `#ifdef` would take it for true either way.
+fn check_conditions(variant: &Variant, body: &LitStr, errors: &Errors) {
+    let is_plain_bool =
+        |option: &&OptionField| is_named(&option.ty, "bool") && !option.is_flag && variant.has_define(option);
+    for directive in body.value().lines().filter_map(|line| line.trim_start().strip_prefix('#')) {
+        let code = directive.split("//").next().unwrap_or_default();
+        let words: Vec<&str> = code
+            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
+            .filter(|word| !word.is_empty())
+            .collect();
+        for name in variant.options.iter().filter(is_plain_bool).map(|option| &*option.c_name.text) {
+            let is_tested =
+                |pair: &[&str]| ["ifdef", "ifndef", "defined"].contains(&pair[0]) && pair[1] == name;
+            // `defined(X) && X` is right.
+            if words.windows(2).any(is_tested) && words.iter().filter(|word| **word == name).count() == 1 {
+                let advice = format!("write `#if {name}`, or mark the option #[cl(flag)]");
+                errors.add(body, format_args!("`{name}` is defined even when it is false; {advice}"));
+            }
         }
     }
 }

@@ -49,7 +49,7 @@ fn launcher(context: &Context, kernel: &Kernel, is_stub: bool) -> TokenStream {
         false => quote! {
             #(const { #checks };)*
             let #args = [#(#arguments),*];
-            unsafe { #runtime::__private::launch_variant(#this, #queue, #c_name, ::core::convert::Into::into(#grid), &#args) }
+            unsafe { #runtime::__private::launch_variant(#this, #queue, #c_name, #runtime::IntoGrid::into_grid(#grid), &#args) }
         },
     };
     let docs: String = attrs
@@ -71,7 +71,7 @@ fn launcher(context: &Context, kernel: &Kernel, is_stub: bool) -> TokenStream {
         #vis #unsafety fn #ident(
             &#this,
             #queue: &#runtime::Queue,
-            #grid: impl ::core::convert::Into<#runtime::Grid>,
+            #grid: impl #runtime::IntoGrid,
             #(#params),*
         ) -> #runtime::Result<()> {
             #body

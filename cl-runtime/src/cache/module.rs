@@ -1,7 +1,7 @@
 //! A built program with its kernels, ready to launch.
 
 use std::fmt;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use opencl3::error_codes::CL_INVALID_KERNEL_NAME;
 
@@ -17,6 +17,8 @@ pub(crate) struct Module {
     pub label: Arc<str>,
     pub kernels: Vec<CompiledKernel>,
     pub built: Arc<Built>,
+    /// Filled in by the first check of its kernels against the device's limits.
+    pub exceeded_limit: OnceLock<Option<Error>>,
     _flight: Arc<Flight>,
 }
 
@@ -42,7 +44,8 @@ impl Module {
     pub(super) fn new(rendered: Rendered, built: Arc<Built>, flight: Arc<Flight>) -> Result<Self> {
         let label: Arc<str> = rendered.label.into();
         let kernels = rendered.kernels.into_iter().map(|kernel| CompiledKernel::new(kernel, &label, &built));
-        Ok(Self { kernels: kernels.collect::<Result<_>>()?, label, built, _flight: flight })
+        let kernels = kernels.collect::<Result<_>>()?;
+        Ok(Self { kernels, label, built, exceeded_limit: OnceLock::new(), _flight: flight })
     }
 
     pub fn to_stored(&self) -> Result<Stored> {

@@ -104,12 +104,10 @@ impl Queue {
         }
     }
 
-    pub(crate) fn record_copy(&self, name: &str, event: Event) -> Arc<Event> {
-        let event = Arc::new(event);
+    pub(crate) fn record_copy(&self, name: &str, event: &Arc<Event>) {
         if let Some(recorder) = &self.0.recorder {
             lock(recorder).add(name.into(), None, event.clone());
         }
-        event
     }
 }
 

@@ -82,7 +82,7 @@ pub(crate) use kernel::{Kernel, KernelFacts};
 use oclgrind::turn;
 pub(crate) use program::Program;
 pub(crate) use storage::{Mem, Storage};
-pub(crate) use stream::{Event, Stream};
+pub(crate) use stream::{Event, Point, Stream};
 
 /// An OpenCL handle as the C API has it.
 pub(crate) type Raw = *mut c_void;

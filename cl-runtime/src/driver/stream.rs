@@ -1,13 +1,19 @@
 //! In-order command queues, and events.
 
+use std::collections::VecDeque;
 use std::ptr::{null, null_mut};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 
 use opencl3::command_queue as cl;
 use opencl3::event::{CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS};
 
 use super::{Context, DeviceId, Raw, check};
 use crate::error::{Error, Result};
+use crate::sync::lock;
+
+/// A pipeline deeper than this waits for a later marker than it needs.
+const KEPT_MARKERS: usize = 32;
 
 handle!(QueueHandle, clReleaseCommandQueue);
 handle!(Event, clReleaseEvent);
@@ -17,13 +23,36 @@ pub(crate) struct Stream {
     handle: QueueHandle,
     pub(super) id: DeviceId,
     is_retired: AtomicBool,
+    /// The latest markers that other streams have waited for, by their numbers.
+    markers: Mutex<VecDeque<(u64, Arc<Event>)>>,
+    next_marker: AtomicU64,
+}
+
+/// How much of a stream's work to wait for. Waiting for more than is needed would serialise a pipeline.
+#[derive(Clone)]
+pub(crate) enum Point {
+    /// All that it has been given by the time of the wait.
+    Tail,
+    /// All that came before the marker of this number, which may not exist yet. A launch has no event.
+    BeforeMarker(u64),
+    Command(Arc<Event>),
 }
 
 impl Stream {
+    fn own(context: &Context, raw: Raw) -> Self {
+        Self {
+            handle: QueueHandle(raw),
+            id: context.id,
+            is_retired: AtomicBool::new(false),
+            markers: Mutex::default(),
+            next_marker: AtomicU64::new(0),
+        }
+    }
+
     pub fn new(context: &Context, profiles: bool) -> Result<Self> {
         let properties = if profiles { cl::CL_QUEUE_PROFILING_ENABLE } else { 0 };
-        let raw = create!(clCreateCommandQueue(context.raw(), context.id.device, properties))?;
-        Ok(Self { handle: QueueHandle(raw), id: context.id, is_retired: AtomicBool::new(false) })
+        create!(clCreateCommandQueue(context.raw(), context.id.device, properties))
+            .map(|raw| Self::own(context, raw))
     }
 
     /// # Safety
@@ -41,8 +70,7 @@ impl Stream {
                 "it runs commands out of order; it must be in-order",
             ));
         }
-        call!(clRetainCommandQueue(raw))?;
-        Ok(Self { handle: QueueHandle(raw), id: context.id, is_retired: AtomicBool::new(false) })
+        call!(clRetainCommandQueue(raw)).map(|()| Self::own(context, raw))
     }
 
     #[inline]
@@ -71,15 +99,41 @@ impl Stream {
         Event::of(|event| call!(clEnqueueMarkerWithWaitList(self.raw(), 0, null(), event)))
     }
 
-    /// Makes later commands here wait for all that `other` has been given so far.
-    pub fn follow(&self, other: &Stream) -> Result<()> {
+    /// The end of the commands whose enqueues have returned.
+    #[inline]
+    pub fn now(&self) -> Point {
+        Point::BeforeMarker(self.next_marker.load(Ordering::SeqCst))
+    }
+
+    fn event_at(&self, point: &Point) -> Result<Arc<Event>> {
+        let earliest = match point {
+            Point::Command(event) => return Ok(event.clone()),
+            Point::BeforeMarker(number) => *number,
+            Point::Tail => u64::MAX,
+        };
+        let mut markers = lock(&self.markers);
+        if let Some((_, marker)) = markers.iter().find(|(number, _)| *number >= earliest) {
+            return Ok(marker.clone());
+        }
+        // Numbered before it is enqueued, so that `now` never names a marker that is ahead of a command.
+        let number = self.next_marker.fetch_add(1, Ordering::SeqCst);
+        let marker = Arc::new(self.marker()?);
+        if markers.len() == KEPT_MARKERS {
+            markers.pop_front();
+        }
+        markers.push_back((number, marker.clone()));
+        Ok(marker)
+    }
+
+    /// Makes later commands here wait until `other` has reached `point`.
+    pub fn follow(&self, other: &Stream, point: &Point) -> Result<()> {
         if std::ptr::eq(self, other) || other.is_retired() {
             return Ok(());
         }
-        let marker = other.marker()?;
+        let event = other.event_at(point)?;
         // A queue that was never flushed may never start, and the wait would not end.
         other.flush()?;
-        call!(clEnqueueBarrierWithWaitList(self.raw(), 1, &raw const marker.0, null_mut()))
+        call!(clEnqueueBarrierWithWaitList(self.raw(), 1, &raw const event.0, null_mut()))
     }
 }
 

@@ -127,6 +127,25 @@ impl<E: Extent> From<E> for Grid {
     }
 }
 
+/// What a launch takes as its grid: an [`Extent`] or a [`Grid`].
+#[diagnostic::on_unimplemented(
+    message = "`{Self}` is not a grid",
+    label = "the grid comes after the queue, before the kernel's arguments",
+    note = "use `usize`, `[usize; 2]`, `[usize; 3]` or `Grid`; convert other integers with `as usize`"
+)]
+pub trait IntoGrid {
+    /// The grid.
+    fn into_grid(self) -> Grid;
+}
+
+#[diagnostic::do_not_recommend]
+impl<G: Into<Grid>> IntoGrid for G {
+    #[inline]
+    fn into_grid(self) -> Grid {
+        self.into()
+    }
+}
+
 pub(super) fn check_work_group(
     local: [usize; 3],
     kernel: &CompiledKernel,

@@ -11,7 +11,7 @@ mod program;
 use std::sync::Arc;
 
 pub use arg::Arg;
-pub use grid::{Extent, Grid};
+pub use grid::{Extent, Grid, IntoGrid};
 pub use indirect::Indirect;
 pub use program::Program;
 
@@ -63,5 +63,6 @@ pub(crate) unsafe fn launch(
         }
         Ok(())
     };
-    ordered(queue, args.iter().flat_map(Arg::uses), enqueue).map_err(|error| range.explain(error, kernel))
+    ordered(queue, args.iter().flat_map(Arg::uses), enqueue, |()| queue.stream().now())
+        .map_err(|error| range.explain(error, kernel))
 }

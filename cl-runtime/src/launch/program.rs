@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use super::{Arg, Grid, checks};
+use super::{Arg, IntoGrid, checks};
 use crate::cache::{Bundle, Keep, Lease};
 use crate::device::{Device, Queue};
 use crate::error::{Error, Result, suggestion};
@@ -34,7 +34,7 @@ impl Program {
         &self,
         queue: &Queue,
         kernel: &str,
-        grid: impl Into<Grid>,
+        grid: impl IntoGrid,
         args: &[Arg<'_>],
     ) -> Result<()> {
         let (label, kernels) = (&self.module.label, &self.module.kernels);
@@ -52,7 +52,7 @@ impl Program {
         };
         checks::types(found, args)?;
         // SAFETY: the arguments were just checked, and the caller vouches for the kernel.
-        unsafe { super::launch(queue, &self.module, found, grid.into(), args) }
+        unsafe { super::launch(queue, &self.module, found, grid.into_grid(), args) }
     }
 }
 

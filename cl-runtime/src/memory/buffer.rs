@@ -9,7 +9,7 @@ use super::DeviceSlice;
 use super::allocation::{Region, checked_size};
 use super::ordering::ordered;
 use crate::device::{Device, Queue};
-use crate::driver::{Mem, Storage};
+use crate::driver::{Mem, Point, Storage};
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;
 use crate::source::kernel::Access;
@@ -95,7 +95,7 @@ impl Queue {
         let Storage::Object(mem) = region.storage() else {
             return Err(Error::argument("the buffer", "SVM and USM have no `cl_mem`; use `device_ptr`"));
         };
-        ordered(self, [(region, access)].into_iter(), || Ok(mem.raw()))
+        ordered(self, [(region, access)].into_iter(), || Ok(mem.raw()), |_| Point::Tail)
     }
 }
 

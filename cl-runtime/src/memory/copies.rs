@@ -7,7 +7,7 @@ use super::DeviceSlice;
 use super::allocation::Region;
 use super::ordering::{Use, ordered};
 use crate::device::Queue;
-use crate::driver::Event;
+use crate::driver::{Event, Point};
 use crate::error::{Error, Result};
 use crate::source::kernel::Access;
 use crate::types::ClType;
@@ -144,7 +144,10 @@ impl Queue {
         if uses.iter().any(|(region, _)| region.range.is_empty()) {
             return Ok(None);
         }
-        Ok(Some(self.record_copy(name, ordered(self, uses.iter().copied(), enqueue)?)))
+        let enqueue = || enqueue().map(Arc::new);
+        let event = ordered(self, uses.iter().copied(), enqueue, |event| Point::Command(event.clone()))?;
+        self.record_copy(name, &event);
+        Ok(Some(event))
     }
 
     pub(super) fn wait(&self, pending: Pending) -> Result<()> {

@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 
 use super::allocation::{Allocation, Region};
 use crate::device::Queue;
-use crate::driver::{Storage, Stream};
+use crate::driver::{Point, Storage, Stream};
 use crate::error::{Error, Result};
 use crate::source::kernel::Access;
 use crate::sync::lock;
@@ -22,9 +22,15 @@ pub(crate) type Use<'a> = (&'a Region, Access);
 
 #[derive(Default)]
 pub(super) struct Usage {
-    writer: Option<Arc<Stream>>,
-    readers: Vec<Arc<Stream>>,
+    writer: Option<User>,
+    readers: Vec<User>,
     pub mappings: Vec<Mapping>,
+}
+
+struct User {
+    stream: Arc<Stream>,
+    /// Where its last use ends.
+    end: Point,
 }
 
 /// A range that the host has mapped. It outlives a guard that is forgotten.
@@ -39,30 +45,40 @@ pub(super) struct Mapping {
 
 impl Usage {
     pub fn streams(&self) -> impl Iterator<Item = &Arc<Stream>> {
-        self.writer.iter().chain(&self.readers)
+        self.writer.iter().chain(&self.readers).map(|user| &user.stream)
     }
 
     /// Orders the stream's next command after those that it conflicts with, and records it.
     #[inline]
     pub fn admit(&mut self, stream: &Arc<Stream>, access: Access) -> Result<()> {
-        let is_writer = self.writer.as_ref().is_some_and(|writer| Arc::ptr_eq(writer, stream));
-        let is_reader = self.readers.iter().any(|reader| Arc::ptr_eq(reader, stream));
+        let is_own = |user: &User| Arc::ptr_eq(&user.stream, stream);
+        let (is_writer, is_reader) = (self.writer.iter().any(is_own), self.readers.iter().any(is_own));
+        let wait_for = |user: &User| stream.follow(&user.stream, &user.end);
+        let newcomer = || User { stream: stream.clone(), end: Point::Tail };
         // A reader has waited for the write, but not for what the writer's queue has read since.
-        let has_waited = is_writer || is_reader && access == Access::Read;
-        if let Some(writer) = self.writer.as_ref().filter(|_| !has_waited) {
-            stream.follow(writer)?;
+        if !(is_writer || is_reader && access == Access::Read) {
+            self.writer.iter().try_for_each(wait_for)?;
         }
         if access == Access::Write {
-            self.readers.iter().try_for_each(|reader| stream.follow(reader))?;
+            self.readers.iter().try_for_each(wait_for)?;
             self.readers.clear();
             if !is_writer {
-                self.writer = Some(stream.clone());
+                self.writer = Some(newcomer());
             }
         } else if !is_writer && !is_reader {
-            self.readers.retain(|reader| !reader.is_retired());
-            self.readers.push(stream.clone());
+            self.readers.retain(|reader| !reader.stream.is_retired());
+            self.readers.push(newcomer());
         }
+        self.set_end(stream, Point::Tail);
         Ok(())
+    }
+
+    #[inline]
+    fn set_end(&mut self, stream: &Arc<Stream>, end: Point) {
+        let mut users = self.writer.iter_mut().chain(&mut self.readers);
+        if let Some(user) = users.find(|user| Arc::ptr_eq(&user.stream, stream)) {
+            user.end = end;
+        }
     }
 
     pub fn unmap(&mut self, index: usize, storage: &Storage, stream: &Arc<Stream>) -> Result<()> {
@@ -98,7 +114,8 @@ impl Usage {
     }
 }
 
-/// Runs `enqueue` with its command ordered after the earlier ones that conflict with `uses`.
+/// Runs `enqueue` with its command ordered after the earlier ones that conflict with `uses`. `end` says
+/// where that command ends.
 ///
 /// The records stay locked until the command is in its queue, so that no other thread's marker can miss it.
 /// They are locked in the order of their addresses, so that two threads cannot wait for each other.
@@ -107,6 +124,7 @@ pub(crate) fn ordered<'a, T>(
     queue: &Queue,
     uses: impl Iterator<Item = Use<'a>>,
     enqueue: impl FnOnce() -> Result<T>,
+    end: impl FnOnce(&T) -> Point,
 ) -> Result<T> {
     let mut sorted = SmallVec::<[Use<'a>; INLINE_USES]>::new();
     uses.filter(|(region, _)| !region.range.is_empty()).for_each(|used| sorted.push(used));
@@ -120,7 +138,10 @@ pub(crate) fn ordered<'a, T>(
         }
         guards.push(usage);
     }
-    enqueue()
+    let outcome = enqueue()?;
+    let end = end(&outcome);
+    guards.iter_mut().for_each(|usage| usage.set_end(queue.stream(), end.clone()));
+    Ok(outcome)
 }
 
 /// Locks an allocation's record and admits its uses. Also says whether a mapping is in their way.
@@ -139,7 +160,9 @@ pub(super) fn admit<'a>(
             .try_for_each(|used| usage.clear_mappings(*used, stream).map(|is_live| is_mapped |= is_live))?;
     }
     if allocation.kind.is_usm() {
-        lock(&allocation.device.0.roaming_streams).iter().try_for_each(|roaming| stream.follow(roaming))?;
+        lock(&allocation.device.0.roaming_streams)
+            .iter()
+            .try_for_each(|roaming| stream.follow(roaming, &Point::Tail))?;
     }
     let access = uses.iter().map(|(_, access)| *access).max().unwrap_or(Access::Read);
     usage.admit(stream, access).map(|()| (usage, is_mapped))

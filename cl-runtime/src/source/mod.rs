@@ -6,6 +6,7 @@ mod computed;
 mod directives;
 mod files;
 pub(crate) mod fragment;
+mod hints;
 mod includes;
 pub(crate) mod kernel;
 mod lexer;

@@ -96,7 +96,7 @@ impl<'a, V: Variant> Journal<'a, V> {
     /// The result, if the search was finished and its winner still applies.
     pub fn finished(&self) -> Option<Tuning<V>> {
         let winner = self.candidates.revive(self.entry.winner.as_ref().filter(|_| self.entry.finished)?)?;
-        Some(self.tuning(winner.time()?, winner.variant))
+        Some(Tuning { is_stored: true, ..self.tuning(winner.time()?, winner.variant) })
     }
 
     pub fn finish(&mut self, variant: V, time: Duration) -> Result<Tuning<V>> {
@@ -133,7 +133,7 @@ impl<'a, V: Variant> Journal<'a, V> {
         let size = if size.is_empty() { String::new() } else { format!("at {}", size::text(size)) };
         let words = [&problem.family, &problem.name, &size, "on", problem.device_name()];
         let title = words.into_iter().filter(|word| !word.is_empty()).collect::<Vec<_>>().join(" ");
-        Tuning { winner, time, trials: self.trials.clone(), elapsed: *elapsed, title }
+        Tuning { winner, time, trials: self.trials.clone(), elapsed: *elapsed, title, is_stored: false }
     }
 
     fn save(&mut self) -> Result<()> {

@@ -61,6 +61,8 @@ pub struct Tuning<V> {
     pub trials: Vec<Trial<V>>,
     /// How long the search took, over all the runs that shared it.
     pub elapsed: Duration,
+    /// Whether it is an earlier run's result, so that nothing ran now.
+    pub is_stored: bool,
     /// The family, the size and the device.
     pub(super) title: String,
 }
@@ -114,6 +116,9 @@ impl<V: Variant> fmt::Display for Tuning<V> {
         let widths: Vec<usize> = (0..rows[0].len()).map(width).collect();
 
         write!(f, "{}\n{}", self.title, self.summary())?;
+        if self.is_stored {
+            write!(f, " (a stored result; `Tuner::fresh` searches again)")?;
+        }
         for row in &rows {
             writeln!(f)?;
             row.iter().zip(&widths).try_for_each(|(cell, width)| write!(f, "  {cell:>width$}"))?;

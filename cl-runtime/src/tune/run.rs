@@ -64,7 +64,8 @@ impl<V: Variant, S: ProblemSize> Tuner<'_, V, S> {
         let resume = || {
             let store = self.store(&blank.problem);
             let known = self.known(store.as_ref())?;
-            let entry = known.iter().find(|entry| entry.is_same_search(&blank)).unwrap_or(&blank);
+            let earlier = known.iter().find(|entry| !self.is_fresh && entry.is_same_search(&blank));
+            let entry = earlier.unwrap_or(&blank);
             let journal = Journal::open(&candidates, store, entry.clone());
             let agenda = self.agenda(&candidates, &journal, &known, &blank);
             Ok::<_, Error>((journal, agenda))
@@ -168,8 +169,10 @@ impl<V: Variant, S: ProblemSize> Tuner<'_, V, S> {
         };
         let failed = |label: String, error| Error::Variants { tried: 1, failures: vec![(label, error)] };
         if reference.is_none() {
-            let label = format!("{name}: start from another variant, or use `run_against`");
-            build(&self.start, &self.device).map_err(|error| failed(label, error))?;
+            build(&self.start, &self.device).map_err(|error| match error {
+                Error::Build(_) => failed(name.clone(), error),
+                _ => failed(format!("{name}: start from another variant, or use `run_against`"), error),
+            })?;
         }
         for (index, size) in self.sizes().into_iter().enumerate() {
             let label = match index {

@@ -13,7 +13,6 @@ use super::stopwatch::{At, Stopwatch, Verdict, outcome};
 use crate::cache::Keep;
 use crate::device::Device;
 use crate::error::{Error, Result};
-use crate::launch::checks;
 use crate::variant::{Variant, declared};
 
 /// NVIDIA's compiler gains nothing from more threads, and the search guesses worse the further it looks ahead.
@@ -187,9 +186,7 @@ impl<V: Variant, S: ProblemSize, O: Outputs + ?Sized> Session<'_, '_, V, S, O> {
 
 /// Most candidates are never wanted again, so they stay out of the disk cache.
 pub(super) fn build<V: Variant>(variant: &V, device: &Device) -> Result<()> {
-    declared::each_form(variant, device, Keep::InMemory, |module| {
-        module.kernels.iter().try_for_each(|kernel| checks::kernel(kernel, device.info()))
-    })
+    declared::build(variant, device, Keep::InMemory)
 }
 
 /// How many variants to build while another is timed. On a CPU the compiler would take the kernel's cores.

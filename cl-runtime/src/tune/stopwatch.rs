@@ -1,5 +1,7 @@
 //! Runs variants on the device, each from the same inputs: to check their outputs, and to time them.
 
+use std::collections::BTreeSet;
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::outputs::Outputs;
@@ -7,7 +9,8 @@ use super::report::Outcome;
 use super::size::{self, ProblemSize};
 use crate::device::{Device, Queue};
 use crate::error::{Error, Result};
-use crate::variant::Tolerance;
+use crate::variant::text::family_name;
+use crate::variant::{Tolerance, Variant};
 
 /// After the first, second and third timed run, a variant this many times slower than the best is dropped.
 const HOPELESS: [f64; 3] = [3.0, 1.6, 1.25];
@@ -41,9 +44,13 @@ pub(super) struct Stopwatch<'a, V, S, O: Outputs + ?Sized> {
     tolerance: Tolerance,
     /// The size and, if it differs, the second size, each with the reference's output.
     cases: Vec<(S, O::Contents)>,
+    /// The options of the first variant that ran, and the programs that the closure launched for it.
+    first: Option<([Vec<u128>; 2], Programs)>,
 }
 
-impl<'a, V, S: ProblemSize, O: Outputs + ?Sized> Stopwatch<'a, V, S, O> {
+type Programs = BTreeSet<Arc<str>>;
+
+impl<'a, V: Variant, S: ProblemSize, O: Outputs + ?Sized> Stopwatch<'a, V, S, O> {
     pub fn new(
         device: &Device,
         outputs: &'a mut O,
@@ -51,7 +58,15 @@ impl<'a, V, S: ProblemSize, O: Outputs + ?Sized> Stopwatch<'a, V, S, O> {
         tolerance: Tolerance,
     ) -> Result<Self> {
         let queue = device.profiling_queue()?;
-        Ok(Self { saved: outputs.save(&queue)?, queue, outputs, launch, tolerance, cases: Vec::new() })
+        Ok(Self {
+            saved: outputs.save(&queue)?,
+            queue,
+            outputs,
+            launch,
+            tolerance,
+            cases: Vec::new(),
+            first: None,
+        })
     }
 
     /// Takes the right answer at one more size, from `reference` or else from the variant `start`.
@@ -75,7 +90,8 @@ impl<'a, V, S: ProblemSize, O: Outputs + ?Sized> Stopwatch<'a, V, S, O> {
 
     fn check_that_it_differs(&self, expected: &O::Contents) -> Result<()> {
         const PROBLEM: &str = "the reference leaves the outputs as they were, within the tolerance, so a variant \
-            that did nothing would win; clear the outputs first, or give it inputs that it changes";
+            that did nothing would win; have the closure write the outputs that it is given, and clear them first or \
+            use inputs that it changes";
         match O::compare(self.tolerance, &self.outputs.contents(&self.queue)?, expected) {
             Ok(()) => Err(Error::argument("the tuner", PROBLEM)),
             Err(Error::Mismatch { .. }) => Ok(()),
@@ -126,9 +142,8 @@ impl<'a, V, S: ProblemSize, O: Outputs + ?Sized> Stopwatch<'a, V, S, O> {
             Ok(profile) => profile,
             Err(error) => return Ok(Err(error)),
         };
-        if profile.entries().iter().all(|entry| entry.variant.is_none()) {
-            let problem =
-                "the closure launched no kernel on the queue that it was given, so nothing can be timed";
+        let programs = profile.entries().iter().filter_map(|entry| entry.variant.clone()).collect();
+        if let Some(problem) = self.closure_problem(variant, programs) {
             return Ok(Err(Error::argument("the tuner", problem)));
         }
         let on_device = profile
@@ -136,6 +151,21 @@ impl<'a, V, S: ProblemSize, O: Outputs + ?Sized> Stopwatch<'a, V, S, O> {
             .iter()
             .filter(|entry| !matches!(&*entry.name, "read" | "write") || entry.variant.is_some());
         Ok(Ok(on_device.map(|entry| entry.duration).sum::<Duration>().max(Duration::from_nanos(1))))
+    }
+
+    fn closure_problem(&mut self, variant: &V, programs: Programs) -> Option<&'static str> {
+        if programs.is_empty() {
+            return Some(
+                "the closure launched no kernel on the queue that it was given, so nothing can be timed",
+            );
+        }
+        // `Auto` may settle to either space, and so launch what a variant with that space does.
+        let keys = [false, true].map(|auto_is_constant| variant.__key(auto_is_constant).as_ref().to_vec());
+        let (first_keys, first_programs) = self.first.get_or_insert_with(|| (keys.clone(), programs.clone()));
+        let family = format!("{}(", family_name::<V>());
+        let is_stuck = programs == *first_programs && programs.iter().any(|label| label.starts_with(&family));
+        (is_stuck && !keys.iter().any(|key| first_keys.contains(key)))
+            .then_some("the closure launched another variant; launch the one that it is given")
     }
 }
 

@@ -27,7 +27,7 @@ type Callback<'a, V> = Box<dyn FnMut(&Progress<'_, V>) + 'a>;
 /// # let queue = device.queue()?;
 /// # let (x, mut y) = (queue.zeros(n)?, queue.zeros(n)?);
 /// let tuning = Tuner::new(&device, Saxpy::default(), n)
-///     .run(&mut y, |saxpy, queue, n, y| saxpy.saxpy(queue, n, &*x.slice(..n)?, y))?;
+///     .run(&mut y, |saxpy, queue, n, y| saxpy.saxpy(queue, n, &x.slice(..n)?, y))?;
 /// println!("{tuning}");
 ///
 /// // In any later run of the program, without timing anything:
@@ -44,6 +44,7 @@ pub struct Tuner<'a, V, S> {
     pub(super) time_limit: Option<Duration>,
     pub(super) max_trials: Option<usize>,
     pub(super) seed: u64,
+    pub(super) is_fresh: bool,
     pub(super) name: String,
     pub(super) callback: Option<Callback<'a, V>>,
     fixed: Vec<String>,
@@ -67,6 +68,7 @@ impl<'a, V: Variant, S: ProblemSize> Tuner<'a, V, S> {
             time_limit: None,
             max_trials: None,
             seed: 0,
+            is_fresh: false,
             name: String::new(),
             callback: None,
             fixed: Vec::new(),
@@ -118,6 +120,11 @@ impl<'a, V: Variant, S: ProblemSize> Tuner<'a, V, S> {
     /// The seed of the search's random choices: 0 by default.
     pub fn seed(self, seed: u64) -> Self {
         Self { seed, ..self }
+    }
+
+    /// Searches from the start, and replaces the stored search: for when the closure or its data has changed.
+    pub fn fresh(self) -> Self {
+        Self { is_fresh: true, ..self }
     }
 
     /// Keeps the results in this file instead of the cache folder. It may hold any families and devices.

@@ -99,6 +99,15 @@ pub(crate) fn each_form<V: Declared>(
     }
 }
 
+/// Builds each form, and checks the limits that no argument can change.
+#[inline]
+pub(crate) fn build<V: Declared>(variant: &V, device: &Device, keep: Keep) -> Result<()> {
+    each_form(variant, device, keep, |module| {
+        let check = || module.kernels.iter().find_map(|kernel| checks::kernel(kernel, device.info()).err());
+        module.exceeded_limit.get_or_init(check).as_ref().map_or(Ok(()), |error| Err(error.clone()))
+    })
+}
+
 /// # Safety
 ///
 /// `args` must be those of the kernel's declared parameters, and the kernel must be sound to run with them.

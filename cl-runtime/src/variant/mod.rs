@@ -48,9 +48,7 @@ pub trait Variant:
     /// Builds the variant now and creates every kernel, unless it is cached. A launch does so by itself.
     #[inline]
     fn compile(&self, device: &Device) -> Result<()> {
-        declared::each_form(self, device, Keep::OnDisk, |module| {
-            module.kernels.iter().try_for_each(|kernel| crate::launch::checks::kernel(kernel, device.info()))
-        })
+        declared::build(self, device, Keep::OnDisk)
     }
 
     /// Starts to build the variant in the background. A launch waits for that build, and reports its errors.
