@@ -141,11 +141,10 @@ struct Pipeline {
 }
 
 impl Pipeline {
-    fn new(queues: [Queue; 3], bytes: usize) -> Result<Self> {
+    fn new(queues: [Queue; 3], bytes: usize, steps: u32) -> Result<Self> {
         const CHUNKS: usize = 16;
         let (device, len) = (queues[0].device(), bytes / CHUNKS / 4);
         let chunk = |_| Ok((device.pinned(len)?, queues[0].zeros(len)?, device.pinned(len)?));
-        let steps = if device.info().is_gpu() { 1000 } else { 2 };
         Ok(Self { chunks: (0..CHUNKS).map(chunk).collect::<Result<_>>()?, queues, steps })
     }
 
@@ -165,12 +164,15 @@ impl Pipeline {
     }
 }
 
-fn pipelines(device: &Device, bytes: usize) -> Result<()> {
+fn pipelines(device: &Device, bytes: usize, steps: u32) -> Result<()> {
     let only = device.queue()?;
-    let mut one = Pipeline::new([only.clone(), only.clone(), only], bytes)?;
-    let mut three = Pipeline::new([device.queue()?, device.queue()?, device.queue()?], bytes)?;
+    let mut one = Pipeline::new([only.clone(), only.clone(), only], bytes, steps)?;
+    let mut three = Pipeline::new([device.queue()?, device.queue()?, device.queue()?], bytes, steps)?;
     let [one, three] = race(11, [&mut || one.run(), &mut || three.run()])?.map(|time| time * 1e3);
-    println!("three queues    {three:7.1} ms    {:.2}x as fast as one ({one:.1})", one / three);
+    println!(
+        "three queues    {three:7.1} ms    {:.2}x as fast as one ({one:.1}), {steps} additions",
+        one / three
+    );
     Ok(())
 }
 
@@ -180,5 +182,7 @@ fn main() -> Result<()> {
     println!("{device}, {} MiB", bytes >> 20);
     on_the_device(&device, bytes)?;
     across_the_bus(&device, bytes / 4)?;
-    pipelines(&device, bytes / 2)
+    // From a kernel that costs nothing, so that the bus is the limit, to one that takes as long as a copy.
+    let steps = if device.info().is_gpu() { [1, 1000, 2500] } else { [1, 2, 4] };
+    steps.into_iter().try_for_each(|steps| pipelines(&device, bytes / 2, steps))
 }

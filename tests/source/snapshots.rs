@@ -3,7 +3,7 @@
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, Options, Result};
 
-use crate::support::fails_with;
+use crate::support::{fails_with, logs_of};
 
 #[derive(ClEnum, Clone, Copy, Debug, PartialEq)]
 enum Finish {
@@ -124,4 +124,23 @@ fn equal_options_merge_in_any_order_and_different_ones_name_both() -> Result<()>
     rival.define("A", 5)?;
     fails_with(render(&camera, &rival), &["`A`", "camera sets it to `1`", "filter sets it to `5`"]);
     Ok(())
+}
+
+kernel_variant! {
+    struct Packed<R: Real>;
+
+    unsafe extern "OpenCL" {
+        fn touch(surfaces: &[Surface<R, 1>]) { "" }
+    }
+}
+
+#[test]
+fn misaligned_doubles_turn_off_nvidias_optimiser_and_say_so() {
+    fn log<R: Real>(vendor: Vendor) -> String {
+        let mut device = DeviceInfo::default();
+        device.vendor = vendor;
+        logs_of(|| drop(Packed::<R>::default().source(&device).unwrap()))
+    }
+    assert!(log::<f64>(Vendor::Nvidia).contains("in `Surface_double_1`, use an array"));
+    assert_eq!([log::<f32>(Vendor::Nvidia), log::<f64>(Vendor::Amd)], ["", ""]);
 }

@@ -4,6 +4,7 @@ use std::fmt;
 use std::sync::{Arc, Mutex, OnceLock};
 
 use opencl3::error_codes::CL_INVALID_KERNEL_NAME;
+use smallvec::SmallVec;
 
 use super::Flight;
 use super::container::Stored;
@@ -30,12 +31,35 @@ pub(crate) struct CompiledKernel {
     /// The local size that the declaration or the C source fixes.
     pub work_group: Option<[usize; 3]>,
     /// Locked from the first argument to the enqueue.
-    pub instance: Mutex<Instance>,
+    pub instances: Mutex<Instances>,
+}
+
+/// On NVIDIA, a parameter that was once given an SVM pointer refuses buffers. So each mix of pointers and
+/// buffers has a kernel object of its own.
+pub(crate) struct Instances {
+    pub has_run: bool,
+    /// Each with the indices of the parameters that it takes pointers for.
+    all: SmallVec<[(Vec<usize>, Instance); 1]>,
+}
+
+impl Instances {
+    #[inline]
+    pub fn for_pointers(
+        &mut self,
+        pointers: impl Iterator<Item = usize> + Clone,
+        create: impl FnOnce() -> Result<Instance>,
+    ) -> Result<&mut Instance> {
+        let found = self.all.iter().position(|(known, _)| known.iter().copied().eq(pointers.clone()));
+        let index = found.unwrap_or(self.all.len());
+        if found.is_none() {
+            self.all.push((pointers.collect(), create()?));
+        }
+        Ok(&mut self.all[index].1)
+    }
 }
 
 pub(crate) struct Instance {
     pub kernel: driver::Kernel,
-    pub has_run: bool,
     /// The offset and length last set for each parameter. They rarely change, and each call costs.
     pub spans: Vec<Option<[u64; 2]>>,
 }
@@ -80,14 +104,15 @@ impl CompiledKernel {
             (declared, required) => declared.or(required),
         };
         let (name, program) = (declaration.name.as_str().into(), program.clone());
-        Ok(Self { name, program, declaration, facts, work_group, instance: Mutex::new(instance) })
+        let instances = Mutex::new(Instances { has_run: false, all: [(Vec::new(), instance)].into() });
+        Ok(Self { name, program, declaration, facts, work_group, instances })
     }
 }
 
 impl Instance {
     pub fn new(declaration: &Kernel, built: &Built) -> Result<Self> {
         let kernel = driver::Kernel::new(&built.program, &declaration.symbol())?;
-        Ok(Self { kernel, has_run: false, spans: vec![None; declaration.params.len()] })
+        Ok(Self { kernel, spans: vec![None; declaration.params.len()] })
     }
 }
 

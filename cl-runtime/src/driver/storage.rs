@@ -3,6 +3,7 @@
 use std::ffi::c_void;
 use std::ops::Range;
 use std::ptr::{null, null_mut};
+use std::sync::Mutex;
 
 use opencl3::error_codes::{CL_INVALID_OPERATION, CL_MEM_OBJECT_ALLOCATION_FAILURE};
 use opencl3::memory as cl;
@@ -11,9 +12,13 @@ use super::usm::Usm;
 use super::{Context, Event, Raw, Stream, check, failure, oclgrind};
 use crate::error::Result;
 use crate::info::MemoryKind;
+use crate::sync::lock;
 
 /// The alignment of the widest vector, and the most that Intel's USM gives.
 const POINTER_ALIGNMENT: u32 = 128;
+
+/// On NVIDIA, an SVM allocation fails if another thread is freeing one.
+static SVM_TURN: Mutex<()> = Mutex::new(());
 
 handle!(Mem, clReleaseMemObject);
 
@@ -77,14 +82,12 @@ impl Context {
     /// Uninitialised memory. The device must support `kind`.
     pub fn allocate(&self, kind: MemoryKind, bytes: usize) -> Result<Storage> {
         let (context, device) = (self.raw(), self.id.device);
-        let svm = |flags| match invoke!(clSVMAlloc(
-            context,
-            cl::CL_MEM_READ_WRITE | flags,
-            bytes,
-            POINTER_ALIGNMENT
-        ))? {
-            address if address.is_null() => Err(failure("clSVMAlloc", CL_MEM_OBJECT_ALLOCATION_FAILURE)),
-            address => Ok(Storage::Svm(address as usize)),
+        let svm = |flags| {
+            let _turn = lock(&SVM_TURN);
+            match invoke!(clSVMAlloc(context, cl::CL_MEM_READ_WRITE | flags, bytes, POINTER_ALIGNMENT))? {
+                address if address.is_null() => Err(failure("clSVMAlloc", CL_MEM_OBJECT_ALLOCATION_FAILURE)),
+                address => Ok(Storage::Svm(address as usize)),
+            }
         };
         let usm = match kind {
             MemoryKind::Buffer => return self.buffer(0, bytes),
@@ -126,7 +129,10 @@ impl Context {
     pub unsafe fn free(&self, storage: &Storage) -> Result<()> {
         match storage {
             Storage::Object(_) => Ok(()),
-            Storage::Svm(address) => invoke!(clSVMFree(self.raw(), at(*address, 0))),
+            Storage::Svm(address) => {
+                let _turn = lock(&SVM_TURN);
+                invoke!(clSVMFree(self.raw(), at(*address, 0)))
+            }
             Storage::Usm(address, usm) => {
                 // SAFETY: the caller's promise.
                 check("clMemFreeINTEL", unsafe { (usm.free)(self.raw(), at(*address, 0)) })

@@ -165,6 +165,12 @@ impl<'a> Arg<'a> {
         matches!(self.kind, ArgKind::Indirect(_))
     }
 
+    /// Whether it is SVM or USM.
+    #[inline]
+    pub(super) fn is_pointer(&self) -> bool {
+        matches!(self.kind, ArgKind::Slice { region, .. } if region.storage().address().is_some())
+    }
+
     /// The memory that the launch touches through this argument.
     #[inline]
     pub(super) fn uses(&self) -> impl Iterator<Item = Use<'a>> {

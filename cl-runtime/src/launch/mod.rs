@@ -39,14 +39,15 @@ pub(crate) unsafe fn launch(
     let enqueue = || {
         // What a kernel object is told about indirect memory cannot be taken back, so it serves once.
         let is_indirect = args.iter().any(Arg::is_indirect);
-        let mut single_use =
-            is_indirect.then(|| Instance::new(&kernel.declaration, &module.built)).transpose()?;
+        let create = || Instance::new(&kernel.declaration, &module.built);
+        let mut single_use = is_indirect.then(create).transpose()?;
         let _turn = module.built.program.launch_turn(queue.stream());
-        let mut shared = lock(&kernel.instance);
+        let mut shared = lock(&kernel.instances);
         let is_first = !std::mem::replace(&mut shared.has_run, true);
         let first_launches =
             module.built.first_launches.as_ref().filter(|launches| is_first && launches.is_open());
-        let instance = single_use.as_mut().unwrap_or(&mut shared);
+        let pointers = (0..args.len()).filter(|index| args[*index].is_pointer());
+        let instance = single_use.as_mut().map_or_else(|| shared.for_pointers(pointers, create), Ok)?;
         // SAFETY: the caller's promise. The sub-buffers live until the command has retained them.
         let event = unsafe {
             let _sub_buffers = bind::arguments(instance, queue, &kernel.declaration, args)?;

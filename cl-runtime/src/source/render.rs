@@ -156,6 +156,16 @@ impl<'a> Plan<'a> {
             // Without it, PoCL 7 declares no image function under 1.2.
             given.push("-D__opencl_c_images");
         }
+        if self.device.vendor == Vendor::Nvidia
+            && let Some(packed) = self.types.named.iter().find(|layout| layout.misaligns_doubles(usize::MAX))
+        {
+            tracing::warn!(
+                program = self.source.label,
+                "NVIDIA's optimiser mixes up the lanes of a misaligned vector of f64, so it is turned off; \
+                 in `{packed}`, use an array or remove the packing"
+            );
+            given.push("-cl-opt-disable");
+        }
         Ok(given.join(" ").replace(char::is_whitespace, " "))
     }
 

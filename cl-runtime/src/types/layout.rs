@@ -89,6 +89,19 @@ impl Layout {
         }
     }
 
+    /// Whether it holds a vector of doubles that packing has left with less than its own alignment.
+    pub(crate) fn misaligns_doubles(&self, most_align: usize) -> bool {
+        match &self.0 {
+            Shape::Vector(ScalarKind::F64, _) => self.align() > most_align,
+            Shape::Array(element, _) => element.misaligns_doubles(most_align),
+            Shape::Struct(structure) => {
+                let most_align = most_align.min(structure.align);
+                structure.fields.iter().any(|field| field.layout.misaligns_doubles(most_align))
+            }
+            _ => false,
+        }
+    }
+
     /// The Rust type, for a derived struct.
     pub(crate) fn type_id(&self) -> Option<TypeId> {
         self.as_structure()?.rust.as_ref().map(|rust| rust.id)
