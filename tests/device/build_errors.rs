@@ -7,7 +7,7 @@ use crate::support::{device, fails_with, has, logs_of};
 
 const START: u32 = line!();
 kernel_variant! {
-    struct Typos { case: u32 = 0 }
+    struct Typos { case: u32 = 0, salt: Option<u64> }
 
     unsafe extern "OpenCL" {
         safe fn body(out: &mut [u32]) {
@@ -43,9 +43,9 @@ fn first_error(outcome: Result<()>) -> (BuildError, String, u32, String) {
 
 #[test]
 fn a_typo_in_a_body_gives_its_line_in_the_rust_file() {
-    let (error, file, line, text) = first_error(Typos { case: 0 }.compile(device()));
+    let (error, file, line, text) = first_error(Typos::default().compile(device()));
     assert_eq!((&*file, line, &*text), ("tests/device/build_errors.rs", START + 8, "out[0] = undeclared;"));
-    assert!(error.to_string().starts_with("Typos(case=0) does not build"), "{error}");
+    assert!(error.to_string().starts_with("Typos(case=0,salt=none) does not build"), "{error}");
     assert!(error.log.contains("undeclared") && error.generated_source.contains("#define CASE 0"));
 }
 
@@ -57,7 +57,7 @@ fn a_typo_in_a_nested_include_gives_that_file() {
 
 #[test]
 fn a_misspelt_option_in_a_condition_fails() {
-    let (_, _, line, text) = first_error(Typos { case: 1 }.compile(device()));
+    let (_, _, line, text) = first_error(Typos::default().with_case(1).compile(device()));
     assert_eq!((line, &*text), (START + 10, "#if OPTOIN"));
 }
 
@@ -92,7 +92,9 @@ fn habits_from_rust_and_c_get_the_fix() {
 
 #[test]
 fn warnings_are_logged() {
-    let log = logs_of(|| Typos { case: 2 }.compile(&device().separate()).unwrap());
+    // NVIDIA gives no log for a program from its own cache.
+    let variant = Typos { case: 2, salt: Some(fastrand::u64(..)) };
+    let log = logs_of(|| variant.compile(&device().separate()).unwrap());
     let place = format!("build_errors.rs:{}: warning", START + 13);
     assert!(log.contains("WARN") && log.contains(&place) && log.contains("mind the gap"), "{log}");
 }

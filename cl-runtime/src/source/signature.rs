@@ -119,8 +119,9 @@ pub(super) fn write(includer: &mut Includer, kernel: &Kernel, spelling: Spelling
                 prologue += &format!("\n    {declared} = ({cast})clrt_address_{name};");
                 format!("ulong clrt_address_{name}")
             }
-            // Older compilers refuse a struct with pointers as a parameter, so it arrives as bytes.
-            ParamKind::Value(layout) if layout.holds_pointer() => {
+            // Older compilers refuse a struct with pointers as a parameter, and NVIDIA's may copy a union as one
+            // of its members, losing what lies in that member's padding. So these arrive as bytes.
+            ParamKind::Value(layout) if layout.holds_pointer_or_union() => {
                 let (bytes, size, align) =
                     (format!("clrt_{}_{name}_bytes", kernel.name), layout.size(), layout.align());
                 let shape = format!("struct __attribute__((aligned({align}))) {{ uchar bytes[{size}]; }}");

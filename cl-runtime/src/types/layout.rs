@@ -80,11 +80,14 @@ impl Layout {
         }
     }
 
-    pub(crate) fn holds_pointer(&self) -> bool {
+    pub(crate) fn holds_pointer_or_union(&self) -> bool {
         match &self.0 {
             Shape::Pointer(_) => true,
-            Shape::Array(element, _) => element.holds_pointer(),
-            Shape::Struct(structure) => structure.fields.iter().any(|field| field.layout.holds_pointer()),
+            Shape::Array(element, _) => element.holds_pointer_or_union(),
+            Shape::Struct(structure) => {
+                structure.is_union
+                    || structure.fields.iter().any(|field| field.layout.holds_pointer_or_union())
+            }
             _ => false,
         }
     }
