@@ -62,16 +62,23 @@ impl<T: Numbers> Case for Typed<T> {
     }
 }
 
-fn kernel(name: &str, case: &dyn Case, has_fp16: bool) -> Kernel {
+fn kernel(name: &str, case: &dyn Case, device: &DeviceInfo) -> Kernel {
     let mut body = String::new();
     for path in case.paths() {
-        let field = path.in_c(has_fp16);
+        let (field, lane) = path.in_c(device.fp16);
         for (target, source, added) in [("output[1]", "input[1]", 1), ("output[2]", "value", 64)] {
-            body += &match path.is_half && has_fp16 {
-                true => {
-                    format!("{target}{field} = as_half((ushort)(as_ushort({source}{field}) + {added}));\n")
-                }
-                false => format!("{target}{field} = {source}{field} + {added};\n"),
+            let (target, source) = (format!("{target}{field}"), format!("{source}{field}{lane}"));
+            let sum = match path.is_half && device.fp16 {
+                true => format!("as_half((ushort)(as_ushort({source}) + {added}))"),
+                false => format!("{source} + {added}"),
+            };
+            body += &match path.lane.filter(|_| device.vendor == Vendor::Oclgrind) {
+                // Oclgrind forgets the packing when it splits a vector's store, and reports it as misaligned.
+                Some(index) => format!(
+                    "{{ __typeof__(value{field}{lane}) x = {sum}; for (uint i = 0; i < sizeof x; i++) \
+                    ((__global uchar*)&{target})[{index} * sizeof x + i] = ((uchar*)&x)[i]; }}\n"
+                ),
+                None => format!("{target}{lane} = {sum};\n"),
             };
         }
     }
@@ -88,10 +95,10 @@ fn every_number_crosses_both_ways(batch: &[MakeCase]) -> Result<()> {
     device.configure_cache(|cache| cache.directory = None);
     let (queue, mut checked) = (device.queue()?, 0);
     // Oclgrind reports the optimiser's own placeholders as uninitialised.
-    let flags = if device.info().vendor == Vendor::Oclgrind { "-cl-opt-disable" } else { "" };
+    let flags = if device.info().vendor == Vendor::Oclgrind { "-cl-opt-disable -w" } else { "" };
     let cases = batch.iter().map(|make| make(&queue)).collect::<Result<Vec<_>>>()?;
     let name = |case: &dyn Case| format!("check_{}", case.layout());
-    let kernels = cases.iter().map(|case| kernel(&name(&**case), &**case, device.info().fp16));
+    let kernels = cases.iter().map(|case| kernel(&name(&**case), &**case, device.info()));
     let program = device.compile(&kernels.fold(Source::new("layouts").flags(flags), Source::kernel))?;
     for mut case in cases {
         let (name, count) = (name(&*case), case.paths().len() as u8);

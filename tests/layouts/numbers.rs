@@ -9,7 +9,7 @@ pub type Visitor<'a> = &'a mut dyn FnMut(Path, u8) -> u8;
 #[derive(Clone, Default)]
 pub struct Path {
     text: String,
-    lane: Option<usize>,
+    pub lane: Option<usize>,
     pub is_half: bool,
 }
 
@@ -18,13 +18,15 @@ impl Path {
         Self { text: format!("{}{step}", self.text), ..Self::default() }
     }
 
-    /// Without `cl_khr_fp16`, a vector of halves is a struct around an array.
-    pub fn in_c(&self, has_fp16: bool) -> String {
-        match self.lane {
-            Some(lane) if self.is_half && !has_fp16 => format!("{}.s[{lane}]", self.text),
-            Some(lane) => format!("{}.s{lane:x}", self.text),
-            None => self.text.clone(),
-        }
+    /// The way to the scalar or vector, and then to the lane. Without `cl_khr_fp16`, a vector of halves is a
+    /// struct around an array.
+    pub fn in_c(&self, has_fp16: bool) -> (&str, String) {
+        let lane = match self.lane {
+            Some(lane) if self.is_half && !has_fp16 => format!(".s[{lane}]"),
+            Some(lane) => format!(".s{lane:x}"),
+            None => String::new(),
+        };
+        (&self.text, lane)
     }
 }
 
