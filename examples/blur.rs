@@ -113,7 +113,7 @@ fn main() -> anyhow::Result<()> {
 mod support;
 
 #[test]
-fn a_dot_spreads_into_a_gaussian_and_takes_no_invisible_colour() -> anyhow::Result<()> {
+fn a_dot_in_an_image_spreads_into_a_gaussian_and_takes_no_invisible_colour() -> anyhow::Result<()> {
     if !support::has("images") {
         return Ok(());
     }
