@@ -79,6 +79,9 @@ fn launches(device: &Device) -> Result<()> {
         (0..LAUNCHES).try_for_each(|_| variant.axpy(&queue, ITEMS, 2.0, &x, &mut y))?;
         Ok(queue.finish()?)
     };
+    // Storing the new program would compete for the processor.
+    ours()?;
+    device.flush_cache();
     let peer = ByHand::new(device)?;
     let (kernel, their_x, their_y) =
         (peer.kernel(BY_HAND, "axpy")?, peer.zeros::<f32>(ITEMS)?, peer.zeros::<f32>(ITEMS)?);
@@ -96,7 +99,7 @@ fn launches(device: &Device) -> Result<()> {
         Ok(peer.queue.finish()?)
     };
     let times = race(ROUNDS, [&mut ours, &mut by_hand, &mut with_ocl(device)?])?;
-    ensure!(queue.download(&y)? == [(LAUNCHES * (ROUNDS + 1)) as f32; ITEMS], "launches were lost");
+    ensure!(queue.download(&y)? == [(LAUNCHES * (ROUNDS + 2)) as f32; ITEMS], "launches were lost");
     let names = ["cl-runtime", "opencl3", "ocl"].into_iter().take(if cfg!(feature = "ocl") { 3 } else { 2 });
     for (name, time) in names.zip(times) {
         println!(
@@ -150,7 +153,8 @@ fn lookups(device: &Device) {
 
 fn main() -> Result<()> {
     let device = Device::best()?;
-    device.configure_cache(|cache| cache.directory = None);
+    let folder = tempfile::tempdir()?;
+    device.configure_cache(|cache| cache.directory = Some(folder.path().into()));
     println!("{device}");
     launches(&device)?;
     lookups(&device);

@@ -152,15 +152,20 @@ impl Error {
     }
 
     /// Fails with [`Error::Limit`] when `requested` is over `allowed`.
+    #[inline(always)]
     pub(crate) fn check_limit(
         requested: u64,
         (limit, allowed): (&str, u64),
         subject: impl FnOnce() -> String,
     ) -> Result<()> {
-        if requested <= allowed {
-            return Ok(());
-        }
-        Err(Self::Limit { subject: subject(), limit: limit.to_owned(), requested, allowed })
+        if requested <= allowed { Ok(()) } else { Err(Self::limit(requested, (limit, allowed), subject)) }
+    }
+
+    /// Apart, so that the checks of a warm launch stay a few instructions each.
+    #[cold]
+    #[inline(never)]
+    fn limit(requested: u64, (limit, allowed): (&str, u64), subject: impl FnOnce() -> String) -> Self {
+        Self::Limit { subject: subject(), limit: limit.to_owned(), requested, allowed }
     }
 
     /// Says what a failed driver call was for. Other errors name their subject already.

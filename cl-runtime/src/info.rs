@@ -189,6 +189,7 @@ impl DeviceInfo {
     }
 
     /// Checks a work-group against the limits that hold for every kernel.
+    #[inline]
     pub(crate) fn check_work_group(&self, local: [usize; 3], kernel: &dyn fmt::Display) -> Result<()> {
         if local.contains(&0) {
             return Err(Error::argument(kernel, format_args!("the work-group {local:?} has a size of 0")));

@@ -136,6 +136,21 @@ fn memory_may_be_dropped_while_a_kernel_uses_it() -> Result<()> {
 }
 
 #[test]
+fn a_launch_gets_the_new_buffer_that_took_a_freed_ones_place() -> Result<()> {
+    let (queue, basics) = (device().separate().queue()?, Basics::default());
+    for kind in memory_kinds() {
+        for round in 0..20 {
+            let mut values = queue.upload_in(kind, &[round; 4])?;
+            basics.add(&queue, 4, 1, &mut values)?;
+            basics.add(&queue, 4, 1, &mut values.slice_mut(2..)?)?;
+            basics.add(&queue, 4, 2, &mut values.slice_mut(3..)?)?;
+            assert_eq!(queue.download(&values)?, [1, 1, 2, 4].map(|added| round + added), "{kind:?}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn casts_need_whole_aligned_elements() -> Result<()> {
     let queue = queue();
     let mut vectors = queue.upload(&[Uint4::new(1, 2, 3, 4); 2])?;

@@ -60,9 +60,12 @@ impl Instances {
 
 pub(crate) struct Instance {
     pub kernel: driver::Kernel,
-    /// The offset and length last set for each parameter. They rarely change, and each call costs.
-    pub spans: Vec<Option<[u64; 2]>>,
+    /// What each parameter of the C function was last set to. A declared one becomes at most two of those.
+    pub stamps: Vec<Option<Stamp>>,
 }
+
+/// Equal for two arguments of one parameter only if they are the same.
+pub(crate) type Stamp = [u64; 2];
 
 impl Module {
     pub(super) fn new(rendered: Rendered, built: Arc<Built>, flight: Arc<Flight>) -> Result<Self> {
@@ -112,7 +115,7 @@ impl CompiledKernel {
 impl Instance {
     pub fn new(declaration: &Kernel, built: &Built) -> Result<Self> {
         let kernel = driver::Kernel::new(&built.program, &declaration.symbol())?;
-        Ok(Self { kernel, spans: vec![None; declaration.params.len()] })
+        Ok(Self { kernel, stamps: vec![None; 2 * declaration.params.len()] })
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::ffi::CString;
 use std::ptr::null_mut;
+use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use opencl3::error_codes::{CL_INVALID_BINARY, CL_INVALID_BUILD_OPTIONS, CL_OUT_OF_HOST_MEMORY};
@@ -19,14 +20,14 @@ handle!(ProgramHandle, clReleaseProgram);
 pub(crate) struct Program {
     handle: ProgramHandle,
     pub(super) id: DeviceId,
-    /// Two requests at once for one program's binary crash PoCL.
-    binary_turn: Mutex<()>,
     /// PoCL 3.1 aborts if one of the program's kernels ends while the binary is made. So there the streams that
-    /// have launched them are listed, until it is made.
-    launchers: Option<Mutex<Launchers>>,
+    /// have launched them are listed, until it is made. The lock also keeps two requests for the
+    /// binary apart, which crash PoCL.
+    launchers: Mutex<Launchers>,
+    lists_launchers: AtomicBool,
 }
 
-type Launchers = Option<Vec<Weak<Stream>>>;
+type Launchers = Vec<Weak<Stream>>;
 
 impl Program {
     /// A program that is not built yet. The drivers crash on an empty string, and on more than one.
@@ -54,25 +55,29 @@ impl Program {
     }
 
     fn own(context: &Context, raw: Raw) -> Self {
-        Self { handle: ProgramHandle(raw), id: context.id, binary_turn: Mutex::new(()), launchers: None }
+        Self {
+            handle: ProgramHandle(raw),
+            id: context.id,
+            launchers: Mutex::default(),
+            lists_launchers: false.into(),
+        }
     }
 
     /// Has [`binary`](Self::binary) wait for the program's launches, and later launches wait for it.
     pub fn with_binary_apart_from_launches(self) -> Self {
-        Self { launchers: Some(Mutex::new(Some(Vec::new()))), ..self }
+        Self { lists_launchers: true.into(), ..self }
     }
 
     /// Call before a launch on `stream`, and keep the result until the launch is enqueued.
     #[inline]
     pub fn launch_turn(&self, stream: &Arc<Stream>) -> Option<MutexGuard<'_, Launchers>> {
-        let mut launchers = lock(self.launchers.as_ref()?);
-        let streams = launchers.as_mut()?;
+        let mut streams = self.lists_launchers.load(Ordering::Acquire).then(|| lock(&self.launchers))?;
         if !streams.iter().any(|listed| listed.as_ptr() == Arc::as_ptr(stream)) {
             // A stream is finished before it is dropped.
             streams.retain(|listed| listed.strong_count() > 0);
             streams.push(Arc::downgrade(stream));
         }
-        Some(launchers)
+        Some(streams)
     }
 
     pub(super) fn raw(&self) -> Raw {
@@ -109,10 +114,8 @@ impl Program {
 
     /// The built program for its device. PoCL gives the same bytes ever after, whatever it compiles later.
     pub fn binary(&self) -> Result<Vec<u8>> {
-        let _turn = lock(&self.binary_turn);
-        let mut launchers = self.launchers.as_ref().map(lock);
-        let streams = launchers.as_mut().and_then(|launchers| launchers.take()).unwrap_or_default();
-        streams.iter().filter_map(Weak::upgrade).try_for_each(|stream| stream.finish())?;
+        let mut launchers = lock(&self.launchers);
+        launchers.drain(..).filter_map(|stream| stream.upgrade()).try_for_each(|stream| stream.finish())?;
         // In an imported context of several devices, the answers have a slot for each.
         let slots = query!(u32, clGetProgramInfo(self.raw(), cl::CL_PROGRAM_NUM_DEVICES))? as usize;
         let ask = |name, answers: &mut [usize]| {
@@ -132,6 +135,7 @@ impl Program {
         let mut binaries: Vec<Vec<u8>> = sizes.iter().map(|size| vec![0; *size]).collect();
         let mut places: Vec<usize> = binaries.iter_mut().map(|binary| binary.as_mut_ptr() as usize).collect();
         ask(cl::CL_PROGRAM_BINARIES, &mut places)?;
+        self.lists_launchers.store(false, Ordering::Release);
         let ours = devices.iter().zip(binaries).find(|(device, _)| **device == self.id.device as usize);
         ours.map(|(_, binary)| binary)
             .filter(|binary| !binary.is_empty())

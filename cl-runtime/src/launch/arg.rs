@@ -5,6 +5,7 @@ use std::ffi::c_void;
 use std::fmt;
 
 use super::Indirect;
+use crate::error::Result;
 use crate::memory::allocation::Region;
 use crate::memory::ordering::Use;
 use crate::memory::{DeviceSlice, Image, Local, Pixel, Sampler};
@@ -171,17 +172,16 @@ impl<'a> Arg<'a> {
         matches!(self.kind, ArgKind::Slice { region, .. } if region.storage().address().is_some())
     }
 
-    /// The memory that the launch touches through this argument.
+    /// The memory that the launch touches through this argument. A loop is quicker here than chained iterators.
     #[inline]
-    pub(super) fn uses(&self) -> impl Iterator<Item = Use<'a>> {
-        let (direct, indirect) = match self.kind {
+    pub(super) fn for_each_use(&self, mut visit: impl FnMut(Use<'a>) -> Result<()>) -> Result<()> {
+        match self.kind {
             ArgKind::Slice { region, access, .. } | ArgKind::Image { region, access, .. } => {
-                (Some((region, access)), &[][..])
+                visit((region, access))
             }
-            ArgKind::Indirect(indirect) => (None, &indirect.listed[..]),
-            _ => (None, &[][..]),
-        };
-        direct.into_iter().chain(indirect.iter().copied())
+            ArgKind::Indirect(indirect) => indirect.listed.iter().copied().try_for_each(visit),
+            _ => Ok(()),
+        }
     }
 }
 

@@ -1,15 +1,18 @@
-//! Hands a launch's arguments to the kernel object.
+//! Hands a launch's arguments to the kernel object, which keeps them. Only those that changed are set again.
 
+use std::ffi::c_void;
 use std::ptr::null;
 
 use super::Indirect;
 use super::arg::{Arg, ArgKind};
-use crate::cache::module::Instance;
+use crate::cache::module::{Instance, Stamp};
 use crate::device::Queue;
-use crate::driver::{Mem, Storage};
+use crate::driver::{self, Mem, Storage};
 use crate::error::Result;
+use crate::memory::allocation::Region;
 use crate::source::Kernel;
 use crate::source::kernel::ParamKind;
+use crate::types::layout::Shape;
 
 /// Sets every argument. Returns the sub-buffers that it made, which must outlive the enqueue.
 ///
@@ -23,65 +26,136 @@ pub(super) unsafe fn arguments(
     declaration: &Kernel,
     args: &[Arg<'_>],
 ) -> Result<Vec<Mem>> {
-    let Instance { kernel, spans, .. } = instance;
-    let (mut sub_buffers, mut indirect) = (Vec::new(), Vec::new());
-    let mut index = 0;
-    for ((param, arg), last_span) in declaration.params.iter().zip(args).zip(spans) {
+    let mut binder =
+        Binder { instance, index: 0, is_generated: declaration.is_generated(), sub_buffers: Vec::new() };
+    let mut indirect = Vec::new();
+    for (param, arg) in declaration.params.iter().zip(args) {
+        if let ArgKind::Indirect(reach) = arg.kind {
+            indirect.push(reach);
+        }
         // SAFETY: the device's compiler checked the declaration against the C function, or wrote the function
         // from it, and the caller vouches for the arguments.
-        let span = unsafe {
-            match (&arg.kind, &param.kind) {
-                (ArgKind::Value { data, size, .. }, _) => kernel.set(index, *size, *data).map(|()| None),
-                (ArgKind::Number { bytes, size }, _) => {
-                    kernel.set(index, *size, bytes.as_ptr().cast()).map(|()| None)
-                }
-                (ArgKind::Image { region, .. }, _) => {
-                    kernel.set_storage(index, region.storage(), 0).map(|()| None)
-                }
-                (ArgKind::Sampler(sampler), _) => {
-                    kernel.set_handle(index, sampler.on(queue.device())?).map(|()| None)
-                }
-                (ArgKind::Local { len, .. }, ParamKind::Local(element)) => {
-                    // PoCL refuses an empty array.
-                    kernel
-                        .set(index, element.size() * len.max(&1), null())
-                        .map(|()| Some(([*len as u64, 0], 8)))
-                }
-                (ArgKind::Slice { region, len, .. }, _) => {
-                    // An empty view may start just past the end, which is no valid pointer to a driver.
-                    let start = if *len == 0 { 0 } else { region.range.start };
-                    let is_part = *len > 0 && region.range.len() < region.allocation.bytes;
-                    match region.storage() {
-                        Storage::Object(whole) if is_part && !declaration.is_generated() => {
-                            let part = whole.sub_buffer(region.range.clone())?;
-                            kernel.set_handle(index, part.raw())?;
-                            sub_buffers.push(part);
-                        }
-                        storage => kernel.set_storage(index, storage, start)?,
-                    }
-                    let offset = if region.storage().address().is_some() { 0 } else { start };
-                    Ok(Some(([offset as u64, *len as u64], 16)))
-                }
-                (ArgKind::Indirect(reach), _) => {
-                    indirect.push(*reach);
-                    continue;
-                }
-                _ => continue,
-            }
-        };
-        let span = span.map_err(|error| error.during(format_args!("argument `{}`", param.name)))?;
-        index += 1;
-        if let Some((span, size)) = span.filter(|_| declaration.is_generated()) {
-            if *last_span != Some(span) {
-                // SAFETY: a generated kernel has a `ulong2` after each slice, and a `ulong` after each local array.
-                unsafe { kernel.set(index, size, span.as_ptr().cast()) }?;
-                *last_span = Some(span);
-            }
-            index += 1;
-        }
+        unsafe { binder.argument(&param.kind, &arg.kind, queue) }
+            .map_err(|error| error.during(format_args!("argument `{}`", param.name)))?;
     }
     if !indirect.is_empty() {
-        Indirect::apply(&indirect, kernel, queue)?;
+        Indirect::apply(&indirect, &mut binder.instance.kernel, queue)?;
     }
-    Ok(sub_buffers)
+    Ok(binder.sub_buffers)
+}
+
+struct Binder<'a> {
+    instance: &'a mut Instance,
+    /// Of the C function's next parameter.
+    index: usize,
+    is_generated: bool,
+    sub_buffers: Vec<Mem>,
+}
+
+impl Binder<'_> {
+    /// # Safety
+    ///
+    /// `param` must be the C function's next parameter, and `arg` must have its kind and type.
+    #[inline]
+    unsafe fn argument(&mut self, param: &ParamKind, arg: &ArgKind<'_>, queue: &Queue) -> Result<()> {
+        // SAFETY: the caller's promise. A generated kernel has a `ulong` after each local array.
+        unsafe {
+            match (param, arg) {
+                (ParamKind::Value(layout), &ArgKind::Value { data, size, .. }) => {
+                    // A struct may have padding, which must not be read.
+                    let is_plain = matches!(layout.0, Shape::Scalar(_) | Shape::Vector(..) | Shape::Enum(..));
+                    let stamp = is_plain.then(|| stamp_of(data, size)).flatten();
+                    self.next(stamp, |kernel, index| kernel.set(index, size, data))
+                }
+                (_, ArgKind::Number { bytes, size }) => self.words([u64::from_ne_bytes(*bytes), 0], *size),
+                (_, ArgKind::Image { region, .. }) => self.memory(region, 0),
+                (_, ArgKind::Sampler(sampler)) => {
+                    self.next(None, |kernel, index| kernel.set_handle(index, sampler.on(queue.device())?))
+                }
+                (ParamKind::Local(element), &ArgKind::Local { len, .. }) => {
+                    // PoCL refuses an empty array.
+                    let bytes = element.size() * len.max(1);
+                    self.next(Some([bytes as u64, 0]), |kernel, index| kernel.set(index, bytes, null()))?;
+                    if self.is_generated { self.words([len as u64, 0], 8) } else { Ok(()) }
+                }
+                (_, &ArgKind::Slice { region, len, .. }) => self.slice(region, len),
+                _ => Ok(()),
+            }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The next parameter must be a slice of the region's elements.
+    #[inline]
+    unsafe fn slice(&mut self, region: &Region, len: usize) -> Result<()> {
+        // An empty view may start just past the end, which is no valid pointer to a driver.
+        let start = if len == 0 { 0 } else { region.range.start };
+        let is_part = len > 0 && region.range.len() < region.allocation.bytes;
+        // SAFETY: the caller's promise. A generated kernel has a `ulong2` after each slice.
+        unsafe {
+            let offset = match region.storage() {
+                Storage::Object(whole) if is_part && !self.is_generated => {
+                    let part = whole.sub_buffer(region.range.clone())?;
+                    self.next(None, |kernel, index| kernel.set_handle(index, part.raw()))?;
+                    self.sub_buffers.push(part);
+                    0
+                }
+                Storage::Object(_) => self.memory(region, 0).map(|()| start)?,
+                _ => self.memory(region, start).map(|()| 0)?,
+            };
+            if self.is_generated { self.words([offset as u64, len as u64], 16) } else { Ok(()) }
+        }
+    }
+
+    /// # Safety
+    ///
+    /// As for the driver's `set_storage`.
+    #[inline]
+    unsafe fn memory(&mut self, region: &Region, offset: usize) -> Result<()> {
+        // By its id, since a new allocation may get the handle or address of a freed one.
+        let stamp = Some([region.allocation.id, offset as u64]);
+        // SAFETY: the caller's promise.
+        self.next(stamp, |kernel, index| unsafe { kernel.set_storage(index, region.storage(), offset) })
+    }
+
+    /// # Safety
+    ///
+    /// The first `size` bytes of `words` must be a value of the next parameter's type.
+    #[inline]
+    unsafe fn words(&mut self, words: Stamp, size: usize) -> Result<()> {
+        // SAFETY: the caller's promise.
+        self.next(Some(words), |kernel, index| unsafe { kernel.set(index, size, words.as_ptr().cast()) })
+    }
+
+    /// Sets the next parameter, unless it has the argument of this stamp already.
+    #[inline(always)]
+    fn next(
+        &mut self,
+        stamp: Option<Stamp>,
+        set: impl FnOnce(&mut driver::Kernel, u32) -> Result<()>,
+    ) -> Result<()> {
+        let (index, Instance { kernel, stamps }) = (self.index, &mut *self.instance);
+        self.index += 1;
+        if stamp.is_none() || stamps[index] != stamp {
+            stamps[index] = None;
+            set(kernel, index as u32)?;
+            stamps[index] = stamp;
+        }
+        Ok(())
+    }
+}
+
+/// The bytes of a value, if it is small enough.
+///
+/// # Safety
+///
+/// `data` must point to `size` initialised bytes.
+#[inline]
+unsafe fn stamp_of(data: *const c_void, size: usize) -> Option<Stamp> {
+    let mut stamp = [0; 2];
+    // SAFETY: the caller's promise.
+    let bytes = unsafe { std::slice::from_raw_parts(data.cast::<u8>(), size) };
+    bytemuck::bytes_of_mut(&mut stamp).get_mut(..size)?.copy_from_slice(bytes);
+    Some(stamp)
 }

@@ -92,7 +92,7 @@ pub(super) fn arguments(device: &Device, kernel: &CompiledKernel, args: &[Arg<'_
     let mut local_bytes = kernel.facts.local_mem_size;
     for (param, arg) in kernel.declaration.params.iter().zip(args) {
         let subject = || subject(param, kernel);
-        arg.uses().try_for_each(|(region, _)| region.check_device(device, subject))?;
+        arg.for_each_use(|(region, _)| region.check_device(device, subject))?;
         match (&param.kind, &arg.kind) {
             (ParamKind::Absent, ArgKind::Absent) => {}
             (ParamKind::Absent, _) => {

@@ -63,6 +63,7 @@ impl Grid {
     }
 
     /// What to give the driver; `None` for an empty grid.
+    #[inline]
     pub(super) fn resolve(mut self, kernel: &CompiledKernel, device: &DeviceInfo) -> Result<Option<Range>> {
         if let (Some(given), Some(fixed)) = (self.local, kernel.work_group)
             && given != fixed
@@ -97,6 +98,7 @@ impl Grid {
         Ok(Some(Range { global: self.global, dimensions: self.dimensions, local }))
     }
 
+    #[inline]
     fn fit_to(&mut self, local: [usize; 3], kernel: &CompiledKernel) -> Result<()> {
         let dimensions = self.dimensions;
         if local[dimensions..].iter().any(|&size| size > 1) {
@@ -146,6 +148,7 @@ impl<G: Into<Grid>> IntoGrid for G {
     }
 }
 
+#[inline]
 pub(super) fn check_work_group(
     local: [usize; 3],
     kernel: &CompiledKernel,
@@ -156,6 +159,7 @@ pub(super) fn check_work_group(
     if device.vendor == Vendor::Nvidia { Ok(()) } else { check_kernel_limit(local, kernel) }
 }
 
+#[inline]
 fn check_kernel_limit(local: [usize; 3], kernel: &CompiledKernel) -> Result<()> {
     let limit = ("this kernel's largest work-group", kernel.facts.max_work_group_size as u64);
     Error::check_limit(local.iter().product::<usize>() as u64, limit, || {

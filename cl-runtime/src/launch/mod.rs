@@ -14,12 +14,13 @@ pub use arg::Arg;
 pub use grid::{Extent, Grid, IntoGrid};
 pub use indirect::Indirect;
 pub use program::Program;
+use smallvec::SmallVec;
 
 use crate::cache::background;
 use crate::cache::module::{CompiledKernel, Instance, Module};
 use crate::device::Queue;
 use crate::error::Result;
-use crate::memory::ordering::ordered;
+use crate::memory::ordering::{INLINE_USES, ordered};
 use crate::sync::lock;
 
 /// # Safety
@@ -64,6 +65,13 @@ pub(crate) unsafe fn launch(
         }
         Ok(())
     };
-    ordered(queue, args.iter().flat_map(Arg::uses), enqueue, |()| queue.stream().now())
+    let mut uses = SmallVec::<[_; INLINE_USES]>::new();
+    for arg in args {
+        arg.for_each_use(|used| {
+            uses.push(used);
+            Ok(())
+        })?;
+    }
+    ordered(queue, &mut uses, enqueue, |()| queue.stream().now())
         .map_err(|error| range.explain(error, kernel))
 }

@@ -1,6 +1,7 @@
 //! One allocation on a device, and ranges of it.
 
 use std::ops::Range;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use super::ordering::Usage;
@@ -12,6 +13,8 @@ use crate::sync::lock;
 use crate::types::ClType;
 
 pub(crate) struct Allocation {
+    /// No other allocation of the process ever has it.
+    pub id: u64,
     pub storage: Storage,
     pub kind: MemoryKind,
     pub bytes: usize,
@@ -28,7 +31,10 @@ pub(crate) struct Region {
 
 impl Region {
     pub(super) fn whole(device: &Device, kind: MemoryKind, storage: Storage, bytes: usize) -> Self {
-        let allocation = Allocation { storage, kind, bytes, usage: Mutex::default(), device: device.clone() };
+        static ALLOCATIONS: AtomicU64 = AtomicU64::new(0);
+        let id = ALLOCATIONS.fetch_add(1, Ordering::Relaxed);
+        let allocation =
+            Allocation { id, storage, kind, bytes, usage: Mutex::default(), device: device.clone() };
         Self { allocation: Arc::new(allocation), range: 0..bytes }
     }
 

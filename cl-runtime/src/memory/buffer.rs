@@ -95,7 +95,7 @@ impl Queue {
         let Storage::Object(mem) = region.storage() else {
             return Err(Error::argument("the buffer", "SVM and USM have no `cl_mem`; use `device_ptr`"));
         };
-        ordered(self, [(region, access)].into_iter(), || Ok(mem.raw()), |_| Point::Tail)
+        ordered(self, &mut [(region, access)], || Ok(mem.raw()), |_| Point::Tail)
     }
 }
 

@@ -87,7 +87,7 @@ impl Queue {
     unsafe fn fill_pattern(&self, target: &Region, pattern: *const c_void, size: usize) -> Result<()> {
         // SAFETY: the caller's promise.
         let fill = || unsafe { self.stream().fill(target.storage(), target.range.clone(), pattern, size) };
-        self.start("fill", &[(target, Access::Write)], fill).map(drop)
+        self.start("fill", &mut [(target, Access::Write)], fill).map(drop)
     }
 
     /// The regions are equally long, and apart because one of them is borrowed mutably.
@@ -96,7 +96,7 @@ impl Queue {
         let copy = || unsafe {
             self.stream().copy(source.storage(), source.range.clone(), target.storage(), target.range.start)
         };
-        self.start("copy", &[(source, Access::Read), (target, Access::Write)], copy).map(drop)
+        self.start("copy", &mut [(source, Access::Read), (target, Access::Write)], copy).map(drop)
     }
 
     /// # Safety
@@ -112,7 +112,7 @@ impl Queue {
         let source = source.region();
         // SAFETY: the caller's promise, for a length that equals the region's.
         let read = || unsafe { self.stream().read(source.storage(), source.range.clone(), host.cast()) };
-        self.start("read", &[(source, Access::Read)], read)
+        self.start("read", &mut [(source, Access::Read)], read)
     }
 
     /// # Safety
@@ -128,14 +128,14 @@ impl Queue {
         let target = target.region();
         // SAFETY: the caller's promise, for a length that equals the region's.
         let write = || unsafe { self.stream().write(target.storage(), target.range.clone(), host.cast()) };
-        self.start("write", &[(target, Access::Write)], write)
+        self.start("write", &mut [(target, Access::Write)], write)
     }
 
     /// Enqueues a command in its turn. The memory outlives it, since freeing waits for the recorded queues.
     pub(super) fn start(
         &self,
         name: &str,
-        uses: &[Use<'_>],
+        uses: &mut [Use<'_>],
         enqueue: impl FnOnce() -> Result<Event>,
     ) -> Result<Pending> {
         uses.iter().try_for_each(|(region, _)| {
@@ -145,7 +145,7 @@ impl Queue {
             return Ok(None);
         }
         let enqueue = || enqueue().map(Arc::new);
-        let event = ordered(self, uses.iter().copied(), enqueue, |event| Point::Command(event.clone()))?;
+        let event = ordered(self, uses, enqueue, |event| Point::Command(event.clone()))?;
         self.record_copy(name, &event);
         Ok(Some(event))
     }

@@ -107,7 +107,7 @@ impl Queue {
         // SAFETY: `pixels` is as long as the image, and borrowed until the wait ends the copy.
         let write =
             || unsafe { self.stream().write_image(image.mem(), extents(image.size), pixels.as_ptr().cast()) };
-        self.wait(self.start("write", &[(&image.region, Access::Write)], write)?)
+        self.wait(self.start("write", &mut [(&image.region, Access::Write)], write)?)
     }
 
     /// Waits for the work on an image, and returns its pixels.
@@ -117,7 +117,7 @@ impl Queue {
         // SAFETY: the vector has room for the image, and the wait ends the copy. Then it is all written.
         unsafe {
             let read = || self.stream().read_image(image.mem(), extents(image.size), host);
-            self.wait(self.start("read", &[(&image.region, Access::Read)], read)?)?;
+            self.wait(self.start("read", &mut [(&image.region, Access::Read)], read)?)?;
             pixels.set_len(image.pixels());
         }
         Ok(pixels)

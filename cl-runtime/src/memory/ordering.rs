@@ -16,7 +16,7 @@ use crate::source::kernel::Access;
 use crate::sync::lock;
 
 /// Up to this many regions, a command allocates nothing.
-const INLINE_USES: usize = 32;
+pub(crate) const INLINE_USES: usize = 32;
 
 pub(crate) type Use<'a> = (&'a Region, Access);
 
@@ -52,6 +52,19 @@ impl Usage {
     #[inline]
     pub fn admit(&mut self, stream: &Arc<Stream>, access: Access) -> Result<()> {
         let is_own = |user: &User| Arc::ptr_eq(&user.stream, stream);
+        // The usual case: no other queue has touched it since this one wrote it.
+        if let (Some(writer), []) = (&mut self.writer, &self.readers[..])
+            && is_own(writer)
+        {
+            writer.end = Point::Tail;
+            return Ok(());
+        }
+        self.admit_among_others(stream, access)
+    }
+
+    #[inline(never)]
+    fn admit_among_others(&mut self, stream: &Arc<Stream>, access: Access) -> Result<()> {
+        let is_own = |user: &User| Arc::ptr_eq(&user.stream, stream);
         let (is_writer, is_reader) = (self.writer.iter().any(is_own), self.readers.iter().any(is_own));
         let wait_for = |user: &User| stream.follow(&user.stream, &user.end);
         let newcomer = || User { stream: stream.clone(), end: Point::Tail };
@@ -75,8 +88,10 @@ impl Usage {
 
     #[inline]
     fn set_end(&mut self, stream: &Arc<Stream>, end: Point) {
-        let mut users = self.writer.iter_mut().chain(&mut self.readers);
-        if let Some(user) = users.find(|user| Arc::ptr_eq(&user.stream, stream)) {
+        let is_own = |user: &&mut User| Arc::ptr_eq(&user.stream, stream);
+        if let Some(user) =
+            self.writer.as_mut().filter(is_own).or_else(|| self.readers.iter_mut().find(is_own))
+        {
             user.end = end;
         }
     }
@@ -122,13 +137,13 @@ impl Usage {
 #[inline]
 pub(crate) fn ordered<'a, T>(
     queue: &Queue,
-    uses: impl Iterator<Item = Use<'a>>,
+    uses: &mut [Use<'a>],
     enqueue: impl FnOnce() -> Result<T>,
     end: impl FnOnce(&T) -> Point,
 ) -> Result<T> {
-    let mut sorted = SmallVec::<[Use<'a>; INLINE_USES]>::new();
-    uses.filter(|(region, _)| !region.range.is_empty()).for_each(|used| sorted.push(used));
-    sorted.sort_unstable_by_key(|(region, _)| Arc::as_ptr(&region.allocation));
+    // An empty region touches nothing. Those sort last, and are left out.
+    uses.sort_unstable_by_key(|(region, _)| (region.range.is_empty(), Arc::as_ptr(&region.allocation)));
+    let sorted = &uses[..uses.iter().filter(|(region, _)| !region.range.is_empty()).count()];
     let mut guards = SmallVec::<[MutexGuard<'a, Usage>; INLINE_USES]>::new();
     for same in sorted.chunk_by(|a, b| Arc::ptr_eq(&a.0.allocation, &b.0.allocation)) {
         let (usage, is_mapped) = admit(queue, &same[0].0.allocation, same)?;
