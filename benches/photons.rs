@@ -86,7 +86,7 @@ fn compare<P: Phase>(
     // SAFETY: the context is live, and has this device. Sharing it lets both kernels use the same buffers.
     let queue = unsafe { Device::from_raw(by_hand.context.get(), device.raw_id()) }?.queue()?;
     let (layers, mut tallies) = (queue.upload(layers)?, queue.zeros::<Tally>(256)?);
-    let spans = [layers.len(), tallies.len()].map(|len| Ulong2::new(0, len as u64));
+    let spans = [0, layers.len() as u64, 0, tallies.len() as u64];
     let buffers = [queue.raw_buffer(&layers)?, queue.raw_buffer_mut(&mut tallies)?];
     let beam = Beam { seed: 0, first_run: 0, photons: (whole_run / 20.0) as u64, weight: 1.0 };
     let grid = variant.grid(device.info());
@@ -97,14 +97,9 @@ fn compare<P: Phase>(
     let mut without = || {
         let mut launch = ExecuteKernel::new(&peer);
         launch.set_global_work_size(grid).set_local_work_size(variant.group as usize);
-        // SAFETY: this is a safe kernel with one call written out. Each buffer comes with its offset and length.
+        // SAFETY: this is a safe kernel with one call written out. The buffers' offsets and lengths come last.
         let event = unsafe {
-            launch
-                .set_arg(&buffers[0])
-                .set_arg(&spans[0])
-                .set_arg(&beam)
-                .set_arg(&buffers[1])
-                .set_arg(&spans[1]);
+            launch.set_arg(&buffers[0]).set_arg(&beam).set_arg(&buffers[1]).set_arg(&spans);
             launch.enqueue_nd_range(&by_hand.queue)?
         };
         Ok(event.wait()?)

@@ -37,6 +37,9 @@ struct Launch {
 pub enum Argument {
     Buffer(usize),
     Bytes(Vec<u8>),
+    /// A launch gathers these into the last argument, as a generated kernel takes them.
+    #[serde(skip)]
+    Span([u64; 2]),
 }
 
 pub fn value<T: ClType>(value: T) -> Result<Argument> {
@@ -52,10 +55,10 @@ pub fn bytes_of<T: ClType>(values: &[T]) -> Result<Vec<u8>> {
 }
 
 impl Recipe {
-    /// Adds a buffer. A generated kernel takes both of these arguments for it: the buffer, then its offset and length.
+    /// Adds a buffer, and gives it with its offset and length.
     pub fn buffer<T: ClType>(&mut self, values: &[T]) -> Result<[Argument; 2]> {
         self.buffers.push(bytes_of(values)?);
-        Ok([Argument::Buffer(self.buffers.len() - 1), value([0, values.len() as u64])?])
+        Ok([Argument::Buffer(self.buffers.len() - 1), Argument::Span([0, values.len() as u64])])
     }
 
     pub fn zeros<T: ClType + Default>(&mut self, len: usize) -> Result<[Argument; 2]> {
@@ -71,12 +74,22 @@ impl Recipe {
         arguments: &[&[Argument]],
     ) -> Result<()> {
         let program = self.programs.iter().position(|source| source.contains(&format!("void {kernel}(")));
+        let (mut plain, mut spans) = (Vec::new(), Vec::new());
+        for argument in arguments.concat() {
+            match argument {
+                Argument::Span(span) => spans.extend(span),
+                other => plain.push(other),
+            }
+        }
+        if !spans.is_empty() {
+            plain.push(Argument::Bytes(bytes_of(&spans)?));
+        }
         self.launches.push(Launch {
             program: program.with_context(|| format!("no program has the kernel {kernel}"))?,
             kernel: kernel.to_owned(),
             global: global.iter().zip(local).map(|(size, group)| size.next_multiple_of(*group)).collect(),
             local: local.to_vec(),
-            arguments: arguments.concat(),
+            arguments: plain,
         });
         Ok(())
     }
@@ -108,6 +121,7 @@ pub fn with_opencl3(recipe: &Path, device: &cl_runtime::Device) -> Result<Trial>
                 let bytes = match argument {
                     Argument::Buffer(buffer) => &(buffers[*buffer].get() as usize).to_ne_bytes()[..],
                     Argument::Bytes(bytes) => bytes,
+                    Argument::Span(_) => continue,
                 };
                 opencl3::kernel::set_kernel_arg(kernel.get(), index, bytes.len(), bytes.as_ptr().cast())
                     .map_err(opencl3::error_codes::ClError)?;

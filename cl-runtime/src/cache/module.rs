@@ -60,8 +60,11 @@ impl Instances {
 
 pub(crate) struct Instance {
     pub kernel: driver::Kernel,
-    /// What each parameter of the C function was last set to. A declared one becomes at most two of those.
+    /// What each parameter of the C function was last set to.
     pub stamps: Vec<Option<Stamp>>,
+    /// A generated kernel's last parameter, and whether the driver has this value of it.
+    pub spans: Vec<u64>,
+    pub has_spans: bool,
 }
 
 /// Equal for two arguments of one parameter only if they are the same.
@@ -115,7 +118,8 @@ impl CompiledKernel {
 impl Instance {
     pub fn new(declaration: &Kernel, built: &Built) -> Result<Self> {
         let kernel = driver::Kernel::new(&built.program, &declaration.symbol())?;
-        Ok(Self { kernel, stamps: vec![None; 2 * declaration.params.len()] })
+        let (stamps, spans) = (vec![None; declaration.params.len()], vec![0; declaration.span_words()]);
+        Ok(Self { kernel, stamps, has_spans: spans.is_empty(), spans })
     }
 }
 

@@ -26,8 +26,13 @@ pub(super) unsafe fn arguments(
     declaration: &Kernel,
     args: &[Arg<'_>],
 ) -> Result<Vec<Mem>> {
-    let mut binder =
-        Binder { instance, index: 0, is_generated: declaration.is_generated(), sub_buffers: Vec::new() };
+    let mut binder = Binder {
+        instance,
+        index: 0,
+        word: 0,
+        is_generated: declaration.is_generated(),
+        sub_buffers: Vec::new(),
+    };
     let mut indirect = Vec::new();
     for (param, arg) in declaration.params.iter().zip(args) {
         if let ArgKind::Indirect(reach) = arg.kind {
@@ -38,8 +43,14 @@ pub(super) unsafe fn arguments(
         unsafe { binder.argument(&param.kind, &arg.kind, queue) }
             .map_err(|error| error.during(format_args!("argument `{}`", param.name)))?;
     }
+    let Instance { kernel, spans, has_spans, .. } = binder.instance;
+    if !*has_spans {
+        // SAFETY: a kernel that has spans takes them last, as a struct of this many `ulong`s.
+        unsafe { kernel.set(binder.index as u32, size_of_val(&spans[..]), spans.as_ptr().cast()) }?;
+        *has_spans = true;
+    }
     if !indirect.is_empty() {
-        Indirect::apply(&indirect, &mut binder.instance.kernel, queue)?;
+        Indirect::apply(&indirect, kernel, queue)?;
     }
     Ok(binder.sub_buffers)
 }
@@ -48,6 +59,8 @@ struct Binder<'a> {
     instance: &'a mut Instance,
     /// Of the C function's next parameter.
     index: usize,
+    /// Of the next span's offset.
+    word: usize,
     is_generated: bool,
     sub_buffers: Vec<Mem>,
 }
@@ -58,7 +71,7 @@ impl Binder<'_> {
     /// `param` must be the C function's next parameter, and `arg` must have its kind and type.
     #[inline]
     unsafe fn argument(&mut self, param: &ParamKind, arg: &ArgKind<'_>, queue: &Queue) -> Result<()> {
-        // SAFETY: the caller's promise. A generated kernel has a `ulong` after each local array.
+        // SAFETY: the caller's promise.
         unsafe {
             match (param, arg) {
                 (ParamKind::Value(layout), &ArgKind::Value { data, size, .. }) => {
@@ -67,7 +80,10 @@ impl Binder<'_> {
                     let stamp = is_plain.then(|| stamp_of(data, size)).flatten();
                     self.next(stamp, |kernel, index| kernel.set(index, size, data))
                 }
-                (_, ArgKind::Number { bytes, size }) => self.words([u64::from_ne_bytes(*bytes), 0], *size),
+                (_, ArgKind::Number { bytes, size }) => {
+                    let stamp = Some([u64::from_ne_bytes(*bytes), 0]);
+                    self.next(stamp, |kernel, index| kernel.set(index, *size, bytes.as_ptr().cast()))
+                }
                 (_, ArgKind::Image { region, .. }) => self.memory(region, 0),
                 (_, ArgKind::Sampler(sampler)) => {
                     self.next(None, |kernel, index| kernel.set_handle(index, sampler.on(queue.device())?))
@@ -76,7 +92,8 @@ impl Binder<'_> {
                     // PoCL refuses an empty array.
                     let bytes = element.size() * len.max(1);
                     self.next(Some([bytes as u64, 0]), |kernel, index| kernel.set(index, bytes, null()))?;
-                    if self.is_generated { self.words([len as u64, 0], 8) } else { Ok(()) }
+                    self.span(0, len);
+                    Ok(())
                 }
                 (_, &ArgKind::Slice { region, len, .. }) => self.slice(region, len),
                 _ => Ok(()),
@@ -92,7 +109,7 @@ impl Binder<'_> {
         // An empty view may start just past the end, which is no valid pointer to a driver.
         let start = if len == 0 { 0 } else { region.range.start };
         let is_part = len > 0 && region.range.len() < region.allocation.bytes;
-        // SAFETY: the caller's promise. A generated kernel has a `ulong2` after each slice.
+        // SAFETY: the caller's promise.
         unsafe {
             let offset = match region.storage() {
                 Storage::Object(whole) if is_part && !self.is_generated => {
@@ -104,7 +121,18 @@ impl Binder<'_> {
                 Storage::Object(_) => self.memory(region, 0).map(|()| start)?,
                 _ => self.memory(region, start).map(|()| 0)?,
             };
-            if self.is_generated { self.words([offset as u64, len as u64], 16) } else { Ok(()) }
+            self.span(offset, len);
+        }
+        Ok(())
+    }
+
+    #[inline]
+    fn span(&mut self, offset: usize, len: usize) {
+        if self.is_generated {
+            let (span, new) = (&mut self.instance.spans[self.word..][..2], [offset as u64, len as u64]);
+            self.instance.has_spans &= *span == new;
+            span.copy_from_slice(&new);
+            self.word += 2;
         }
     }
 
@@ -119,15 +147,6 @@ impl Binder<'_> {
         self.next(stamp, |kernel, index| unsafe { kernel.set_storage(index, region.storage(), offset) })
     }
 
-    /// # Safety
-    ///
-    /// The first `size` bytes of `words` must be a value of the next parameter's type.
-    #[inline]
-    unsafe fn words(&mut self, words: Stamp, size: usize) -> Result<()> {
-        // SAFETY: the caller's promise.
-        self.next(Some(words), |kernel, index| unsafe { kernel.set(index, size, words.as_ptr().cast()) })
-    }
-
     /// Sets the next parameter, unless it has the argument of this stamp already.
     #[inline(always)]
     fn next(
@@ -135,7 +154,7 @@ impl Binder<'_> {
         stamp: Option<Stamp>,
         set: impl FnOnce(&mut driver::Kernel, u32) -> Result<()>,
     ) -> Result<()> {
-        let (index, Instance { kernel, stamps }) = (self.index, &mut *self.instance);
+        let (index, Instance { kernel, stamps, .. }) = (self.index, &mut *self.instance);
         self.index += 1;
         if stamp.is_none() || stamps[index] != stamp {
             stamps[index] = None;

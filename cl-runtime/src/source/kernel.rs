@@ -61,7 +61,14 @@ impl Kernel {
         self.work_group.as_ref().map(|size| std::array::from_fn(|axis| size.get(axis).copied().unwrap_or(1)))
     }
 
-    /// The parameters that the C function has.
+    /// How many numbers its hidden last parameter has: an offset and a length for each slice and local array.
+    /// They share one parameter because each adds a tenth or more to a launch on PoCL.
+    pub(crate) fn span_words(&self) -> usize {
+        let has_span = |param: &&Param| matches!(param.kind, ParamKind::Slice(..) | ParamKind::Local(_));
+        if self.is_generated() { 2 * self.params.iter().filter(has_span).count() } else { 0 }
+    }
+
+    /// The declared parameters that the C function has.
     pub(super) fn c_params(&self) -> impl Iterator<Item = &Param> {
         self.params.iter().filter(|param| !matches!(param.kind, ParamKind::Absent | ParamKind::Indirect))
     }

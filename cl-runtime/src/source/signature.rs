@@ -40,11 +40,9 @@ pub(super) fn check(kernel: &Kernel, program: &str, device: &DeviceInfo) -> Resu
             ParamKind::Value(layout) => add(layout.size() as u64, layout.align() as u64),
             _ => add(pointer, pointer),
         }
-        match &param.kind {
-            ParamKind::Slice(..) if kernel.is_generated() => add(16, 16),
-            ParamKind::Local(_) if kernel.is_generated() => add(8, 8),
-            _ => {}
-        }
+    }
+    if kernel.span_words() > 0 {
+        bytes = bytes.next_multiple_of(8) + 8 * kernel.span_words() as u64;
     }
     Error::check_limit(bytes, ("the device's max_parameter_size", device.max_parameter_size), || {
         let values = kernel.params.iter().filter(|param| matches!(param.kind, ParamKind::Value(_)));
@@ -102,19 +100,22 @@ pub(super) fn write(includer: &mut Includer, kernel: &Kernel, spelling: Spelling
         );
         return Ok(());
     };
-    let (mut params, mut prologue) = (Vec::new(), String::new());
+    let (mut params, mut prologue, mut word) = (Vec::new(), String::new(), 0);
     for param in kernel.c_params() {
         let name = &param.name;
         let (declared, cast) = (declare(param, name, spelling), declare(param, "", spelling));
         params.push(match &param.kind {
             // A view may start at any element, and a sub-buffer may not, so its offset comes along.
-            ParamKind::Slice(..) => {
-                let bytes = format!("({} char*){name}", param.space.qualifier());
-                prologue += &format!("\n    {name} = ({cast})({bytes} + clrt_span_{name}.x);");
-                prologue += &format!("\n    const ulong {name}_len = clrt_span_{name}.y; (void){name}_len;");
-                format!("{declared}, ulong2 clrt_span_{name}")
+            ParamKind::Slice(..) | ParamKind::Local(_) => {
+                let [offset, len] = [word, word + 1].map(|word| format!("clrt_spans.clrt_words[{word}]"));
+                if matches!(param.kind, ParamKind::Slice(..)) {
+                    let bytes = format!("({} char*){name}", param.space.qualifier());
+                    prologue += &format!("\n    {name} = ({cast})({bytes} + {offset});");
+                }
+                prologue += &format!("\n    const ulong {name}_len = {len}; (void){name}_len;");
+                word += 2;
+                declared
             }
-            ParamKind::Local(_) => format!("{declared}, const ulong {name}_len"),
             ParamKind::Value(layout) if matches!(layout.0, Shape::Pointer(_)) => {
                 prologue += &format!("\n    {declared} = ({cast})clrt_address_{name};");
                 format!("ulong clrt_address_{name}")
@@ -134,6 +135,11 @@ pub(super) fn write(includer: &mut Includer, kernel: &Kernel, spelling: Spelling
             }
             _ => declared,
         });
+    }
+    if word > 0 {
+        let spans = format!("clrt_{}_span_list", kernel.name);
+        out.line_for(&kernel.place, format!("typedef struct {{ ulong clrt_words[{word}]; }} {spans};"));
+        params.push(format!("{spans} clrt_spans"));
     }
     let size =
         kernel.local_size().map(|[x, y, z]| format!(" __attribute__((reqd_work_group_size({x}, {y}, {z})))"));
