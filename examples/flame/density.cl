@@ -10,6 +10,13 @@
 #define TAGS __global
 #endif
 
+// PoCL leaves these as calls, which keeps the sums in memory and the loops' bounds unknown.
+#if DEVICE_IS_POCL
+#define HOT static inline __attribute__((always_inline))
+#else
+#define HOT
+#endif
+
 int filter_of(uint tag) { return tag & 0xffff; }
 bool reaches(uint tag, int squared_distance) { return (int)(tag >> 16) > squared_distance; }
 
@@ -56,7 +63,7 @@ typedef struct {
 } Span;
 
 // The offsets of the first and the last block that may reach this one, in the band of blocks `dy` rows down.
-Span blocks_in_reach(__global const uint4 *widest, int dy) {
+HOT Span blocks_in_reach(__global const uint4 *widest, int dy) {
     int first = HALO + 1, last = -HALO - 1, gap_y = max(0, (int)abs(dy) - 3);
 #pragma unroll
     for (int dx = -HALO; dx <= HALO; dx += 4) {
@@ -71,17 +78,24 @@ Span blocks_in_reach(__global const uint4 *widest, int dy) {
 }
 
 // Adds the cells of row `dy` from `first` to `last + 3`, at most 32. The pointers are to the block's column.
-void add_row(Sums *sums, __global const R4 *values, TAGS const uint4 *tags, int first, int last, int dy,
-             __global const R4 *weights) {
+HOT void add_row(Sums *sums, __global const R4 *values, TAGS const uint4 *tags, int first, int last, int dy,
+                 __global const R4 *weights) {
     // Most cells are empty or too narrow to reach the block. Listing the others first lets each GPU lane go
     // straight to its next one, instead of idling while its neighbours add theirs.
     uint in_reach = 0;
     for (int dx = first; dx <= last; dx += 4) {
         uint4 four = tags[dx >> 2];
+#if DEVICE_IS_POCL
+        // The same test in vector lanes.
+        int4 offsets = dx + (int4)(0, 1, 2, 3), gaps = max(max(-offsets, offsets - 3), 0);
+        int4 lanes = (as_int4(four >> 16) > gaps * gaps + squared_gap(dy)) & (int4)(1, 2, 4, 8);
+        uint bits = lanes.x | lanes.y | lanes.z | lanes.w;
+#else
         uint bits = reaches(four.x, squared_gap(dx) + squared_gap(dy));
         bits |= reaches(four.y, squared_gap(dx + 1) + squared_gap(dy)) << 1;
         bits |= reaches(four.z, squared_gap(dx + 2) + squared_gap(dy)) << 2;
         bits |= reaches(four.w, squared_gap(dx + 3) + squared_gap(dy)) << 3;
+#endif
         in_reach |= bits << (dx - first);
     }
     while (in_reach) {
@@ -99,8 +113,8 @@ void add_row(Sums *sums, __global const R4 *values, TAGS const uint4 *tags, int 
 }
 
 // The pointers are to the block's first cell. Pitches count cells.
-Sums sum_block(__global const R4 *values, __global const uint4 *widest, int pitch, TAGS const uint4 *tags,
-               int tag_pitch, __global const R4 *weights) {
+HOT Sums sum_block(__global const R4 *values, __global const uint4 *widest, int pitch, TAGS const uint4 *tags,
+                   int tag_pitch, __global const R4 *weights) {
     Sums sums = {0, 0, 0, 0};
     for (int band = -HALO; band <= HALO; band += 4) {
         Span span = blocks_in_reach(widest + (band >> 2) * (pitch >> 2), band);
@@ -121,7 +135,7 @@ Sums sum_block(__global const R4 *values, __global const uint4 *widest, int pitc
 
 // Writes as many of the block's cells as there is `room` for.
 // Without the `+ 0`, Oclgrind 21 splits the store of a vector literal, and calls its first part uninitialised.
-void write_block(const Sums *sums, __global R4 *out, int width, int2 room) {
+HOT void write_block(const Sums *sums, __global R4 *out, int width, int2 room) {
     union {
         R16 lanes;
         R cells[4][4];
