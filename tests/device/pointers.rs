@@ -99,6 +99,23 @@ fn other_queues_and_frees_wait_for_indirect_writes() -> Result<()> {
 }
 
 #[test]
+fn a_free_waits_for_a_launch_that_got_only_an_empty_view() -> Result<()> {
+    let (other, queue, basics) = (queue(), queue(), Basics::default());
+    let mut slow = queue.zeros(64)?;
+    for kind in memory_kinds().into_iter().skip(1) {
+        for len in [0, 4] {
+            let mut doomed = other.zeros_in::<u32>(kind, len)?;
+            basics.churn(&queue, 64, slow_rounds() * 10, &mut slow)?;
+            let earlier = queue.download_async(&slow)?;
+            basics.add(&queue, 64, 1, &mut doomed.slice_mut(len..)?)?;
+            drop(doomed);
+            assert!(earlier.is_done(), "{kind:?} of {len} elements was freed before its launch ran");
+        }
+    }
+    Ok(())
+}
+
+#[test]
 fn the_run_time_api_mixes_kinds_too() -> Result<()> {
     let (queue, word) = (queue(), Layout::of::<u32>);
     let code = cl_source!("__kernel void gather(__global const uint* a, __global uint* out) { *out += *a; }");

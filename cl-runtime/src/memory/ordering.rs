@@ -141,9 +141,11 @@ pub(crate) fn ordered<'a, T>(
     enqueue: impl FnOnce() -> Result<T>,
     end: impl FnOnce(&T) -> Point,
 ) -> Result<T> {
-    // An empty region touches nothing. Those sort last, and are left out.
-    uses.sort_unstable_by_key(|(region, _)| (region.range.is_empty(), Arc::as_ptr(&region.allocation)));
-    let sorted = &uses[..uses.iter().filter(|(region, _)| !region.range.is_empty()).count()];
+    // An empty region of an object touches nothing, so it sorts last and is left out. One of SVM or USM counts,
+    // since the driver holds its pointer until the command ends, and a free must wait for that.
+    let is_idle = |region: &Region| region.range.is_empty() && region.storage().address().is_none();
+    uses.sort_unstable_by_key(|(region, _)| (is_idle(region), Arc::as_ptr(&region.allocation)));
+    let sorted = &uses[..uses.iter().filter(|(region, _)| !is_idle(region)).count()];
     let mut guards = SmallVec::<[MutexGuard<'a, Usage>; INLINE_USES]>::new();
     for same in sorted.chunk_by(|a, b| Arc::ptr_eq(&a.0.allocation, &b.0.allocation)) {
         let (usage, is_mapped) = admit(queue, &same[0].0.allocation, same)?;
