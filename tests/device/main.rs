@@ -19,6 +19,7 @@ mod memory_cache;
 mod options;
 mod pointers;
 mod queues;
+mod relaunch;
 #[cfg(feature = "hot-reload")]
 mod reload;
 mod runtime_api;
