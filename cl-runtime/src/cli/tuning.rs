@@ -22,7 +22,7 @@ pub(super) enum Command {
 
 #[derive(Args)]
 pub(super) struct Selection {
-    /// Only this family, such as Gemm or 'Gemm<f32>'
+    /// Only this family, such as `Gemm` or `Gemm<f32>`
     family: Option<String>,
     /// A file of results, instead of the cache folder
     #[arg(long)]
