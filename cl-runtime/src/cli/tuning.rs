@@ -22,7 +22,8 @@ pub(super) enum Command {
 
 #[derive(Args)]
 pub(super) struct Selection {
-    /// Only this family, such as `Gemm` or `Gemm<f32>`
+    // As a doc comment, rustdoc would take the brackets for HTML.
+    #[arg(help = "Only this family, such as Gemm or 'Gemm<f32>'")]
     family: Option<String>,
     /// A file of results, instead of the cache folder
     #[arg(long)]
