@@ -1,0 +1,1 @@
+constant int beside = 1;

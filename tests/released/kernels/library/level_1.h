@@ -1,0 +1,1 @@
+constant int level_1 = 1;

@@ -1,0 +1,1 @@
+constant int level_2 = 2;

@@ -1,0 +1,1 @@
+float SELF(apply)(Self offset, float x) { return x + offset.amount; }

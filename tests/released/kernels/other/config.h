@@ -1,0 +1,1 @@
+constant int in_other = 1;

@@ -1,0 +1,1 @@
+constant int only_other = 1;
