@@ -40,8 +40,9 @@ void add_atomically(volatile __global ulong *sum, ulong amount) {
 // Every device has 32-bit atomics. Whoever wraps the low word carries into the high one.
 void add_atomically(volatile __global ulong *sum, ulong amount) {
     volatile __global uint *words = (volatile __global uint *)sum;
-    uint low = amount, low_word = as_uint2(1ul).y;
-    uint high = (amount >> 32) + (atomic_add(&words[low_word], low) > ~low);
-    if (high) atomic_add(&words[1 - low_word], high);
+    // The low word comes first, since cl-runtime takes only little-endian devices.
+    uint low = amount;
+    uint high = (amount >> 32) + (atomic_add(&words[0], low) > ~low);
+    if (high) atomic_add(&words[1], high);
 }
 #endif
