@@ -112,8 +112,8 @@ pub mod prelude {
 #[doc(hidden)]
 pub mod __private {
     pub use crate::launch::parameter::*;
-    pub use crate::source::fragment::{EmbeddedFiles, embedded_file, embedded_text};
     pub use crate::source::{DerivedComponent, component_hook};
+    pub use crate::source::{EmbeddedFiles, embedded_file, embedded_text};
     pub use crate::types::derived::*;
     pub use crate::types::value::OptionValue;
     pub use crate::variant::declared::{Declared, Unmet, launch_variant};

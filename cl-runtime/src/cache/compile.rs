@@ -4,7 +4,7 @@ use opencl3::error_codes::{CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BINARY, CL_INVAL
 
 use crate::driver::{Context, Program};
 use crate::error::{BuildError, Error, Result, Severity};
-use crate::info::{DeviceInfo, Vendor};
+use crate::info::DeviceInfo;
 use crate::source::{Rendered, log};
 
 pub(super) fn from_source(context: &Context, device: &DeviceInfo, rendered: &Rendered) -> Result<Program> {
@@ -17,7 +17,7 @@ pub(super) fn from_source(context: &Context, device: &DeviceInfo, rendered: &Ren
         for warning in diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Warning) {
             tracing::warn!(program = rendered.label, "{warning}");
         }
-        return Ok(if device.vendor == Vendor::Pocl {
+        return Ok(if device.quirks().aborts_on_binary_during_launch {
             program.with_binary_apart_from_launches()
         } else {
             program

@@ -59,9 +59,9 @@ struct Padded<T>(T);
 
 /// A hold on a module, which outlives its eviction.
 #[derive(Clone)]
-pub(crate) struct Lease(Arc<Padded<Arc<Resident>>>);
+pub(crate) struct SharedModule(Arc<Padded<Arc<Resident>>>);
 
-impl Deref for Lease {
+impl Deref for SharedModule {
     type Target = Module;
 
     #[inline]
@@ -73,7 +73,7 @@ impl Deref for Lease {
 pub(super) struct Modules {
     /// Locked before any stripe.
     all: Mutex<Table<Arc<Resident>>>,
-    stripes: [Padded<Mutex<Table<Lease>>>; STRIPES],
+    stripes: [Padded<Mutex<Table<SharedModule>>>; STRIPES],
     /// Advances on each insertion, so that hits between two of them write nothing new.
     clock: AtomicU64,
     evictions: AtomicU64,
@@ -88,7 +88,7 @@ impl Default for Modules {
 
 impl Modules {
     #[inline]
-    pub fn find(&self, key: VariantKey<'_>) -> Option<Lease> {
+    pub fn find(&self, key: VariantKey<'_>) -> Option<SharedModule> {
         let cached = lock(self.stripe()).get(key).cloned();
         let lease = cached.or_else(|| self.find_in_all(key))?;
         let (now, last_used) = (self.clock.load(Ordering::Relaxed), &lease.0.0.last_used);
@@ -99,12 +99,12 @@ impl Modules {
     }
 
     #[cold]
-    fn find_in_all(&self, key: VariantKey<'_>) -> Option<Lease> {
+    fn find_in_all(&self, key: VariantKey<'_>) -> Option<SharedModule> {
         lock(&self.all).get(key).map(|resident| self.lease(key, resident))
     }
 
     /// Keeps `module`, unless another thread was first.
-    pub fn insert(&self, key: VariantKey<'_>, module: Module, limit: usize) -> Lease {
+    pub fn insert(&self, key: VariantKey<'_>, module: Module, limit: usize) -> SharedModule {
         let last_used = AtomicU64::new(self.clock.fetch_add(2, Ordering::Relaxed) + 1);
         let resident = Arc::new(Resident { module, last_used });
         let lease = self.lease(key, lock(&self.all).get_or_insert(key, resident.clone()));
@@ -134,12 +134,12 @@ impl Modules {
     }
 
     /// Call with `all` locked, so that an eviction cannot miss the new lease.
-    fn lease(&self, key: VariantKey<'_>, resident: &Arc<Resident>) -> Lease {
-        lock(self.stripe()).get_or_insert(key, Lease(Arc::new(Padded(resident.clone())))).clone()
+    fn lease(&self, key: VariantKey<'_>, resident: &Arc<Resident>) -> SharedModule {
+        lock(self.stripe()).get_or_insert(key, SharedModule(Arc::new(Padded(resident.clone())))).clone()
     }
 
     #[inline]
-    fn stripe(&self) -> &Mutex<Table<Lease>> {
+    fn stripe(&self) -> &Mutex<Table<SharedModule>> {
         static THREADS: AtomicUsize = AtomicUsize::new(0);
         thread_local! {
             static STRIPE: usize = THREADS.fetch_add(1, Ordering::Relaxed) % STRIPES;

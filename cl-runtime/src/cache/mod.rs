@@ -24,7 +24,7 @@ use std::sync::{Arc, Mutex, Weak};
 
 pub use bundle::Bundle;
 pub use config::CacheConfig;
-pub(crate) use memory::{Lease, VariantKey};
+pub(crate) use memory::{SharedModule, VariantKey};
 use once_cell::sync::OnceCell;
 
 use crate::driver::Context;
@@ -74,7 +74,7 @@ pub(crate) struct Cache {
 
 impl Cache {
     #[inline]
-    pub fn find(&self, variant: VariantKey<'_>) -> Option<Lease> {
+    pub fn find(&self, variant: VariantKey<'_>) -> Option<SharedModule> {
         self.modules.find(variant)
     }
 
@@ -85,7 +85,7 @@ impl Cache {
         variant: VariantKey<'_>,
         rendered: Rendered,
         keep: Keep,
-    ) -> Result<Lease> {
+    ) -> Result<SharedModule> {
         let key = key::Key::new(&rendered, device);
         let flight = self.flight(key.digest());
         let config = self.config();

@@ -12,7 +12,7 @@ use super::key::Record;
 use super::tiers::Built;
 use crate::driver::{self, KernelFacts};
 use crate::error::{Error, Result};
-use crate::source::{Kernel, Rendered};
+use crate::source::{HiddenWords, Kernel, Rendered};
 
 pub(crate) struct Module {
     pub label: Arc<str>,
@@ -62,9 +62,7 @@ pub(crate) struct Instance {
     pub kernel: driver::Kernel,
     /// What each parameter of the C function was last set to.
     pub stamps: Vec<Option<Stamp>>,
-    /// A generated kernel's last parameter, and whether the driver has this value of it.
-    pub spans: Vec<u64>,
-    pub has_spans: bool,
+    pub hidden: HiddenWords,
 }
 
 /// Equal for two arguments of one parameter only if they are the same.
@@ -118,8 +116,11 @@ impl CompiledKernel {
 impl Instance {
     pub fn new(declaration: &Kernel, built: &Built) -> Result<Self> {
         let kernel = driver::Kernel::new(&built.program, &declaration.symbol())?;
-        let (stamps, spans) = (vec![None; declaration.params.len()], vec![0; declaration.span_words()]);
-        Ok(Self { kernel, stamps, has_spans: spans.is_empty(), spans })
+        Ok(Self {
+            kernel,
+            stamps: vec![None; declaration.params.len()],
+            hidden: HiddenWords::new(declaration),
+        })
     }
 }
 

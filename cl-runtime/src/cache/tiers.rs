@@ -12,7 +12,7 @@ use super::store::{FirstLaunches, Store, warn_once};
 use super::{Cache, CacheConfig, Keep, background, compile};
 use crate::driver::{Context, Kernel, Program};
 use crate::error::Result;
-use crate::info::{DeviceInfo, Vendor};
+use crate::info::DeviceInfo;
 use crate::source::Rendered;
 use crate::sync::lock;
 
@@ -62,7 +62,7 @@ impl Request<'_> {
         };
         let (limit, has_warned) = (self.config.disk_limit, self.cache.has_warned.clone());
         let record = Record { program: self.rendered.label.clone(), key: self.key.clone() };
-        let waits_for_launches = self.device.vendor == Vendor::Pocl;
+        let waits_for_launches = self.device.quirks().compiles_at_first_launch;
         let first_launches =
             waits_for_launches.then(|| Arc::new(FirstLaunches::new(self.rendered.kernels.len())));
         let mut built = self.compile(&miss, start)?;

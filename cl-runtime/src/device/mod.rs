@@ -15,7 +15,7 @@ use once_cell::sync::OnceCell;
 pub use profile::{Profile, ProfileEntry, ProfileTotal};
 pub use queue::Queue;
 
-use crate::cache::{Bundle, Cache, CacheConfig, CacheStats, Keep, Lease, VariantKey, background};
+use crate::cache::{Bundle, Cache, CacheConfig, CacheStats, Keep, SharedModule, VariantKey, background};
 use crate::driver::{self, Context, DeviceId, Stream};
 use crate::error::Result;
 use crate::info::DeviceInfo;
@@ -151,7 +151,7 @@ impl Device {
         key: VariantKey<'_>,
         keep: Keep,
         describe: &dyn Fn() -> Result<Source>,
-    ) -> Result<Lease> {
+    ) -> Result<SharedModule> {
         #[cfg(feature = "hot-reload")]
         if let Some(reloaded) = self.reloaded_module(key, describe) {
             return reloaded;
@@ -163,12 +163,12 @@ impl Device {
     }
 
     /// The kernels of a program that has no Rust type to be known by.
-    pub(crate) fn module_of(&self, rendered: Rendered, keep: Keep) -> Result<Lease> {
+    pub(crate) fn module_of(&self, rendered: Rendered, keep: Keep) -> Result<SharedModule> {
         let key = (TypeId::of::<Source>(), &rendered.fingerprint()[..]);
         self.0.cache.find(key).map_or_else(|| self.build(key, rendered, keep), Ok)
     }
 
-    fn build(&self, key: VariantKey<'_>, rendered: Rendered, keep: Keep) -> Result<Lease> {
+    fn build(&self, key: VariantKey<'_>, rendered: Rendered, keep: Keep) -> Result<SharedModule> {
         self.0.cache.build((self.context()?, self.info()), key, rendered, keep)
     }
 }

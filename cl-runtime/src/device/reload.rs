@@ -6,7 +6,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use super::Device;
-use crate::cache::{Keep, Lease, VariantKey};
+use crate::cache::{Keep, SharedModule, VariantKey};
 use crate::error::{Error, Result};
 use crate::source::{Reading, Source};
 use crate::sync::lock;
@@ -20,7 +20,7 @@ pub(super) struct Reload {
 
 #[derive(Clone, Default)]
 struct Watched {
-    last_good: Option<Lease>,
+    last_good: Option<SharedModule>,
     /// The last edit that failed, so that it is built and reported once.
     broken: Option<Edit>,
 }
@@ -51,14 +51,14 @@ impl Device {
         &self,
         key: VariantKey<'_>,
         describe: &dyn Fn() -> Result<Source>,
-    ) -> Option<Result<Lease>> {
+    ) -> Option<Result<SharedModule>> {
         if !self.0.reload.is_on.load(Ordering::Relaxed) {
             return None;
         }
         describe().map(|source| self.reload(key, &source)).transpose()
     }
 
-    fn reload(&self, (family, options): VariantKey<'_>, source: &Source) -> Option<Lease> {
+    fn reload(&self, (family, options): VariantKey<'_>, source: &Source) -> Option<SharedModule> {
         let (reload, key) = (&self.0.reload, (family, options.to_vec()));
         let mut watched = lock(&reload.variants).get(&key).cloned().unwrap_or_default();
         let rendered = source.rendered(self.info(), Reading::FromDisk);

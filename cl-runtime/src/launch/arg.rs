@@ -6,11 +6,11 @@ use std::fmt;
 
 use super::Indirect;
 use crate::error::Result;
+use crate::memory::Access;
 use crate::memory::allocation::Region;
 use crate::memory::ordering::Use;
 use crate::memory::{DeviceSlice, Image, Local, Pixel, Sampler};
 use crate::source::Space;
-use crate::source::kernel::Access;
 use crate::types::{ClType, Layout, Records};
 
 /// An argument for [`Program::launch`](super::Program::launch). Each constructor matches a [`Param`](crate::Param)'s.

@@ -11,7 +11,7 @@ use crate::driver::{self, Mem, Storage};
 use crate::error::Result;
 use crate::memory::allocation::Region;
 use crate::source::Kernel;
-use crate::source::kernel::ParamKind;
+use crate::source::ParamKind;
 use crate::types::layout::Shape;
 
 /// Sets every argument. Returns the sub-buffers that it made, which must outlive the enqueue.
@@ -29,7 +29,7 @@ pub(super) unsafe fn arguments(
     let mut binder = Binder {
         instance,
         index: 0,
-        word: 0,
+        span: 0,
         is_generated: declaration.is_generated(),
         sub_buffers: Vec::new(),
     };
@@ -43,12 +43,11 @@ pub(super) unsafe fn arguments(
         unsafe { binder.argument(&param.kind, &arg.kind, queue) }
             .map_err(|error| error.during(format_args!("argument `{}`", param.name)))?;
     }
-    let Instance { kernel, spans, has_spans, .. } = binder.instance;
-    if !*has_spans {
-        // SAFETY: a kernel that has spans takes them last, as a struct of this many `ulong`s.
-        unsafe { kernel.set(binder.index as u32, size_of_val(&spans[..]), spans.as_ptr().cast()) }?;
-        *has_spans = true;
-    }
+    let Instance { kernel, hidden, .. } = binder.instance;
+    // SAFETY: a kernel that has hidden words takes them last, as a struct of this many `ulong`s.
+    hidden.send(|words| unsafe {
+        kernel.set(binder.index as u32, size_of_val(words), words.as_ptr().cast())
+    })?;
     if !indirect.is_empty() {
         Indirect::apply(&indirect, kernel, queue)?;
     }
@@ -59,8 +58,8 @@ struct Binder<'a> {
     instance: &'a mut Instance,
     /// Of the C function's next parameter.
     index: usize,
-    /// Of the next span's offset.
-    word: usize,
+    /// Of the next slice or local array.
+    span: usize,
     is_generated: bool,
     sub_buffers: Vec<Mem>,
 }
@@ -128,12 +127,8 @@ impl Binder<'_> {
 
     #[inline]
     fn span(&mut self, offset: usize, len: usize) {
-        if self.is_generated {
-            let (span, new) = (&mut self.instance.spans[self.word..][..2], [offset as u64, len as u64]);
-            self.instance.has_spans &= *span == new;
-            span.copy_from_slice(&new);
-            self.word += 2;
-        }
+        self.instance.hidden.set_span(self.span, offset, len);
+        self.span += 1;
     }
 
     /// # Safety

@@ -6,8 +6,9 @@ use crate::cache::module::CompiledKernel;
 use crate::device::Device;
 use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
+use crate::memory::Access;
 use crate::memory::allocation::Region;
-use crate::source::kernel::{Access, ParamKind};
+use crate::source::{Mutability, ParamKind};
 use crate::source::{Param, Space};
 
 /// Whether the launch's tables fit in constant memory together, which settles [`Space::Auto`].
@@ -52,13 +53,20 @@ pub(super) fn types(kernel: &CompiledKernel, args: &[Arg<'_>]) -> Result<()> {
     })
 }
 
+fn access_for(declared: Mutability) -> Access {
+    match declared {
+        Mutability::ReadOnly => Access::Read,
+        Mutability::Writable => Access::Write,
+    }
+}
+
 fn type_problem(param: &Param, arg: &Arg<'_>) -> Option<String> {
     match (&param.kind, &arg.kind) {
         (ParamKind::Value(layout), ArgKind::Value { size, of, .. }) if of.is(layout) => (*size
             != layout.size())
         .then(|| format!("it takes one record, but was given {}", size / layout.size())),
         (ParamKind::Slice(element, needed), ArgKind::Slice { region, access, of, .. })
-            if access >= needed && of.is(element) =>
+            if *access >= access_for(*needed) && of.is(element) =>
         {
             let (range, size, align) = (&region.range, element.size(), element.align());
             (!range.len().is_multiple_of(size) || !range.start.is_multiple_of(align)).then(|| {
@@ -67,13 +75,13 @@ fn type_problem(param: &Param, arg: &Arg<'_>) -> Option<String> {
         }
         (ParamKind::Local(element), ArgKind::Local { of, .. }) if of.is(element) => None,
         (ParamKind::Image(needed, how), ArgKind::Image { dimensions, access, .. })
-            if (needed, how) == (dimensions, access) =>
+            if (needed, &access_for(*how)) == (dimensions, access) =>
         {
             None
         }
         (ParamKind::Sampler, ArgKind::Sampler(_)) | (ParamKind::Indirect, ArgKind::Indirect(_)) => None,
         (declared, _) => {
-            let suffix = |access: &Access| if *access == Access::Write { "_mut" } else { "" };
+            let suffix = |how: &Mutability| if *how == Mutability::Writable { "_mut" } else { "" };
             let declared = match declared {
                 ParamKind::Value(layout) => format!("value({layout})"),
                 ParamKind::Slice(element, access) => format!("slice{}({element})", suffix(access)),

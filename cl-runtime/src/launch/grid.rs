@@ -4,7 +4,7 @@ use opencl3::error_codes::{CL_INVALID_WORK_GROUP_SIZE, CL_OUT_OF_RESOURCES};
 
 use crate::cache::module::CompiledKernel;
 use crate::error::{Error, Result};
-use crate::info::{DeviceInfo, Vendor};
+use crate::info::DeviceInfo;
 
 pub trait Sizes {
     /// The sizes, padded with ones, and how many there are.
@@ -155,8 +155,8 @@ pub(super) fn check_work_group(
     device: &DeviceInfo,
 ) -> Result<()> {
     device.check_work_group(local, kernel)?;
-    // NVIDIA's figure is often lower than what the kernel can run with, so there the launch decides.
-    if device.vendor == Vendor::Nvidia { Ok(()) } else { check_kernel_limit(local, kernel) }
+    // Where the kernel's own figure is too low, the launch decides.
+    if device.quirks().understates_kernel_work_group { Ok(()) } else { check_kernel_limit(local, kernel) }
 }
 
 #[inline]

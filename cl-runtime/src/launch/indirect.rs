@@ -7,9 +7,9 @@ use crate::device::{Device, Queue};
 use crate::driver::Kernel;
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;
+use crate::memory::Access;
 use crate::memory::DeviceSlice;
 use crate::memory::ordering::Use;
-use crate::source::kernel::Access;
 use crate::sync::lock;
 use crate::types::ClType;
 

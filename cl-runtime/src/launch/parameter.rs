@@ -4,8 +4,9 @@
 
 use super::arg::{Arg, ArgKind};
 use super::indirect::Indirect;
+use crate::memory::Access;
 use crate::memory::{DeviceSlice, Image, Local, Pixel, Sampler};
-use crate::source::kernel::{Access, ParamKind};
+use crate::source::{Mutability, ParamKind};
 use crate::source::{Param, Space};
 use crate::types::{ClEnum, ClType, Layout, Tag};
 
@@ -48,13 +49,13 @@ macro_rules! parameters {
 
 parameters! {
     [T: ClType] T, T::HOLDS_POINTER, ParamKind::Value(T::layout()), |value| Arg::value(value);
-    [T: ClType] &DeviceSlice<T>, T::HOLDS_POINTER, ParamKind::Slice(T::layout(), Access::Read),
+    [T: ClType] &DeviceSlice<T>, T::HOLDS_POINTER, ParamKind::Slice(T::layout(), Mutability::ReadOnly),
         |slice| Arg::typed_slice(slice, Access::Read);
-    [T: ClType] &mut DeviceSlice<T>, T::HOLDS_POINTER, ParamKind::Slice(T::layout(), Access::Write),
+    [T: ClType] &mut DeviceSlice<T>, T::HOLDS_POINTER, ParamKind::Slice(T::layout(), Mutability::Writable),
         |slice| Arg::typed_slice(slice, Access::Write);
     [T: ClType] Local<T>, false, ParamKind::Local(T::layout()), |local| Arg::local(*local);
-    [P: Pixel, const D: usize] &Image<P, D>, false, ParamKind::Image(D, Access::Read), |image| Arg::image(image);
-    [P: Pixel, const D: usize] &mut Image<P, D>, false, ParamKind::Image(D, Access::Write),
+    [P: Pixel, const D: usize] &Image<P, D>, false, ParamKind::Image(D, Mutability::ReadOnly), |image| Arg::image(image);
+    [P: Pixel, const D: usize] &mut Image<P, D>, false, ParamKind::Image(D, Mutability::Writable),
         |image| Arg::new(ArgKind::Image { region: &image.region, access: Access::Write, dimensions: D });
     [] Sampler, false, ParamKind::Sampler, |sampler| Arg::sampler(*sampler);
     [] Indirect<'_>, false, ParamKind::Indirect, |indirect| Arg::indirect(indirect);

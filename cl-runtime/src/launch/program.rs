@@ -3,7 +3,7 @@
 use std::fmt;
 
 use super::{Arg, IntoGrid, checks};
-use crate::cache::{Bundle, Keep, Lease};
+use crate::cache::{Bundle, Keep, SharedModule};
 use crate::device::{Device, Queue};
 use crate::error::{Error, Result, suggestion};
 use crate::source::{Reading, Source};
@@ -11,7 +11,7 @@ use crate::source::{Reading, Source};
 /// The compiled kernels of a [`Source`]. Keep it: a launch through it looks nothing up.
 #[derive(Clone)]
 pub struct Program {
-    module: Lease,
+    module: SharedModule,
     device: Device,
 }
 

@@ -6,13 +6,13 @@ use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 use super::DeviceSlice;
+use super::access::Access;
 use super::allocation::{Region, checked_size};
 use super::ordering::ordered;
 use crate::device::{Device, Queue};
 use crate::driver::{Mem, Point, Storage};
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;
-use crate::source::kernel::Access;
 use crate::types::ClType;
 
 /// Elements on a device, in any [`MemoryKind`]. Make one with [`Queue::upload`] or [`Queue::zeros`].

@@ -4,12 +4,12 @@ use std::ffi::c_void;
 use std::sync::Arc;
 
 use super::DeviceSlice;
+use super::access::Access;
 use super::allocation::Region;
 use super::ordering::{Use, ordered};
 use crate::device::Queue;
 use crate::driver::{Event, Point};
 use crate::error::{Error, Result};
-use crate::source::kernel::Access;
 use crate::types::ClType;
 
 /// The largest pattern that a driver fills with.

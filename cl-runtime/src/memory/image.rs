@@ -5,13 +5,13 @@ use std::fmt;
 use std::marker::PhantomData;
 
 use super::Pixel;
+use super::access::Access;
 use super::allocation::{Region, checked_size};
 use super::copies::{check_lengths, reserve};
 use crate::device::{Device, Queue};
 use crate::driver::{Mem, Storage};
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;
-use crate::source::kernel::Access;
 
 /// A grid of pixels with `D` dimensions, which kernels read through a [`Sampler`](super::Sampler).
 ///

@@ -5,12 +5,12 @@ use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
 use super::DeviceSlice;
+use super::access::Access;
 use super::allocation::Region;
 use super::ordering::{Mapping, admit};
 use crate::device::Queue;
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;
-use crate::source::kernel::Access;
 use crate::sync::lock;
 use crate::types::ClType;
 

@@ -1,5 +1,6 @@
 //! Memory of every kind, and the queue's methods that move it.
 
+mod access;
 pub(crate) mod allocation;
 #[cfg(feature = "ndarray")]
 mod arrays;
@@ -16,6 +17,7 @@ mod slice;
 
 use std::marker::PhantomData;
 
+pub(crate) use access::Access;
 pub use asynchronous::{HostMemory, Rejected, Transfer};
 pub use buffer::Buffer;
 pub use image::{Image, Image1d, Image2d, Image3d};

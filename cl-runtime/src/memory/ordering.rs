@@ -8,11 +8,11 @@ use std::sync::{Arc, MutexGuard};
 
 use smallvec::SmallVec;
 
+use super::access::Access;
 use super::allocation::{Allocation, Region};
 use crate::device::Queue;
 use crate::driver::{Point, Storage, Stream};
 use crate::error::{Error, Result};
-use crate::source::kernel::Access;
 use crate::sync::lock;
 
 /// Up to this many regions, a command allocates nothing.

@@ -3,12 +3,12 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
+use super::access::Access;
 use super::allocation::{Region, checked_size};
 use super::mapping::Guard;
 use crate::device::Device;
 use crate::error::Result;
 use crate::info::MemoryKind;
-use crate::source::kernel::Access;
 use crate::types::ClType;
 
 /// A host slice that a GPU copies to and from at full speed, and while it computes.

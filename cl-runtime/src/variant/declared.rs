@@ -7,7 +7,7 @@ use std::any::TypeId;
 use super::field::Field;
 use super::text;
 use crate::cache::module::Module;
-use crate::cache::{Keep, Lease};
+use crate::cache::{Keep, SharedModule};
 use crate::device::{Device, Queue};
 use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
@@ -63,7 +63,7 @@ pub(crate) fn module<V: Declared>(
     device: &Device,
     auto_is_constant: bool,
     keep: Keep,
-) -> Result<Lease> {
+) -> Result<SharedModule> {
     let key = variant.__key(auto_is_constant);
     device.module((TypeId::of::<V>(), key.as_ref()), keep, &|| {
         describe(variant, device.info(), auto_is_constant)
@@ -72,7 +72,7 @@ pub(crate) fn module<V: Declared>(
 
 /// The constant form, or `None` if it is the global one or is ruled out, so that a launch would go global.
 #[inline]
-fn constant_form<V: Declared>(variant: &V, device: &Device, keep: Keep) -> Result<Option<Lease>> {
+fn constant_form<V: Declared>(variant: &V, device: &Device, keep: Keep) -> Result<Option<SharedModule>> {
     if variant.__key(true).as_ref() == variant.__key(false).as_ref() {
         return Ok(None);
     }

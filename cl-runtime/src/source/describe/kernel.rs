@@ -2,8 +2,9 @@
 
 use std::panic::Location;
 
-use super::text::Place;
-use super::{Fragment, Space};
+use crate::source::Fragment;
+use crate::source::Space;
+use crate::source::diagnostics::text::Place;
 use crate::types::Layout;
 
 /// A kernel of a [`Source`](super::Source): its name, its parameters, and perhaps its body.
@@ -11,7 +12,7 @@ use crate::types::Layout;
 #[must_use]
 pub struct Kernel {
     pub(crate) name: String,
-    pub(super) body: Option<Fragment>,
+    pub(in crate::source) body: Body,
     pub(crate) params: Vec<Param>,
     pub(crate) work_group: Option<Vec<usize>>,
     pub(crate) place: Place,
@@ -21,7 +22,7 @@ impl Kernel {
     /// A kernel whose C signature is generated. In `body`, each slice and local array has `name_len`.
     #[track_caller]
     pub fn new(name: impl Into<String>, body: Fragment) -> Self {
-        Self { body: Some(body), ..Self::existing(name) }
+        Self { body: Body::C(body), ..Self::existing(name) }
     }
 
     /// A kernel that the program's fragments define. The device's compiler checks it against the parameters.
@@ -29,7 +30,7 @@ impl Kernel {
     pub fn existing(name: impl Into<String>) -> Self {
         let caller = Location::caller();
         let place = Place { file: caller.file().into(), line: caller.line() };
-        Self { name: name.into(), body: None, params: Vec::new(), work_group: None, place }
+        Self { name: name.into(), body: Body::Existing, params: Vec::new(), work_group: None, place }
     }
 
     /// Adds a parameter after the others.
@@ -48,8 +49,12 @@ impl Kernel {
         Self { place: Place { file: file.into(), line }, ..self }
     }
 
+    /// Whether its C signature is written here, and so has the hidden parameters.
     pub(crate) fn is_generated(&self) -> bool {
-        self.body.is_some()
+        match self.body {
+            Body::Existing => false,
+            Body::C(_) => true,
+        }
     }
 
     /// Its name in the program. The prefix keeps a kernel called `step` or `dot` apart from the built-in.
@@ -61,32 +66,34 @@ impl Kernel {
         self.work_group.as_ref().map(|size| std::array::from_fn(|axis| size.get(axis).copied().unwrap_or(1)))
     }
 
-    /// How many numbers its hidden last parameter has: an offset and a length for each slice and local array.
-    /// They share one parameter because each adds a tenth or more to a launch on PoCL.
-    pub(crate) fn span_words(&self) -> usize {
-        let has_span = |param: &&Param| matches!(param.kind, ParamKind::Slice(..) | ParamKind::Local(_));
-        if self.is_generated() { 2 * self.params.iter().filter(has_span).count() } else { 0 }
-    }
-
     /// The declared parameters that the C function has.
-    pub(super) fn c_params(&self) -> impl Iterator<Item = &Param> {
+    pub(in crate::source) fn c_params(&self) -> impl Iterator<Item = &Param> {
         self.params.iter().filter(|param| !matches!(param.kind, ParamKind::Absent | ParamKind::Indirect))
     }
 }
 
-/// Whether a kernel or command may change memory.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) enum Access {
-    Read,
-    Write,
+/// Where a kernel's code comes from.
+#[derive(Clone, Debug)]
+pub(in crate::source) enum Body {
+    /// The program's fragments define the whole function, signature and all.
+    Existing,
+    /// OpenCL C statements, inside a generated signature.
+    C(Fragment),
+}
+
+/// Whether a kernel may change the memory that a parameter names.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Mutability {
+    ReadOnly,
+    Writable,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum ParamKind {
     Value(Layout),
-    Slice(Layout, Access),
+    Slice(Layout, Mutability),
     Local(Layout),
-    Image(usize, Access),
+    Image(usize, Mutability),
     Sampler,
     Indirect,
     /// One that only other variants have.
@@ -101,7 +108,7 @@ pub struct Param {
     pub(crate) kind: ParamKind,
     pub(crate) space: Space,
     pub(crate) c_type: Option<String>,
-    pub(super) restrict: bool,
+    pub(in crate::source) restrict: bool,
 }
 
 impl Param {
@@ -116,12 +123,12 @@ impl Param {
 
     /// `__global const T* name`.
     pub fn slice(name: impl Into<String>, element: Layout) -> Self {
-        Self::new(name, ParamKind::Slice(element, Access::Read))
+        Self::new(name, ParamKind::Slice(element, Mutability::ReadOnly))
     }
 
     /// `__global T* name`.
     pub fn slice_mut(name: impl Into<String>, element: Layout) -> Self {
-        Self::new(name, ParamKind::Slice(element, Access::Write))
+        Self::new(name, ParamKind::Slice(element, Mutability::Writable))
     }
 
     /// `__local T* name`.
@@ -131,12 +138,12 @@ impl Param {
 
     /// A read-only image of 1, 2 or 3 dimensions.
     pub fn image(name: impl Into<String>, dimensions: usize) -> Self {
-        Self::new(name, ParamKind::Image(dimensions, Access::Read))
+        Self::new(name, ParamKind::Image(dimensions, Mutability::ReadOnly))
     }
 
     /// A write-only image of 1, 2 or 3 dimensions.
     pub fn image_mut(name: impl Into<String>, dimensions: usize) -> Self {
-        Self::new(name, ParamKind::Image(dimensions, Access::Write))
+        Self::new(name, ParamKind::Image(dimensions, Mutability::Writable))
     }
 
     /// `sampler_t name`.
@@ -165,7 +172,7 @@ impl Param {
         Self { restrict: true, ..self }
     }
 
-    pub(super) fn layout(&self) -> Option<&Layout> {
+    pub(in crate::source) fn layout(&self) -> Option<&Layout> {
         match &self.kind {
             ParamKind::Value(layout) | ParamKind::Slice(layout, _) | ParamKind::Local(layout) => Some(layout),
             _ => None,

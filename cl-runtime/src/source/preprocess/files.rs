@@ -8,22 +8,23 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::directives::{self, Directive};
-use super::fragment::{Fragment, Store};
-use super::{Reading, lexer};
+use super::lexer;
 use crate::error::{Error, Result};
+use crate::source::Reading;
+use crate::source::describe::fragment::{Fragment, Store};
 
 /// The most text that one program may have.
-pub(super) const SOURCE_LIMIT: u64 = 64 << 20;
+pub(in crate::source) const SOURCE_LIMIT: u64 = 64 << 20;
 
 #[derive(Clone, Debug)]
-pub(super) struct Folder {
+pub(in crate::source) struct Folder {
     pub path: PathBuf,
     pub store: Store,
 }
 
 /// Where an include looks, in order.
 #[derive(Clone, Copy)]
-pub(super) enum Search {
+pub(in crate::source) enum Search {
     /// Beside the including file, then in the folders.
     Quoted,
     /// In the folders, then beside the including file.
@@ -32,7 +33,7 @@ pub(super) enum Search {
     Next,
 }
 
-pub(super) struct File {
+pub(in crate::source) struct File {
     /// Counts files in the order of first use, so that it is the same on every machine.
     pub id: usize,
     pub name: Arc<str>,
@@ -42,7 +43,7 @@ pub(super) struct File {
     beside: Folder,
 }
 
-pub(super) struct Files {
+pub(in crate::source) struct Files {
     folders: Vec<Folder>,
     reading: Reading,
     opened: HashMap<PathBuf, Rc<File>>,
@@ -127,7 +128,7 @@ impl Files {
     }
 }
 
-pub(super) fn check_size(bytes: u64, place: &dyn std::fmt::Display) -> Result<()> {
+pub(in crate::source) fn check_size(bytes: u64, place: &dyn std::fmt::Display) -> Result<()> {
     match bytes > SOURCE_LIMIT {
         true => Err(Error::declaration(place, "the program, with its includes, is over the limit of 64 MiB")),
         false => Ok(()),

@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
-use super::aliases::AliasKind;
-use super::kernel::ParamKind;
 use super::type_set::TypeSet;
-use super::{Options, Source};
 use crate::error::{Error, Result};
+use crate::source::Options;
+use crate::source::Source;
+use crate::source::describe::aliases::AliasKind;
+use crate::source::describe::kernel::ParamKind;
 use crate::types::layout::Shape;
 use crate::types::names;
 
@@ -31,7 +32,7 @@ impl Scope {
 }
 
 /// Checks a program's names. Returns a test for whether a type name is still free.
-pub(super) fn check(
+pub(in crate::source) fn check(
     source: &Source,
     options: &Options,
     types: &TypeSet,

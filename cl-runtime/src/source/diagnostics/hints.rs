@@ -1,10 +1,10 @@
 //! Adds the fix to those of a compiler's errors that come from this crate's conventions.
 
-use super::directives::split_word;
 use crate::error::{Diagnostic, Severity};
+use crate::source::preprocess::directives::split_word;
 
 /// A note to follow `error`, if there is something to say. `source` is the generated source.
-pub(super) fn hint(error: &Diagnostic, source: &str) -> Option<Diagnostic> {
+pub(in crate::source) fn hint(error: &Diagnostic, source: &str) -> Option<Diagnostic> {
     let message = &*error.message;
     let advice = if message.contains("undeclared identifier") || message.contains("is not defined") {
         let nearest = nearest_macro(message.split('\'').nth(1)?, source)?;

@@ -2,8 +2,8 @@
 
 use std::any::Any;
 
-use super::Source;
 use crate::info::DeviceInfo;
+use crate::source::Source;
 use crate::types::{ClType, Layout};
 
 /// A struct that brings its own C functions, options and dependencies to every program that uses it.
@@ -55,7 +55,7 @@ pub fn component_hook<C: Component>() -> &'static (dyn Any + Send + Sync) {
 }
 
 /// What a type contributes, if it is a component.
-pub(super) fn contribution(layout: &Layout, device: &DeviceInfo) -> Option<Source> {
+pub(in crate::source) fn contribution(layout: &Layout, device: &DeviceInfo) -> Option<Source> {
     let rust = layout.as_structure()?.rust.as_ref()?;
     let Hook(contribute) = rust.component?.downcast_ref()?;
     Some(contribute(Source::new(rust.path), device))

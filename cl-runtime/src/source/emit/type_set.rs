@@ -2,14 +2,15 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::{Source, component};
 use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
+use crate::source::Source;
+use crate::source::describe::component;
 use crate::types::Layout;
 use crate::types::layout::Shape;
 use crate::types::scalar::ScalarKind;
 
-pub(super) struct Contribution {
+pub(in crate::source) struct Contribution {
     pub layout: Layout,
     pub source: Source,
     /// It needs an extern type, so it must follow the program's own code.
@@ -17,7 +18,7 @@ pub(super) struct Contribution {
 }
 
 #[derive(Default)]
-pub(super) struct TypeSet {
+pub(in crate::source) struct TypeSet {
     /// Structs and enums, each after those that it holds.
     pub named: Vec<Layout>,
     /// Each after those that it holds or uses.
@@ -132,7 +133,7 @@ impl TypeSet {
 }
 
 /// Whether a type needs one that the program's own code defines, and so must be written after that code.
-pub(super) fn is_late(layout: &Layout) -> bool {
+pub(in crate::source) fn is_late(layout: &Layout) -> bool {
     match &layout.0 {
         Shape::Array(element, _) => is_late(element),
         Shape::Pointer(target) => target().as_structure().is_some_and(|structure| structure.is_extern()),

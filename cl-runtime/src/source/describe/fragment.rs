@@ -20,7 +20,7 @@ impl fmt::Debug for EmbeddedFiles {
 
 /// Where a fragment's neighbours are looked up.
 #[derive(Clone, Copy, Debug)]
-pub(super) enum Store {
+pub(in crate::source) enum Store {
     Nowhere,
     Disk,
     Embedded(&'static EmbeddedFiles),
@@ -31,11 +31,11 @@ pub(super) enum Store {
 /// [`cl_source!`](crate::cl_source) and [`cl_include!`](crate::cl_include) make one at compile time.
 #[derive(Clone, Debug)]
 pub struct Fragment {
-    pub(super) path: PathBuf,
-    pub(super) first_line: u32,
+    pub(in crate::source) path: PathBuf,
+    pub(in crate::source) first_line: u32,
     /// `None` stands for the whole file at `path`.
-    pub(super) text: Option<Cow<'static, str>>,
-    pub(super) store: Store,
+    pub(in crate::source) text: Option<Cow<'static, str>>,
+    pub(in crate::source) store: Store,
 }
 
 impl Fragment {

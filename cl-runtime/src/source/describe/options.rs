@@ -2,8 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::lexer;
 use crate::error::{Error, Result};
+use crate::source::preprocess::lexer;
 use crate::types::{DefineValue, Layout, names};
 
 /// A set of `#define`s from one part of a program. The order of setting them does not matter.
@@ -78,11 +78,11 @@ impl Options {
     }
 
     /// Every name, defined or not.
-    pub(super) fn names(&self) -> impl Iterator<Item = &str> {
+    pub(in crate::source) fn names(&self) -> impl Iterator<Item = &str> {
         self.entries.keys().map(String::as_str)
     }
 
-    pub(super) fn needed_types(&self) -> impl Iterator<Item = &Layout> {
+    pub(in crate::source) fn needed_types(&self) -> impl Iterator<Item = &Layout> {
         self.entries.values().filter_map(|entry| entry.needs.as_ref())
     }
 

@@ -2,10 +2,10 @@
 
 use std::collections::BTreeSet;
 
-use super::directives::split_word;
-use super::spelling::Spelling;
-use super::text::Text;
-use super::typedefs::type_assertion;
+use crate::source::diagnostics::text::Text;
+use crate::source::emit::spelling::Spelling;
+use crate::source::emit::typedefs::type_assertion;
+use crate::source::preprocess::directives::split_word;
 use crate::types::Layout;
 use crate::types::layout::Shape;
 use crate::types::names::is_identifier_char;
@@ -13,7 +13,7 @@ use crate::types::scalar::ScalarKind;
 use crate::types::value::integer_literal;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(super) enum AliasKind {
+pub(in crate::source) enum AliasKind {
     Plain,
     /// A `Real` or `Integer`: the code computes with it, and gets its vectors and limits.
     Number,
@@ -22,7 +22,7 @@ pub(super) enum AliasKind {
 }
 
 #[derive(Clone, Debug)]
-pub(super) struct Alias {
+pub(in crate::source) struct Alias {
     pub name: String,
     pub layout: Layout,
     pub kind: AliasKind,
@@ -88,7 +88,7 @@ impl Alias {
 }
 
 /// The functions that a component's code names with `SELF(..)`.
-pub(super) fn component_functions(code: &str) -> BTreeSet<String> {
+pub(in crate::source) fn component_functions(code: &str) -> BTreeSet<String> {
     let uses = code.match_indices("SELF").filter(|(start, _)| !code[..*start].ends_with(is_identifier_char));
     uses.filter_map(|(start, word)| {
         let (name, rest) =

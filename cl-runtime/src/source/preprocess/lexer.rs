@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-pub(super) struct Line {
+pub(in crate::source) struct Line {
     /// Its bytes, with the line break that ends it.
     pub span: Range<usize>,
     /// Its physical lines, counted from 0.
@@ -21,7 +21,7 @@ impl Line {
 }
 
 /// Drops a byte-order mark, and ends every line, the last one too, with `\n`.
-pub(super) fn normalise(text: &str) -> String {
+pub(in crate::source) fn normalise(text: &str) -> String {
     let mut text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n");
     if !text.ends_with('\n') {
         text.push('\n');
@@ -35,13 +35,13 @@ pub(super) fn normalise(text: &str) -> String {
 }
 
 /// The logical lines of normalised text.
-pub(super) fn lines(text: &str) -> impl Iterator<Item = Line> {
+pub(in crate::source) fn lines(text: &str) -> impl Iterator<Item = Line> {
     let mut reader = Reader { bytes: text.as_bytes(), at: 0, row: 0 };
     std::iter::from_fn(move || (reader.at < reader.bytes.len()).then(|| reader.line()))
 }
 
 /// Text as the replacement of a `#define`: the same tokens, on continued lines.
-pub(super) fn macro_text(text: &str) -> Result<String, String> {
+pub(in crate::source) fn macro_text(text: &str) -> Result<String, String> {
     let mut parts = Vec::new();
     for line in lines(&normalise(text)) {
         let problem = match () {
@@ -61,7 +61,7 @@ pub(super) fn macro_text(text: &str) -> Result<String, String> {
 }
 
 /// Text as a C string literal, in which nothing can act as code.
-pub(super) fn quoted(text: &str) -> String {
+pub(in crate::source) fn quoted(text: &str) -> String {
     let escaped = text.replace('\\', "\\\\").replace('"', "\\\"").replace('?', "\\?");
     let escaped = escaped.replace("/*", "/ *").replace(char::is_control, " ");
     format!("\"{escaped}\"")

@@ -1,16 +1,19 @@
 //! Writes kernels: whole functions for generated ones, checking prototypes for existing ones.
 
-use super::includes::Includer;
-use super::kernel::{Access, Kernel, Param, ParamKind};
+use super::hidden;
 use super::spelling::{Spelling, assertion, same_type};
-use super::text::Text;
-use super::{Space, lexer};
 use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
+use crate::source::Space;
+use crate::source::describe::kernel::Body;
+use crate::source::describe::kernel::{Kernel, Mutability, Param, ParamKind};
+use crate::source::diagnostics::text::Text;
+use crate::source::preprocess::includes::Includer;
+use crate::source::preprocess::lexer;
 use crate::types::layout::Shape;
 
 /// Refuses what C or this device cannot take, before anything is compiled.
-pub(super) fn check(kernel: &Kernel, program: &str, device: &DeviceInfo) -> Result<()> {
+pub(in crate::source) fn check(kernel: &Kernel, program: &str, device: &DeviceInfo) -> Result<()> {
     let subject = format!("kernel `{}` of {program}", kernel.name);
     if kernel.work_group.as_ref().is_some_and(|size| !(1..=3).contains(&size.len())) {
         return Err(Error::declaration(subject, "a work-group has one, two or three dimensions"));
@@ -28,7 +31,7 @@ pub(super) fn check(kernel: &Kernel, program: &str, device: &DeviceInfo) -> Resu
             ParamKind::Image(..) | ParamKind::Sampler if !device.images => {
                 return Err(device.unsupported(subject, "images"));
             }
-            ParamKind::Image(3, Access::Write) if !device.has_extension("cl_khr_3d_image_writes") => {
+            ParamKind::Image(3, Mutability::Writable) if !device.has_extension("cl_khr_3d_image_writes") => {
                 return Err(device.unsupported(subject, "cl_khr_3d_image_writes"));
             }
             _ => {}
@@ -41,8 +44,8 @@ pub(super) fn check(kernel: &Kernel, program: &str, device: &DeviceInfo) -> Resu
             _ => add(pointer, pointer),
         }
     }
-    if kernel.span_words() > 0 {
-        bytes = bytes.next_multiple_of(8) + 8 * kernel.span_words() as u64;
+    if hidden::size(kernel) > 0 {
+        bytes = bytes.next_multiple_of(8) + hidden::size(kernel);
     }
     Error::check_limit(bytes, ("the device's max_parameter_size", device.max_parameter_size), || {
         let values = kernel.params.iter().filter(|param| matches!(param.kind, ParamKind::Value(_)));
@@ -69,7 +72,7 @@ fn problem_with(param: &Param, kernel: &Kernel) -> Option<&'static str> {
         _ if param.c_type.as_ref().is_some_and(|c_type| lexer::macro_text(c_type).as_ref() != Ok(c_type)) => {
             "`c_type` must be one line of C, with no comment and no space around it"
         }
-        ParamKind::Slice(_, Access::Read) => return None,
+        ParamKind::Slice(_, Mutability::ReadOnly) => return None,
         _ if param.space == Space::Constant => "only a read-only slice can be `__constant`",
         ParamKind::Value(layout) => match layout.0 {
             Shape::Array(..) => "C cannot pass an array by value; wrap it in a struct, or pass a slice",
@@ -86,13 +89,13 @@ fn problem_with(param: &Param, kernel: &Kernel) -> Option<&'static str> {
     })
 }
 
-pub(super) fn write(includer: &mut Includer, kernel: &Kernel, spelling: Spelling) -> Result<()> {
+pub(in crate::source) fn write(includer: &mut Includer, kernel: &Kernel, spelling: Spelling) -> Result<()> {
     let out = &mut includer.out;
     out.line("");
     for (index, param) in kernel.c_params().enumerate() {
         write_c_type_checks(out, kernel, index, param, spelling);
     }
-    let Some(body) = &kernel.body else {
+    let Body::C(body) = &kernel.body else {
         let params: Vec<_> = kernel.c_params().map(|param| declare(param, "", spelling)).collect();
         out.line_for(
             &kernel.place,
@@ -100,20 +103,20 @@ pub(super) fn write(includer: &mut Includer, kernel: &Kernel, spelling: Spelling
         );
         return Ok(());
     };
-    let (mut params, mut prologue, mut word) = (Vec::new(), String::new(), 0);
+    let (mut params, mut prologue, mut span) = (Vec::new(), String::new(), 0);
     for param in kernel.c_params() {
         let name = &param.name;
         let (declared, cast) = (declare(param, name, spelling), declare(param, "", spelling));
         params.push(match &param.kind {
             // A view may start at any element, and a sub-buffer may not, so its offset comes along.
             ParamKind::Slice(..) | ParamKind::Local(_) => {
-                let [offset, len] = [word, word + 1].map(|word| format!("clrt_spans.clrt_words[{word}]"));
+                let [offset, len] = hidden::span_expressions(span);
                 if matches!(param.kind, ParamKind::Slice(..)) {
                     let bytes = format!("({} char*){name}", param.space.qualifier());
                     prologue += &format!("\n    {name} = ({cast})({bytes} + {offset});");
                 }
                 prologue += &format!("\n    const ulong {name}_len = {len}; (void){name}_len;");
-                word += 2;
+                span += 1;
                 declared
             }
             ParamKind::Value(layout) if matches!(layout.0, Shape::Pointer(_)) => {
@@ -136,10 +139,9 @@ pub(super) fn write(includer: &mut Includer, kernel: &Kernel, spelling: Spelling
             _ => declared,
         });
     }
-    if word > 0 {
-        let spans = format!("clrt_{}_span_list", kernel.name);
-        out.line_for(&kernel.place, format!("typedef struct {{ ulong clrt_words[{word}]; }} {spans};"));
-        params.push(format!("{spans} clrt_spans"));
+    if let Some(hidden::Declaration { typedef, parameter }) = hidden::declaration(kernel) {
+        out.line_for(&kernel.place, typedef);
+        params.push(parameter);
     }
     let size =
         kernel.local_size().map(|[x, y, z]| format!(" __attribute__((reqd_work_group_size({x}, {y}, {z})))"));
@@ -165,13 +167,15 @@ fn declare(param: &Param, name: &str, spelling: Spelling) -> String {
         (Some(c_type), _) => format!("{c_type} {name}"),
         (_, ParamKind::Value(layout)) => spelling.declare(layout, "", name),
         (_, ParamKind::Slice(element, _) | ParamKind::Local(element)) => {
-            let is_const =
-                matches!(param.kind, ParamKind::Slice(_, Access::Read)) && param.space != Space::Constant;
+            let is_const = matches!(param.kind, ParamKind::Slice(_, Mutability::ReadOnly))
+                && param.space != Space::Constant;
             let qualifiers = format!("{}{}", address_space(param), if is_const { " const" } else { "" });
             spelling.declare(element, &qualifiers, &format!("*{name}"))
         }
-        (_, ParamKind::Image(dimensions, Access::Read)) => format!("__read_only image{dimensions}d_t {name}"),
-        (_, ParamKind::Image(dimensions, Access::Write)) => {
+        (_, ParamKind::Image(dimensions, Mutability::ReadOnly)) => {
+            format!("__read_only image{dimensions}d_t {name}")
+        }
+        (_, ParamKind::Image(dimensions, Mutability::Writable)) => {
             format!("__write_only image{dimensions}d_t {name}")
         }
         _ => format!("sampler_t {name}"),

@@ -1,9 +1,12 @@
 //! What a device is and can do, as plain data.
 
+mod quirks;
+
 use std::fmt;
 
 use serde::{Deserialize, Serialize};
 
+pub(crate) use self::quirks::Quirks;
 use crate::error::{Error, Result};
 
 /// Whose driver runs a device. That decides the compiler, so PoCL on any processor is [`Vendor::Pocl`].
@@ -171,6 +174,12 @@ impl DeviceInfo {
     /// Whether it is a CPU.
     pub fn is_cpu(&self) -> bool {
         self.kind == DeviceKind::Cpu
+    }
+
+    /// The decisions that depend on its driver.
+    #[inline]
+    pub(crate) fn quirks(&self) -> Quirks {
+        Quirks::of(self)
     }
 
     pub(crate) fn unsupported(&self, subject: impl fmt::Display, feature: impl fmt::Display) -> Error {

@@ -62,8 +62,8 @@ mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
-    use super::super::text::Place;
     use super::*;
+    use crate::source::diagnostics::text::Place;
 
     fn source() -> Text {
         let mut text = Text::default();

@@ -1,14 +1,14 @@
 //! Writes structs and enums, and has the device's compiler assert their layouts.
 
 use super::spelling::{Spelling, assertion, same_type};
-use super::text::Text;
+use crate::source::diagnostics::text::Text;
 use crate::types::Layout;
 use crate::types::layout::Shape;
 use crate::types::structure::Structure;
 use crate::types::value::integer_literal;
 
 /// The stand-in for a vector of halves on a device that can only store them.
-pub(super) fn write_half_storage(out: &mut Text, lanes: usize) {
+pub(in crate::source) fn write_half_storage(out: &mut Text, lanes: usize) {
     let stored = lanes.next_power_of_two();
     let align = 2 * stored;
     out.line(format!(
@@ -16,7 +16,7 @@ pub(super) fn write_half_storage(out: &mut Text, lanes: usize) {
     ));
 }
 
-pub(super) fn write(out: &mut Text, layout: &Layout, spelling: Spelling) {
+pub(in crate::source) fn write(out: &mut Text, layout: &Layout, spelling: Spelling) {
     out.line("");
     match &layout.0 {
         Shape::Enum(description, repr) => {
@@ -75,7 +75,12 @@ fn write_assertions(out: &mut Text, structure: &Structure, spelling: Spelling) {
 }
 
 /// Asserts that a type in the user's C is the one that Rust has for `what`.
-pub(super) fn type_assertion(c_type: &str, layout: &Layout, what: &str, spelling: Spelling) -> String {
+pub(in crate::source) fn type_assertion(
+    c_type: &str,
+    layout: &Layout,
+    what: &str,
+    spelling: Spelling,
+) -> String {
     let condition = match layout.0 {
         // C's own enums and pointers to its own structs never compare equal to ours.
         Shape::Enum(..) | Shape::Pointer(_) => format!("sizeof({c_type}) == {}", layout.size()),

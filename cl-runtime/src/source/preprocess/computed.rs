@@ -12,13 +12,13 @@ const MOST_STEPS: u32 = 1000;
 const DEEPEST_ARGUMENT: u32 = 32;
 
 /// Each macro's distinct definitions so far: the text after its name.
-pub(super) type Definitions = HashMap<String, Vec<String>>;
+pub(in crate::source) type Definitions = HashMap<String, Vec<String>>;
 
 /// Which definition each macro has, from 1; 0 stands for none.
-pub(super) type Choices = Vec<(String, usize)>;
+pub(in crate::source) type Choices = Vec<(String, usize)>;
 
 /// What `operand` expands to under each combination of definitions.
-pub(super) fn expansions(operand: &str, definitions: &Definitions) -> Vec<(Choices, String)> {
+pub(in crate::source) fn expansions(operand: &str, definitions: &Definitions) -> Vec<(Choices, String)> {
     let mut found = Vec::new();
     let mut pending = VecDeque::from([Choices::new()]);
     for _ in 0..MOST_COMBINATIONS {

@@ -1,12 +1,12 @@
 //! How types are written in OpenCL C.
 
-use super::lexer;
+use crate::source::preprocess::lexer;
 use crate::types::Layout;
 use crate::types::layout::Shape;
 use crate::types::scalar::ScalarKind;
 
 /// Assertions that every compiler takes. `offsetof` does not exist, and the builtins are Clang's.
-pub(super) const ASSERTION_MACROS: &str = "\
+pub(in crate::source) const ASSERTION_MACROS: &str = "\
 #ifdef __clang__
 #define CLRT_ASSERT(condition, message) _Static_assert(condition, message)
 #define CLRT_OFFSET(type, field) __builtin_offsetof(type, field)
@@ -19,17 +19,17 @@ pub(super) const ASSERTION_MACROS: &str = "\
 #define CLRT_CLANG(condition) 1
 #endif";
 
-pub(super) fn assertion(condition: &str, message: &str) -> String {
+pub(in crate::source) fn assertion(condition: &str, message: &str) -> String {
     format!("CLRT_ASSERT({condition}, {});", lexer::quoted(message))
 }
 
 /// A condition that two types are the same, qualifiers aside.
-pub(super) fn same_type(a: &str, b: &str) -> String {
+pub(in crate::source) fn same_type(a: &str, b: &str) -> String {
     format!("CLRT_CLANG(__builtin_types_compatible_p({a}, {b}))")
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Spelling {
+pub(in crate::source) struct Spelling {
     /// Without `cl_khr_fp16`, `half` exists only behind a pointer, and its vectors not at all.
     pub has_half_values: bool,
     /// Whether a pointer to halves can be `half*`. Not when a type parameter stands for their storage.

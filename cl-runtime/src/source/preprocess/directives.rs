@@ -8,7 +8,7 @@ use crate::types::names::is_identifier_char;
 
 const HAS_INCLUDE: &str = "__has_include";
 
-pub(super) struct Directive {
+pub(in crate::source) struct Directive {
     pub span: Range<usize>,
     pub rows: Range<u32>,
     pub kind: Kind,
@@ -16,7 +16,7 @@ pub(super) struct Directive {
     pub probe: Option<String>,
 }
 
-pub(super) enum Kind {
+pub(in crate::source) enum Kind {
     /// The text after `include`.
     Include(String),
     IncludeNext(String),
@@ -37,7 +37,7 @@ pub(super) enum Kind {
 }
 
 /// The directives of normalised text, or the row of a comment that never ends.
-pub(super) fn scan(text: &str) -> Result<Vec<Directive>, u32> {
+pub(in crate::source) fn scan(text: &str) -> Result<Vec<Directive>, u32> {
     let mut directives: Vec<Directive> = Vec::new();
     // For each open conditional: its index, and the macro whose absence it tests.
     let mut open: Vec<(usize, Option<String>)> = Vec::new();
@@ -82,7 +82,7 @@ pub(super) fn scan(text: &str) -> Result<Vec<Directive>, u32> {
     Ok(directives)
 }
 
-pub(super) fn split_word(text: &str) -> (&str, &str) {
+pub(in crate::source) fn split_word(text: &str) -> (&str, &str) {
     text.split_at(text.find(|c| !is_identifier_char(c)).unwrap_or(text.len()))
 }
 
@@ -98,7 +98,7 @@ fn absent_macro(keyword: &str, condition: &str) -> Option<String> {
 }
 
 /// The file that `"name"` or `<name>` names, and where that form looks for it.
-pub(super) fn header_name(operand: &str) -> Option<(&str, Search)> {
+pub(in crate::source) fn header_name(operand: &str) -> Option<(&str, Search)> {
     match operand.split_at_checked(1)? {
         ("\"", rest) => Some((rest.split_once('"')?.0, Search::Quoted)),
         ("<", rest) => Some((rest.split_once('>')?.0, Search::Angled)),
@@ -107,7 +107,10 @@ pub(super) fn header_name(operand: &str) -> Option<(&str, Search)> {
 }
 
 /// A condition, with each `__has_include("name")` replaced by what `exists` says of that [`header_name`].
-pub(super) fn answer_probes(condition: &str, mut exists: impl FnMut(&str, Search) -> bool) -> String {
+pub(in crate::source) fn answer_probes(
+    condition: &str,
+    mut exists: impl FnMut(&str, Search) -> bool,
+) -> String {
     let mut parts = condition.split(HAS_INCLUDE);
     let mut answered = parts.next().unwrap_or_default().to_owned();
     for part in parts {
@@ -123,7 +126,7 @@ pub(super) fn answer_probes(condition: &str, mut exists: impl FnMut(&str, Search
 }
 
 /// The macros that compiler flags define: each one's name, and the text that follows it.
-pub(super) fn flag_definitions(flags: &str) -> impl Iterator<Item = (&str, String)> {
+pub(in crate::source) fn flag_definitions(flags: &str) -> impl Iterator<Item = (&str, String)> {
     let mut words = flags.split_whitespace();
     std::iter::from_fn(move || {
         let attached = words.find_map(|word| word.strip_prefix("-D"))?;

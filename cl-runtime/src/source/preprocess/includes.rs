@@ -9,9 +9,10 @@ use std::collections::{BTreeSet, HashMap};
 use super::computed::{self, Definitions};
 use super::directives::{Kind, answer_probes, flag_definitions, header_name};
 use super::files::{File, Files, Search, check_size};
-use super::text::{Place, Text};
-use super::{Fragment, lexer};
+use super::lexer;
 use crate::error::{Error, Result};
+use crate::source::Fragment;
+use crate::source::diagnostics::text::{Place, Text};
 use crate::types::names;
 
 /// How often a file may be open at once. Some headers include themselves on purpose, under an `#if`.
@@ -23,7 +24,7 @@ const INCLUDE_COST: u64 = 512;
 /// A guard: a file's id, and the index of its `#ifndef`, or `None` for `#pragma once`.
 type Site = (usize, Option<usize>);
 
-pub(super) struct Includer {
+pub(in crate::source) struct Includer {
     pub out: Text,
     files: Files,
     flags: String,

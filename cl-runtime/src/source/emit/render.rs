@@ -2,16 +2,20 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use super::aliases::{Alias, AliasKind, component_functions};
-use super::files::Files;
-use super::includes::Includer;
-use super::kernel::{Access, Kernel, ParamKind};
+use super::namespace;
+use super::signature;
 use super::spelling::{ASSERTION_MACROS, Spelling};
-use super::text::Text;
 use super::type_set::{Contribution, TypeSet, is_late};
-use super::{Options, Source, namespace, signature, typedefs};
+use super::typedefs;
 use crate::error::{Error, Result};
 use crate::info::{DeviceInfo, Vendor};
+use crate::source::Options;
+use crate::source::Source;
+use crate::source::describe::aliases::{Alias, AliasKind, component_functions};
+use crate::source::describe::kernel::{Kernel, Mutability, ParamKind};
+use crate::source::diagnostics::text::Text;
+use crate::source::preprocess::files::Files;
+use crate::source::preprocess::includes::Includer;
 use crate::types::Layout;
 
 /// Where embedded files are read from.
@@ -152,11 +156,10 @@ impl<'a> Plan<'a> {
                 },
             );
         }
-        if self.device.vendor == Vendor::Pocl && self.device.images && given.contains(&"-cl-std=CL1.2") {
-            // Without it, PoCL 7 declares no image function under 1.2.
+        if self.device.quirks().needs_image_feature_macro && given.contains(&"-cl-std=CL1.2") {
             given.push("-D__opencl_c_images");
         }
-        if self.device.vendor == Vendor::Nvidia
+        if self.device.quirks().miscompiles_misaligned_doubles
             && let Some(packed) = self.types.named.iter().find(|layout| layout.misaligns_doubles(usize::MAX))
         {
             tracing::warn!(
@@ -189,7 +192,7 @@ impl<'a> Plan<'a> {
             ("cl_khr_fp16", self.types.has_halves && device.fp16),
             (
                 "cl_khr_3d_image_writes",
-                params.any(|param| matches!(param.kind, ParamKind::Image(3, Access::Write))),
+                params.any(|param| matches!(param.kind, ParamKind::Image(3, Mutability::Writable))),
             ),
         ] {
             if is_needed {
