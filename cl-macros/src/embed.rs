@@ -3,15 +3,17 @@
 //! This only gathers every file that an `#include` might name. The runtime decides which ones count.
 
 use std::collections::BTreeMap;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 
+use cl_syntax::directives::{self, Kind};
+use cl_syntax::paths::without_dots;
+use cl_syntax::{SOURCE_LIMIT, lexer};
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::quote;
 use syn::LitStr;
 
 use crate::errors::Errors;
 
-const SOURCE_LIMIT: u64 = 64 << 20;
 const DEEPEST_FOLDER: usize = 24;
 
 /// A path as messages show it, and as it is on disk. They differ when the compiler remaps paths.
@@ -52,13 +54,15 @@ pub struct Embedder {
 }
 
 impl Embedder {
-    pub fn closed() -> Self {
-        Self { knows_all_folders: true, ..Self::open_ended() }
+    /// For a whole program, whose folders are all declared beside its code.
+    pub fn for_program(runtime: &TokenStream) -> Self {
+        Self { knows_all_folders: true, ..Self::for_fragment(runtime) }
     }
 
-    pub fn open_ended() -> Self {
+    /// For a fragment, which may join a program that has folders of its own.
+    pub fn for_fragment(runtime: &TokenStream) -> Self {
         Self {
-            runtime: crate::runtime(),
+            runtime: runtime.clone(),
             files: BTreeMap::new(),
             folders: Vec::new(),
             bytes: 0,
@@ -159,14 +163,14 @@ impl Embedder {
     }
 
     fn follow(&mut self, from: &Location, text: &str, is_certain: bool) -> Result<(), String> {
-        for (start, name) in mentioned_headers(text) {
+        for Mention { name, is_unconditional } in &mentioned_headers(text) {
             let in_folders = self.folders.iter().map(|folder| folder.join(name.replace('\\', "/")));
             let found: Vec<_> = [from.beside(name)]
                 .into_iter()
                 .chain(in_folders)
                 .filter(|file| file.on_disk.is_file())
                 .collect();
-            let is_certain = is_certain && is_unconditional(&text[..start]);
+            let is_certain = is_certain && *is_unconditional;
             if found.is_empty() && is_certain && self.knows_all_folders {
                 let advice = "put it beside that file, or add its folder with `include_dir!`";
                 return Err(format!("cannot find `{name}`, which `{}` includes; {advice}", from.name()));
@@ -181,43 +185,47 @@ fn table_name() -> Ident {
     Ident::new("__CL_EMBEDDED_FILES", Span::call_site())
 }
 
-/// Each `"name"` or `<name>` that follows the word `include` or a `#define`, in a comment or not.
-fn mentioned_headers(text: &str) -> impl Iterator<Item = (usize, &str)> {
-    let words = text.match_indices("include").chain(text.match_indices("define"));
-    words.filter_map(|(start, word)| {
-        let mut rest = &text[start + word.len()..];
-        if word == "define" {
-            rest = rest
-                .trim_start_matches([' ', '\t'])
-                .trim_start_matches(|c: char| c.is_ascii_alphanumeric() || c == '_');
-        }
-        // The parenthesis is that of `__has_include`.
-        rest = rest.trim_start_matches([' ', '\t', '\\', '\r', '\n', '(']);
-        while let Some(comment) = rest.strip_prefix("/*") {
-            rest = comment.split_once("*/")?.1.trim_start();
-        }
-        let close = if rest.starts_with('"') { '"' } else { '>' };
-        let name = rest.strip_prefix(['"', '<'])?.split([close, '\n']).next()?;
-        // Only an include can be certain, and 0 never is.
-        Some((if word == "define" { 0 } else { start }, name))
-    })
+/// A header that some code names.
+struct Mention {
+    name: String,
+    /// Whether the compiler is sure to include it: no condition comes before it in its file.
+    is_unconditional: bool,
 }
 
-/// Whether an `include` after this text is sure to be a live directive. When in doubt it says no.
-fn is_unconditional(before: &str) -> bool {
-    let (earlier, line) = before.rsplit_once('\n').unwrap_or(("", before));
-    let has_condition = before.split('#').skip(1).any(|directive| directive.trim_start().starts_with("if"));
-    line.trim_start_matches('\u{feff}').trim() == "#"
-        && !has_condition
-        && before.rfind("/*") <= before.rfind("*/")
-        && !earlier.trim_end().ends_with('\\')
+/// The headers that the code includes, asks about with `__has_include`, or names in a `#define`.
+fn mentioned_headers(text: &str) -> Vec<Mention> {
+    // A comment that never ends is the runtime's to report, if the file is used at all.
+    let directives = directives::scan(&lexer::normalise(text)).unwrap_or_default();
+    let (mut mentions, mut follows_condition) = (Vec::new(), false);
+    for directive in directives {
+        let mut mention = |name: &str, is_unconditional| {
+            mentions.push(Mention { name: name.to_owned(), is_unconditional });
+        };
+        if let Some(condition) = &directive.probe {
+            directives::answer_probes(condition, |name, _| {
+                mention(name, false);
+                false
+            });
+        }
+        match &directive.kind {
+            Kind::If | Kind::Guard { .. } => follows_condition = true,
+            Kind::Include(operand) if literal_name(operand).is_some() => {
+                mention(literal_name(operand).unwrap_or_default(), !follows_condition);
+            }
+            Kind::Include(text) | Kind::IncludeNext(text) | Kind::Define(_, text) => {
+                names_within(text).for_each(|name| mention(name, false));
+            }
+            _ => {}
+        }
+    }
+    mentions
 }
 
-/// Resolves `.` and `..` by the path's text, as the runtime does, so that one file has one name.
-fn without_dots(path: &Path) -> PathBuf {
-    path.components().fold(PathBuf::new(), |plain, component| match (component, plain.file_name()) {
-        (Component::CurDir, _) => plain,
-        (Component::ParentDir, Some(_)) => plain.parent().unwrap_or(&plain).to_owned(),
-        _ => plain.join(component),
-    })
+fn literal_name(operand: &str) -> Option<&str> {
+    directives::header_name(operand).map(|(name, _)| name)
+}
+
+/// Whatever stands between quotes or angles in a macro's text, since any of it may end up after an `#include`.
+fn names_within(text: &str) -> impl Iterator<Item = &str> {
+    text.match_indices(['"', '<']).filter_map(|(start, _)| literal_name(&text[start..]))
 }

@@ -1,23 +1,24 @@
 //! The procedural macros of `cl-runtime`. Depend on that crate, which re-exports them.
 //!
 //! Each macro parses, checks, and then emits descriptions for the runtime. None knows a layout rule.
+//!
+//! Every macro takes `#[cl(crate = path)]`, for a package that reaches the runtime only through a re-export.
 
 mod attr;
 mod cl_enum;
 mod cl_struct;
 mod embed;
 mod errors;
+mod fragment;
 mod names;
+mod runtime_path;
 mod types;
 mod variant;
 
 use proc_macro::TokenStream;
-use proc_macro_crate::{FoundCrate, crate_name};
-use quote::{format_ident, quote};
-use syn::{DeriveInput, LitStr, parse_macro_input};
+use syn::{DeriveInput, parse_macro_input};
 
 use crate::embed::Embedder;
-use crate::errors::Errors;
 
 /// Lets a `repr(C)` struct or union cross to the device, and proves that both sides lay it out alike.
 ///
@@ -40,6 +41,7 @@ use crate::errors::Errors;
 /// | `#[cl(name = "..")]` | the C name of the struct or of a field |
 /// | `#[cl(extern)]` | the program's own C defines it; its layout and field types are asserted |
 /// | `#[cl(component)]` | it implements `Component`, and so brings its own code |
+/// | `#[cl(crate = path)]` | where `cl_runtime` is, if the package does not depend on it |
 #[proc_macro_derive(ClStruct, attributes(cl))]
 pub fn derive_cl_struct(input: TokenStream) -> TokenStream {
     cl_struct::expand(&parse_macro_input!(input as DeriveInput)).into()
@@ -98,6 +100,7 @@ pub fn derive_cl_enum(input: TokenStream) -> TokenStream {
 /// | `#[cl(flag)]` | a `bool` that is defined or undefined, for `#ifdef` |
 /// | `#[cl(host)]` | an option with no define |
 /// | `#[cl(extern)]` | a type parameter that the included code defines |
+/// | `#[cl(crate = path)]` | where `cl_runtime` is, if the package does not depend on it |
 /// | `#[require(condition, ..)]` | checked before any build |
 /// | `#[define(NAME = value, ..)]` | derived defines |
 /// | `#[flags("..")]`, `#[uses(Type, ..)]` | compiler flags; types that no parameter names |
@@ -124,38 +127,11 @@ pub fn kernel_variant(input: TokenStream) -> TokenStream {
 /// A `Fragment` of inline OpenCL C. Build errors point at its line, and the files that it includes are embedded.
 #[proc_macro]
 pub fn cl_source(input: TokenStream) -> TokenStream {
-    fragment(&parse_macro_input!(input as LitStr), Embedder::text)
+    fragment::expand(&parse_macro_input!(input), Embedder::text).into()
 }
 
 /// A `Fragment` of a file, relative to this Rust file. It and the files that it includes are embedded.
 #[proc_macro]
 pub fn cl_include(input: TokenStream) -> TokenStream {
-    fragment(&parse_macro_input!(input as LitStr), Embedder::file)
-}
-
-fn fragment(
-    literal: &LitStr,
-    embed: fn(&mut Embedder, &LitStr, &Errors) -> proc_macro2::TokenStream,
-) -> TokenStream {
-    let (errors, mut embedder) = (Errors::default(), Embedder::open_ended());
-    let fragment = embed(&mut embedder, literal, &errors);
-    let (files, errors) = (embedder.table(), errors.into_tokens());
-    quote!({ #errors #files #fragment }).into()
-}
-
-/// The names that OpenCL C keeps for itself, so that the runtime checks against the same lists.
-#[doc(hidden)]
-#[proc_macro]
-pub fn reserved_names(list: TokenStream) -> TokenStream {
-    let names = names::list(&list.to_string());
-    quote!(&[#(#names),*]).into()
-}
-
-/// The path of `cl-runtime`, under whatever name the user depends on it.
-fn runtime() -> proc_macro2::TokenStream {
-    let name = match crate_name("cl-runtime") {
-        Ok(FoundCrate::Name(name)) => format_ident!("{name}"),
-        _ => format_ident!("cl_runtime"),
-    };
-    quote!(::#name)
+    fragment::expand(&parse_macro_input!(input), Embedder::file).into()
 }

@@ -114,8 +114,9 @@ pub mod __private {
     pub use crate::launch::parameter::*;
     pub use crate::source::{DerivedComponent, component_hook};
     pub use crate::source::{EmbeddedFiles, embedded_file, embedded_text};
+    pub use crate::types::definition::OptionValue;
     pub use crate::types::derived::*;
-    pub use crate::types::value::OptionValue;
+    pub use crate::types::{EnumDescription, EnumValue};
     pub use crate::variant::declared::{Declared, Unmet, launch_variant};
     pub use crate::variant::exact::*;
     pub use crate::variant::field::Field;

@@ -6,8 +6,7 @@ use syn::ext::IdentExt;
 
 use super::parse::{Enum, Value};
 
-pub fn implementation(Enum { ident, c_name, repr, values }: &Enum) -> TokenStream {
-    let runtime = crate::runtime();
+pub fn implementation(Enum { runtime, ident, c_name, repr, values }: &Enum) -> TokenStream {
     let (private, repr, wide) =
         (quote!(#runtime::__private), quote!(::core::primitive::#repr), quote!(::core::primitive::i128));
     let variants = values.iter().map(|value| value.ident);

@@ -1,4 +1,6 @@
-//! `#[derive(ClEnum)]`.
+//! `#[derive(ClEnum)]`: names the variants and their numbers.
+//!
+//! The enum never becomes a `ClType`, since a kernel could store a number that is none of its variants.
 
 mod emit;
 mod parse;

@@ -1,6 +1,6 @@
 //! Reads and checks an enum.
 
-use proc_macro2::Ident;
+use proc_macro2::{Ident, TokenStream};
 use quote::format_ident;
 use syn::ext::IdentExt;
 use syn::{Data, DeriveInput};
@@ -8,8 +8,10 @@ use syn::{Data, DeriveInput};
 use crate::attr::{Cl, reprs};
 use crate::errors::Errors;
 use crate::names::{CName, check_distinct, snake_case};
+use crate::runtime_path::runtime_path;
 
 pub struct Enum<'a> {
+    pub runtime: TokenStream,
     pub ident: &'a Ident,
     pub c_name: CName,
     pub repr: Ident,
@@ -19,6 +21,7 @@ pub struct Enum<'a> {
 
 pub struct Value<'a> {
     pub ident: &'a Ident,
+    /// Its name in a variant's text, such as `half_space`.
     pub text: String,
     pub c_name: CName,
 }
@@ -36,7 +39,8 @@ impl<'a> Enum<'a> {
         if data.variants.is_empty() {
             errors.add(&input.ident, "an OpenCL enum needs at least one variant");
         }
-        let c_name = CName::of(&input.ident, Cl::parse(&input.attrs, &["name"], errors).text("name"));
+        let cl = Cl::parse(&input.attrs, &["name", "crate"], errors);
+        let c_name = CName::of(&input.ident, cl.text("name"));
         c_name.check(errors);
         let mut values = Vec::new();
         for variant in &data.variants {
@@ -60,7 +64,8 @@ impl<'a> Enum<'a> {
         if data.variants.iter().any(|variant| !variant.fields.is_empty()) {
             values.clear();
         }
-        Some(Self { ident: &input.ident, c_name, repr: repr(input, errors), values })
+        let runtime = runtime_path(cl.crate_path());
+        Some(Self { runtime, ident: &input.ident, c_name, repr: repr(input, errors), values })
     }
 }
 

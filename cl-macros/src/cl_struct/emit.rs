@@ -9,9 +9,9 @@ use crate::types::with_cl_type_bounds;
 
 pub fn implementation(parsed: &Struct) -> TokenStream {
     let Struct { input, c_name, is_union, is_extern, phantoms, .. } = parsed;
-    let (runtime, ident) = (crate::runtime(), &input.ident);
+    let (runtime, ident) = (&parsed.runtime, &input.ident);
     let private = quote!(#runtime::__private);
-    let generics = with_cl_type_bounds(&input.generics, &runtime);
+    let generics = with_cl_type_bounds(&input.generics, runtime);
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
 
     let fields = parsed.fields.iter().map(|Field { member, c_name, ty }| {
@@ -29,7 +29,7 @@ pub fn implementation(parsed: &Struct) -> TokenStream {
     let [packed, align] =
         [parsed.packed, parsed.align].map(|number| optional(number.map(|number| quote!(#number))));
     let component = optional(parsed.is_component.then(|| quote!(#private::component_hook::<Self>())));
-    let marker = component_marker(parsed, &runtime);
+    let marker = component_marker(parsed, runtime);
     // A generic struct is proved for each instantiation that is used; any other right here.
     let proof = generics
         .params
@@ -70,15 +70,15 @@ pub fn implementation(parsed: &Struct) -> TokenStream {
 
 /// Keeps one mistake from becoming an error at every use of the struct.
 pub fn stub(parsed: &Struct) -> TokenStream {
-    let (runtime, ident) = (crate::runtime(), &parsed.input.ident);
-    let generics = with_cl_type_bounds(&parsed.input.generics, &runtime);
+    let (runtime, ident) = (&parsed.runtime, &parsed.input.ident);
+    let generics = with_cl_type_bounds(&parsed.input.generics, runtime);
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
     let mut where_clause = where_clause.cloned().unwrap_or_else(|| syn::parse_quote!(where));
-    // The binder defers a bound that may not hold.
+    // The struct may not be `Copy`. Rust refuses a plain bound that is false, but accepts one under `for`.
     where_clause.predicates.push(syn::parse_quote!(
         for<'any> Self: ::core::marker::Copy + ::core::marker::Send + ::core::marker::Sync + 'static
     ));
-    let marker = component_marker(parsed, &runtime);
+    let marker = component_marker(parsed, runtime);
     quote! {
         unsafe impl #impl_generics #runtime::ClType for #ident #type_generics #where_clause {
             fn layout() -> #runtime::Layout {

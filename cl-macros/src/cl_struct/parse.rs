@@ -1,14 +1,17 @@
 //! Reads and checks a struct or union.
 
+use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
 use syn::{Data, DeriveInput, LitInt, Member, Meta, Type};
 
 use crate::attr::{Cl, reprs};
 use crate::errors::Errors;
 use crate::names::{CName, check_distinct};
+use crate::runtime_path::runtime_path;
 use crate::types::{check_crosses, is_named};
 
 pub struct Struct<'a> {
+    pub runtime: TokenStream,
     pub input: &'a DeriveInput,
     pub c_name: CName,
     pub is_union: bool,
@@ -29,8 +32,9 @@ pub struct Field<'a> {
 
 impl<'a> Struct<'a> {
     pub fn parse(input: &'a DeriveInput, errors: &Errors) -> Self {
-        let cl = Cl::parse(&input.attrs, &["name", "extern", "component"], errors);
+        let cl = Cl::parse(&input.attrs, &["name", "extern", "component", "crate"], errors);
         let mut parsed = Self {
+            runtime: runtime_path(cl.crate_path()),
             input,
             c_name: CName::of(&input.ident, cl.text("name")),
             is_union: matches!(input.data, Data::Union(_)),

@@ -1,11 +1,13 @@
 //! A parsed `kernel_variant!`.
 
 use proc_macro2::Ident;
-use syn::{Attribute, Expr, Generics, LitStr, Type, Visibility};
+use syn::{Attribute, Expr, Generics, LitStr, Path, Type, Visibility};
 
 use crate::names::CName;
 
 pub struct Variant {
+    /// From `#[cl(crate = ..)]`.
+    pub crate_path: Option<Path>,
     /// The attributes that are not ours, such as docs.
     pub attrs: Vec<Attribute>,
     pub vis: Visibility,
@@ -15,6 +17,7 @@ pub struct Variant {
     pub options: Vec<OptionField>,
     pub requirements: Vec<Expr>,
     pub additions: Vec<Addition>,
+    /// Each `#[when]`: its condition, and what it adds.
     pub conditional: Vec<(Expr, Vec<Addition>)>,
     pub folders: Vec<LitStr>,
     pub code: Vec<Code>,
@@ -59,6 +62,7 @@ pub struct Kernel {
     pub ident: Ident,
     pub c_name: CName,
     pub params: Vec<Param>,
+    /// `None` for a kernel that the included code defines.
     pub body: Option<LitStr>,
     pub work_group: Vec<Expr>,
     pub only_if: Option<Expr>,

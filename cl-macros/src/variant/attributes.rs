@@ -59,6 +59,7 @@ impl Attributes<'_> {
     pub fn rest(mut self) -> Vec<Attribute> {
         self.all.retain(|attr| {
             let name = attr.path().get_ident().map(ToString::to_string).unwrap_or_default();
+            // The same first three letters count as a misspelling.
             let resembled = PLACES
                 .iter()
                 .find(|(ours, _)| name.len() > 2 && name.get(..3) == ours.get(..3) && name != "default");

@@ -1,5 +1,8 @@
-//! Finds the mistakes that the tokens show.
+//! Finds the mistakes that the tokens show, so that each is reported on its own token with the fix.
+//!
+//! A macro sees no types. Whatever hides behind an alias or a type parameter is left to trait bounds and the runtime.
 
+use cl_syntax::{lexer, names};
 use syn::ext::IdentExt;
 use syn::{LitStr, Type};
 
@@ -113,12 +116,8 @@ fn check_kernel(variant: &Variant, kernel: &Kernel, globals: &[(&CName, &str)], 
 fn check_conditions(variant: &Variant, body: &LitStr, errors: &Errors) {
     let is_plain_bool =
         |option: &&OptionField| is_named(&option.ty, "bool") && !option.is_flag && variant.has_define(option);
-    for directive in body.value().lines().filter_map(|line| line.trim_start().strip_prefix('#')) {
-        let code = directive.split("//").next().unwrap_or_default();
-        let words: Vec<&str> = code
-            .split(|c: char| !c.is_ascii_alphanumeric() && c != '_')
-            .filter(|word| !word.is_empty())
-            .collect();
+    for line in lexer::lines(&lexer::normalise(&body.value())) {
+        let words: Vec<&str> = names::words(line.directive().unwrap_or_default()).collect();
         for name in variant.options.iter().filter(is_plain_bool).map(|option| &*option.c_name.text) {
             let is_tested =
                 |pair: &[&str]| ["ifdef", "ifndef", "defined"].contains(&pair[0]) && pair[1] == name;

@@ -5,8 +5,8 @@ use quote::quote;
 use syn::Expr;
 
 use super::ast::{Addition, Code, GenericParameter, Kernel, OptionField, Param};
+use super::context::{Context, hidden};
 use super::expression::quoted;
-use super::{Context, hidden};
 use crate::embed::Embedder;
 use crate::errors::Errors;
 
@@ -23,7 +23,7 @@ pub fn methods(context: &Context, errors: &Errors) -> TokenStream {
         }
     });
 
-    let mut embedder = Embedder::closed();
+    let mut embedder = Embedder::for_program(runtime);
     let folders: Vec<_> = variant.folders.iter().map(|folder| embedder.folder(folder, errors)).collect();
     let parameters = variant.parameters.iter().map(|param| generic_parameter(context, param));
     let options =

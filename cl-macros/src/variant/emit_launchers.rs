@@ -1,11 +1,14 @@
 //! Emits one typed launcher for each kernel.
+//!
+//! A launcher's arguments and the kernel's declaration come from the same `Parameter` implementation, which is what
+//! makes the unchecked launch inside it sound.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
 
 use super::ast::{Kernel, Param};
-use super::{Context, hidden};
+use super::context::{Context, hidden};
 use crate::types::idents;
 
 pub fn items(context: &Context, is_stub: bool) -> TokenStream {

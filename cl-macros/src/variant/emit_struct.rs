@@ -1,4 +1,6 @@
 //! Emits the struct, its setters and its traits.
+//!
+//! The traits are written out and not derived, since a derive would ask them of the type parameters too.
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
@@ -6,7 +8,7 @@ use syn::Expr;
 use syn::ext::IdentExt;
 
 use super::ast::{OptionField, Variant};
-use super::{Context, hidden};
+use super::context::{Context, hidden};
 
 pub fn items(context: &Context, description: TokenStream, is_stub: bool) -> TokenStream {
     let (definition, setters) = (definition(context), setters(context));
@@ -14,6 +16,7 @@ pub fn items(context: &Context, description: TokenStream, is_stub: bool) -> Toke
     quote!(#definition #setters #standard #declared)
 }
 
+/// The field that makes use of the type parameters, if there are any.
 fn marker(variant: &Variant, field: impl FnOnce(TokenStream) -> TokenStream) -> Option<TokenStream> {
     let types: Vec<_> = variant.generics.type_params().map(|param| &param.ident).collect();
     (!types.is_empty()).then(|| field(quote!(fn() -> (#(#types,)*))))

@@ -6,7 +6,7 @@ use syn::spanned::Spanned;
 use syn::{BinOp, Expr, ExprBinary, Lit, Type, UnOp};
 
 use super::ast::OptionField;
-use super::{Context, hidden};
+use super::context::{Context, hidden};
 use crate::types::{idents, is_named, last_segment};
 
 fn bare(expr: &Expr) -> &Expr {

@@ -1,8 +1,12 @@
-//! `kernel_variant!`.
+//! `kernel_variant!`: the `parse_` files build an [`ast::Variant`], `check` looks it over, and the `emit_` files write Rust.
+//!
+//! No OpenCL C is written here. The output describes the variant through the run-time API, so a declaration and a
+//! `Source` that is put together by hand take the same path to the driver.
 
 mod ast;
 mod attributes;
 mod check;
+mod context;
 mod emit_describe;
 mod emit_launchers;
 mod emit_struct;
@@ -10,11 +14,13 @@ mod expression;
 mod parse_block;
 mod parse_struct;
 
-use proc_macro2::{Ident, Span, TokenStream};
+use proc_macro2::TokenStream;
 use quote::quote;
 use syn::parse::{ParseStream, Parser};
 
+use self::context::Context;
 use crate::errors::Errors;
+use crate::runtime_path::runtime_path;
 
 pub fn expand(input: TokenStream) -> TokenStream {
     let errors = Errors::default();
@@ -28,7 +34,7 @@ pub fn expand(input: TokenStream) -> TokenStream {
     let Some(variant) = errors.keep(parse.parse2(input)) else { return errors.into_tokens() };
     check::check(&variant, &errors);
 
-    let context = Context { runtime: crate::runtime(), variant: &variant };
+    let context = Context { runtime: runtime_path(variant.crate_path.as_ref()), variant: &variant };
     let description = emit_describe::methods(&context, &errors);
     // After an error the items are still there, with empty bodies, so that their uses raise no more errors.
     let is_stub = !errors.is_empty();
@@ -39,25 +45,4 @@ pub fn expand(input: TokenStream) -> TokenStream {
     );
     let (launchers, errors) = (emit_launchers::items(&context, is_stub), errors.into_tokens());
     quote!(#errors #items #launchers)
-}
-
-/// What every emitter needs.
-struct Context<'a> {
-    runtime: TokenStream,
-    variant: &'a ast::Variant,
-}
-
-impl Context<'_> {
-    /// `impl<..> head Name<..> where ..`, where `head` is empty or `Trait for`.
-    fn impl_header(&self, head: TokenStream) -> TokenStream {
-        let generics = crate::types::with_cl_type_bounds(&self.variant.generics, &self.runtime);
-        let (ident, (impl_generics, type_generics, where_clause)) =
-            (&self.variant.ident, generics.split_for_impl());
-        quote!(impl #impl_generics #head #ident #type_generics #where_clause)
-    }
-}
-
-/// A local name that the user's tokens can neither see nor shadow.
-fn hidden(name: &str) -> Ident {
-    Ident::new(name, Span::mixed_site())
 }

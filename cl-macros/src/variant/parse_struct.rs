@@ -35,6 +35,7 @@ pub fn parse(input: ParseStream, errors: &Errors) -> syn::Result<Variant> {
         }
     }
     Ok(Variant {
+        crate_path: attrs.take_cl(&["crate"]).crate_path().cloned(),
         requirements: attrs.take_list("require").unwrap_or_default(),
         conditional: attrs
             .take("when")
@@ -44,7 +45,7 @@ pub fn parse(input: ParseStream, errors: &Errors) -> syn::Result<Variant> {
         attrs: attrs.rest(),
         vis,
         ident,
-        parameters: parameters(&mut generics, errors),
+        parameters: parameters(&mut generics, errors)?,
         generics,
         options,
         additions,
@@ -54,21 +55,25 @@ pub fn parse(input: ParseStream, errors: &Errors) -> syn::Result<Variant> {
     })
 }
 
-fn parameters(generics: &mut Generics, errors: &Errors) -> Vec<GenericParameter> {
+fn parameters(generics: &mut Generics, errors: &Errors) -> syn::Result<Vec<GenericParameter>> {
     let mut parameters = Vec::new();
     for param in &mut generics.params {
+        let is_const = matches!(param, GenericParam::Const(_));
         let (attrs, ident, allowed) = match param {
             GenericParam::Type(param) => (&mut param.attrs, &param.ident, &["name", "extern"][..]),
             GenericParam::Const(param) => (&mut param.attrs, &param.ident, &["name"][..]),
             GenericParam::Lifetime(lifetime) => {
-                errors.add(lifetime, "a variant is a plain value; remove the lifetime");
-                continue;
+                // No stub follows this error, since a stub with a lifetime would raise several more.
+                return Err(syn::Error::new_spanned(
+                    lifetime,
+                    "a variant is a plain value; remove the lifetime",
+                ));
             }
         };
         let mut attrs = Attributes { all: std::mem::take(attrs), errors };
         let cl = attrs.take_cl(allowed);
         attrs.refuse_rest();
-        let (c_name, is_const) = (CName::of(ident, cl.text("name")), allowed.len() == 1);
+        let c_name = CName::of(ident, cl.text("name"));
         parameters.push(GenericParameter {
             ident: ident.clone(),
             c_name,
@@ -76,7 +81,7 @@ fn parameters(generics: &mut Generics, errors: &Errors) -> Vec<GenericParameter>
             is_extern: cl.word("extern").is_some(),
         });
     }
-    parameters
+    Ok(parameters)
 }
 
 fn options(input: ParseStream, errors: &Errors) -> syn::Result<Vec<OptionField>> {

@@ -1,9 +1,13 @@
 //! Programs as descriptions, and how they become OpenCL C. Nothing here needs a driver.
+//!
+//! `describe` holds what the user declared, `emit` writes C from it, `preprocess` pastes the included files into that
+//! text, and `diagnostics` leads the compiler's messages back to the user's lines.
 
 mod describe;
 mod diagnostics;
 mod emit;
 mod preprocess;
+mod rendered;
 
 pub use describe::component::{Component, DerivedComponent, component_hook};
 pub use describe::fragment::{EmbeddedFiles, Fragment, embedded_file, embedded_text};
@@ -15,4 +19,5 @@ pub use describe::source::Source;
 pub use describe::space::Space;
 pub(crate) use diagnostics::log;
 pub(crate) use emit::hidden::HiddenWords;
-pub(crate) use emit::render::{Reading, Rendered};
+pub(crate) use preprocess::files::Reading;
+pub(crate) use rendered::Rendered;

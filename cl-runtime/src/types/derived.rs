@@ -1,4 +1,6 @@
-//! What the derives describe, and the compile-time proof that Rust and OpenCL agree on it.
+//! What `#[derive(ClStruct)]` describes, and the compile-time proof that Rust and OpenCL agree on it.
+//!
+//! The proof runs when `CL_ALIGN` is evaluated, which every use of the type does, so no instantiation escapes it.
 
 #![allow(missing_docs, reason = "only the macros use these")]
 
@@ -7,25 +9,9 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::layout::Shape;
-use super::structure::{Field, Placement, RustStruct, Structure};
+use super::placement::Placement;
+use super::structure::{Field, RustStruct, Structure};
 use super::{ClType, Layout};
-
-#[derive(Debug)]
-pub struct EnumDescription {
-    pub c_name: &'static str,
-    pub type_id: fn() -> TypeId,
-    pub path: fn() -> &'static str,
-    pub values: &'static [EnumValue],
-}
-
-#[derive(Debug)]
-pub struct EnumValue {
-    pub rust_name: &'static str,
-    /// As it is printed in a variant's text, such as `half_space`.
-    pub text: &'static str,
-    pub c_name: &'static str,
-    pub number: i128,
-}
 
 pub struct FieldDescription {
     name: &'static str,

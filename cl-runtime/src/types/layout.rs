@@ -4,10 +4,9 @@ use std::any::TypeId;
 use std::fmt;
 use std::sync::Arc;
 
-use super::derived::EnumDescription;
-use super::scalar::ScalarKind;
+use super::enum_description::EnumDescription;
+use super::scalar_kind::ScalarKind;
 use super::structure::Structure;
-use super::{ClType, StructBuilder};
 
 /// A type's size, alignment and fields on the device: that of a Rust type, or one put together at run time.
 ///
@@ -37,16 +36,6 @@ pub(crate) enum Shape {
 }
 
 impl Layout {
-    /// The layout of a Rust type.
-    pub fn of<T: ClType>() -> Self {
-        T::layout()
-    }
-
-    /// Starts a struct with this C name.
-    pub fn structure(name: impl Into<String>) -> StructBuilder {
-        StructBuilder::new(name.into())
-    }
-
     /// An array of `len` of this type.
     #[must_use]
     pub fn array(self, len: usize) -> Self {

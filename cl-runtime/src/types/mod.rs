@@ -1,67 +1,36 @@
 //! Host twins of OpenCL's types, and OpenCL's layout rules.
+//!
+//! A `Layout` is the one description of a type: generated C, argument checks and `Records` all read it. Rust and
+//! OpenCL must agree on it byte for byte, which `derived` proves at compile time and the generated C asserts again.
 
+mod cl_type;
 mod conversions;
+pub(crate) mod definition;
 pub(crate) mod derived;
+mod enum_description;
 pub(crate) mod layout;
 pub(crate) mod names;
+mod option_values;
+mod placement;
 mod pointer;
 mod records;
-pub(crate) mod scalar;
+mod scalar;
+pub(crate) mod scalar_kind;
+mod struct_builder;
 pub(crate) mod structure;
 mod tag;
-pub(crate) mod value;
 mod vector;
 pub(crate) mod vector_aliases;
 mod vector_ops;
 
+pub use cl_type::ClType;
+pub(crate) use cl_type::zeroed;
+pub use definition::DefineValue;
+pub use enum_description::{EnumDescription, EnumValue};
 pub use layout::Layout;
 pub use pointer::DevicePtr;
 pub use records::Records;
 pub use scalar::{Integer, Lanes, Real};
-pub use structure::StructBuilder;
+pub use struct_builder::StructBuilder;
 pub use tag::{ClBool, ClEnum, Tag};
-pub use value::DefineValue;
 pub use vector::{Vector, vec2, vec3, vec4};
-
-/// A type that crosses to the device. Derive it with [`ClStruct`](macro@crate::ClStruct).
-///
-/// It may have padding, so it must never be read as bytes; casts ask for [`bytemuck::Pod`].
-///
-/// # Safety
-///
-/// Every bit pattern must be a valid value, and [`layout`](Self::layout) must give the type's real size,
-/// alignment and fields. A type that holds a [`DevicePtr`] must be derived.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot cross to an OpenCL device",
-    label = "not a `ClType`",
-    note = "for a struct, add `#[derive(ClStruct, Clone, Copy)]` and `#[repr(C)]`",
-    note = "for an enum, add `#[derive(ClEnum)]` and store it as `Tag<{Self}>`",
-    note = "for `bool` use `ClBool`; for `usize` use `u32` or `u64`"
-)]
-pub unsafe trait ClType: Copy + Send + Sync + 'static {
-    /// The alignment on the device. Evaluating it also proves a derived layout.
-    #[doc(hidden)]
-    const CL_ALIGN: usize = align_of::<Self>();
-    #[doc(hidden)]
-    const HOLDS_POINTER: bool = false;
-
-    /// The type as the device sees it.
-    fn layout() -> Layout;
-}
-
-// SAFETY: Rust and C both lay an array out as its elements, with no gaps.
-#[diagnostic::do_not_recommend]
-unsafe impl<T: ClType, const N: usize> ClType for [T; N] {
-    const CL_ALIGN: usize = T::CL_ALIGN;
-    const HOLDS_POINTER: bool = T::HOLDS_POINTER;
-
-    fn layout() -> Layout {
-        T::layout().array(N)
-    }
-}
-
-/// The value whose bytes are all zero.
-pub(crate) fn zeroed<T: ClType>() -> T {
-    // SAFETY: every bit pattern is a valid `ClType`.
-    unsafe { std::mem::zeroed() }
-}

@@ -1,4 +1,6 @@
 //! The scalar types, and the traits that sort them.
+//!
+//! `Real` and `Integer` imply every `Lanes<N>`, so that one bound lets generic code use all the vectors of a scalar.
 
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
@@ -6,43 +8,10 @@ use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, Sub, Su
 
 use half::f16;
 
+use super::definition::OptionValue;
 use super::layout::Shape;
-use super::value::OptionValue;
+use super::scalar_kind::ScalarKind;
 use super::{ClType, Layout};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum ScalarKind {
-    I8,
-    U8,
-    I16,
-    U16,
-    I32,
-    U32,
-    I64,
-    U64,
-    F16,
-    F32,
-    F64,
-}
-
-impl ScalarKind {
-    pub(crate) fn c_name(self) -> &'static str {
-        ["char", "uchar", "short", "ushort", "int", "uint", "long", "ulong", "half", "float", "double"]
-            [self as usize]
-    }
-
-    pub(crate) fn size(self) -> usize {
-        [1, 1, 2, 2, 4, 4, 8, 8, 2, 4, 8][self as usize]
-    }
-
-    pub(crate) fn is_float(self) -> bool {
-        self >= Self::F16
-    }
-
-    pub(crate) fn is_signed_integer(self) -> bool {
-        matches!(self, Self::I8 | Self::I16 | Self::I32 | Self::I64)
-    }
-}
 
 /// What all scalars share. Other crates cannot name it, which seals the traits built on it.
 pub trait Scalar:

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use super::derived::EnumDescription;
+use super::enum_description::EnumDescription;
 use super::layout::Shape;
 use super::scalar::Scalar;
 use super::{ClType, Integer, Layout};

@@ -1,11 +1,13 @@
 //! What `kernel_variant!` implements, and the way from there to a launch.
+//!
+//! A warm launch needs only `__key`, which allocates nothing. The variant is described only when that key is not in
+//! memory. With `Space::Auto` a variant has two forms, constant and global, and each launch picks one.
 
 #![allow(missing_docs, reason = "only the macros use these")]
 
 use std::any::TypeId;
 
-use super::field::Field;
-use super::text;
+use super::field::{Axes, Field};
 use crate::cache::module::Module;
 use crate::cache::{Keep, SharedModule};
 use crate::device::{Device, Queue};
@@ -33,6 +35,32 @@ pub struct Unmet {
     pub values: String,
 }
 
+impl<V: Declared> Axes<V> {
+    /// The family's options that have values, around its default.
+    pub fn new() -> Self {
+        Self::over(V::__fields(), V::default())
+    }
+}
+
+/// `name=value` for each field, with commas between.
+pub(super) fn joined<'a, V: 'a>(variant: &V, fields: impl Iterator<Item = &'a Field<V>>) -> String {
+    fields.map(|field| format!("{}={}", field.name, field.text(variant))).collect::<Vec<_>>().join(",")
+}
+
+/// The type's name with its arguments, such as `Shade<f32>`.
+pub fn family_name<V: Declared>() -> String {
+    let arguments = V::__arguments();
+    if arguments.is_empty() { V::NAME.to_owned() } else { format!("{}<{}>", V::NAME, arguments.join(", ")) }
+}
+
+/// How messages name a variant, such as `Shade<f32>(group=64)`.
+fn label<V: Declared>(variant: &V, fields: &[Field<V>]) -> String {
+    match joined(variant, fields.iter().filter(|field| field.is_keyed)) {
+        options if options.is_empty() => family_name::<V>(),
+        options => format!("{}({options})", family_name::<V>()),
+    }
+}
+
 /// The variant with every `Space::Auto` replaced.
 pub(crate) fn settled<V: Declared>(variant: &V, fields: &[Field<V>], auto_is_constant: bool) -> V {
     let mut settled = variant.clone();
@@ -48,7 +76,7 @@ pub(crate) fn describe<V: Declared>(
 ) -> Result<Source> {
     let fields = V::__fields();
     let variant = settled(variant, &fields, auto_is_constant);
-    let label = text::label(&variant, &fields);
+    let label = label(&variant, &fields);
     match variant.__require(device) {
         Ok(()) => variant.__describe(Source::new(V::NAME).labelled(label), device),
         Err(Unmet { condition, values }) => {

@@ -12,7 +12,7 @@ use std::ops::{Add, Div, Mul, Rem, Sub};
 
 use crate::error::{Error, Result};
 use crate::types::Integer;
-use crate::types::value::{Definition, ToDefinition, integer_literal};
+use crate::types::definition::{Definition, ToDefinition, integer_literal};
 
 const NO_VALUE: &str = "it overflows or divides by zero";
 

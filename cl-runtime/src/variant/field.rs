@@ -1,7 +1,6 @@
 //! A variant's options at run time: their names, their text and their values.
 
-use super::declared::Declared;
-use crate::types::value::OptionValue;
+use crate::types::definition::OptionValue;
 
 /// One option of the variant `V`.
 pub struct Field<V> {
@@ -101,10 +100,10 @@ pub(crate) struct Axes<V> {
     pub base: V,
 }
 
-impl<V: Declared> Axes<V> {
-    pub fn new() -> Self {
-        let fields = V::__fields().into_iter().filter(|field| field.access.choices() > 0).collect();
-        Self { fields, base: V::default() }
+impl<V: Clone> Axes<V> {
+    pub fn over(mut fields: Vec<Field<V>>, base: V) -> Self {
+        fields.retain(|field| field.access.choices() > 0);
+        Self { fields, base }
     }
 
     pub fn sizes(&self) -> Vec<usize> {

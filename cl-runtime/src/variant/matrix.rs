@@ -1,11 +1,12 @@
-//! Checks many variants at once.
+//! Chooses the variants of a family that a test goes through.
 
 use std::fmt;
 
+use super::check::{Check, MatrixReport};
 use super::field::Axes;
 use super::{Tolerance, Variant, declared, pairwise};
 use crate::device::Device;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::types::ClType;
 
 /// A set of variants to build, or to run and compare, in a test.
@@ -27,20 +28,8 @@ use crate::types::ClType;
 /// ```
 #[must_use]
 pub struct Matrix<'a, V> {
-    device: Device,
+    check: Check,
     variants: Box<dyn Iterator<Item = V> + 'a>,
-}
-
-/// What a [`Matrix`] found, when nothing failed.
-#[derive(Clone, Debug, Default, PartialEq)]
-#[non_exhaustive]
-pub struct MatrixReport {
-    /// The variants that passed, as text.
-    pub passed: Vec<String>,
-    /// Those that this device lacks a feature or the room for, each with the reason.
-    pub skipped: Vec<(String, Error)>,
-    /// How many `#[require]` ruled out.
-    pub excluded: usize,
 }
 
 impl<'a, V: Variant> Matrix<'a, V> {
@@ -53,22 +42,23 @@ impl<'a, V: Variant> Matrix<'a, V> {
     ///
     /// In a space of over 20,000 combinations, a pair that very few valid variants have may be missed.
     pub fn pairwise(device: &Device) -> Self {
-        let axes = Axes::<V>::new();
-        let is_valid = |point: &[usize]| {
-            declared::settled(&axes.at(point), &axes.fields, false).__require(device.info()).is_ok()
+        let (axes, info) = (Axes::<V>::new(), device.info().clone());
+        let sizes = axes.sizes();
+        let is_valid = move |point: &[usize]| {
+            declared::settled(&axes.at(point), &axes.fields, false).__require(&info).is_ok()
         };
-        let points = pairwise::covering_points(&axes.sizes(), is_valid);
-        Self::of(device, points.into_iter().map(move |point| axes.at(&point)))
+        let axes = Axes::<V>::new();
+        Self::of(device, pairwise::covering_points(sizes, is_valid).map(move |point| axes.at(&point)))
     }
 
     /// These variants.
     pub fn of(device: &Device, variants: impl IntoIterator<Item = V> + 'a) -> Self {
-        Self { device: device.clone(), variants: Box::new(variants.into_iter()) }
+        Self { check: Check::on(device), variants: Box::new(variants.into_iter()) }
     }
 
-    /// Builds each variant. The error, [`Error::Variants`], has every failure.
+    /// Builds each variant. The error, [`Error::Variants`](crate::Error::Variants), has every failure.
     pub fn check(self) -> Result<MatrixReport> {
-        self.each(|_| Ok(()))
+        self.check.each(self.variants, |_| Ok(()))
     }
 
     /// Builds each variant, calls `run` with it, and compares the output with that of `reference`.
@@ -79,25 +69,7 @@ impl<'a, V: Variant> Matrix<'a, V> {
         mut run: impl FnMut(&V) -> Result<Vec<T>>,
     ) -> Result<MatrixReport> {
         let (expected, tolerance) = (run(reference)?, tolerance.into());
-        self.each(|variant| tolerance.check(&run(variant)?, &expected))
-    }
-
-    fn each(self, mut test: impl FnMut(&V) -> Result<()>) -> Result<MatrixReport> {
-        let (mut report, mut failures) = (MatrixReport::default(), Vec::new());
-        for variant in self.variants {
-            match variant.compile(&self.device).and_then(|()| test(&variant)) {
-                Ok(()) => report.passed.push(variant.to_string()),
-                Err(Error::Requirement { .. }) => report.excluded += 1,
-                Err(reason @ (Error::Unsupported { .. } | Error::Limit { .. })) => {
-                    report.skipped.push((variant.to_string(), reason))
-                }
-                Err(error) => failures.push((variant.to_string(), error)),
-            }
-        }
-        match failures.len() {
-            0 => Ok(report),
-            failed => Err(Error::Variants { tried: report.passed.len() + failed, failures }),
-        }
+        self.check.each(self.variants, |variant| tolerance.check(&run(variant)?, &expected))
     }
 }
 
@@ -112,19 +84,6 @@ impl<'a, V> IntoIterator for Matrix<'a, V> {
 
 impl<V> fmt::Debug for Matrix<'_, V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Matrix").field("device", &self.device).finish_non_exhaustive()
-    }
-}
-
-impl fmt::Display for MatrixReport {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(
-            f,
-            "{} passed, {} skipped, {} ruled out by #[require]",
-            self.passed.len(),
-            self.skipped.len(),
-            self.excluded
-        )?;
-        self.skipped.iter().try_for_each(|(_, reason)| write!(f, "\nskipped: {reason}"))
+        f.debug_struct("Matrix").field("device", &self.check.device).finish_non_exhaustive()
     }
 }

@@ -7,7 +7,7 @@
 use std::marker::PhantomData;
 
 use crate::source::Source;
-use crate::types::value::OptionValue;
+use crate::types::definition::OptionValue;
 use crate::types::{ClType, Integer, Real};
 
 pub struct Probe<T>(pub PhantomData<T>);

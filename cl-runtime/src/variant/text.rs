@@ -4,31 +4,13 @@
 
 use std::any::type_name;
 
-use super::declared::Declared;
-use super::field::Field;
+pub use super::declared::family_name;
+use super::declared::{Declared, joined};
 use crate::error::{Error, Result, suggestion};
-use crate::types::names::is_identifier_char;
+use cl_syntax::names::is_identifier_char;
 
 pub fn variant_text<V: Declared>(variant: &V) -> String {
     joined(variant, V::__fields().iter())
-}
-
-fn joined<'a, V: 'a>(variant: &V, fields: impl Iterator<Item = &'a Field<V>>) -> String {
-    fields.map(|field| format!("{}={}", field.name, field.text(variant))).collect::<Vec<_>>().join(",")
-}
-
-/// The type's name with its arguments, such as `Shade<f32>`.
-pub fn family_name<V: Declared>() -> String {
-    let arguments = V::__arguments();
-    if arguments.is_empty() { V::NAME.to_owned() } else { format!("{}<{}>", V::NAME, arguments.join(", ")) }
-}
-
-/// How messages name a variant, such as `Shade<f32>(group=64)`.
-pub(super) fn label<V: Declared>(variant: &V, fields: &[Field<V>]) -> String {
-    match joined(variant, fields.iter().filter(|field| field.is_keyed)) {
-        options if options.is_empty() => family_name::<V>(),
-        options => format!("{}({options})", family_name::<V>()),
-    }
 }
 
 /// A type's name without its modules.

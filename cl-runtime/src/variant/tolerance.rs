@@ -4,7 +4,7 @@ use half::f16;
 
 use crate::error::{Error, Result};
 use crate::types::ClType;
-use crate::types::scalar::ScalarKind;
+use crate::types::scalar_kind::ScalarKind;
 
 /// How far a float may be from its reference: `absolute + relative * |reference|`.
 ///

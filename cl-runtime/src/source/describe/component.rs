@@ -1,9 +1,12 @@
 //! Types that bring their own code.
+//!
+//! The function that gives the code travels inside the type's `Layout`, so a program gets it wherever the type
+//! appears, however deeply it is nested.
 
 use std::any::Any;
 
+use super::source::Source;
 use crate::info::DeviceInfo;
-use crate::source::Source;
 use crate::types::{ClType, Layout};
 
 /// A struct that brings its own C functions, options and dependencies to every program that uses it.

@@ -26,6 +26,13 @@ pub(in crate::source) enum Store {
     Embedded(&'static EmbeddedFiles),
 }
 
+/// A folder in which `#include`s are looked up.
+#[derive(Clone, Debug)]
+pub(in crate::source) struct Folder {
+    pub path: PathBuf,
+    pub store: Store,
+}
+
 /// A piece of OpenCL C, with the file and line that build errors point at.
 ///
 /// [`cl_source!`](crate::cl_source) and [`cl_include!`](crate::cl_include) make one at compile time.

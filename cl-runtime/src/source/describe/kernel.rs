@@ -1,13 +1,15 @@
 //! Kernels and their parameters, as descriptions.
+//!
+//! The C signature is written from these and a launch's arguments are checked against them, so the two cannot differ.
 
 use std::panic::Location;
 
-use crate::source::Fragment;
-use crate::source::Space;
-use crate::source::diagnostics::text::Place;
+use super::fragment::Fragment;
+use super::place::Place;
+use super::space::Space;
 use crate::types::Layout;
 
-/// A kernel of a [`Source`](super::Source): its name, its parameters, and perhaps its body.
+/// A kernel of a [`Source`](crate::Source): its name, its parameters, and perhaps its body.
 #[derive(Clone, Debug)]
 #[must_use]
 pub struct Kernel {

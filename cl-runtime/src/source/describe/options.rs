@@ -1,10 +1,12 @@
 //! Sets of `#define`s that remember who gave each one.
+//!
+//! They are kept sorted, so that the order of setting them never changes the generated source.
 
 use std::collections::BTreeMap;
 
 use crate::error::{Error, Result};
-use crate::source::preprocess::lexer;
 use crate::types::{DefineValue, Layout, names};
+use cl_syntax::lexer;
 
 /// A set of `#define`s from one part of a program. The order of setting them does not matter.
 ///

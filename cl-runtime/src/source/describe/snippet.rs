@@ -1,9 +1,11 @@
 //! C text as the value of an option.
+//!
+//! It becomes part of `safe` kernels, so it is made only by an unsafe call and never parsed from a command line or file.
 
 use std::fmt;
 use std::sync::Arc;
 
-use crate::types::value::{Definition, OptionValue, ToDefinition};
+use crate::types::definition::{Definition, OptionValue, ToDefinition};
 
 /// OpenCL C chosen at run time, as an option of a variant. The default is empty.
 ///

@@ -1,15 +1,14 @@
 //! A whole program, as a description.
+//!
+//! Its methods chain and cannot fail. The first mistake is kept, and is reported when the program is rendered.
 
 use std::path::PathBuf;
 
 use super::aliases::{Alias, AliasKind};
-use super::fragment::{EmbeddedFiles, Fragment, Store};
+use super::fragment::{EmbeddedFiles, Folder, Fragment, Store};
 use super::kernel::Kernel;
 use super::options::Options;
 use crate::error::{Error, Result};
-use crate::info::DeviceInfo;
-use crate::source::Reading;
-use crate::source::preprocess::files::Folder;
 use crate::types::{DefineValue, Integer, Layout, Real};
 
 /// A program put together at run time: options, types, code and kernels.
@@ -85,7 +84,7 @@ impl Source {
         self
     }
 
-    /// Gives a type another C name. A [`Component`]'s functions get that name too.
+    /// Gives a type another C name. A [`Component`](crate::Component)'s functions get that name too.
     pub fn alias(self, name: &str, layout: Layout) -> Self {
         self.aliased(name, layout, AliasKind::Plain)
     }
@@ -123,11 +122,6 @@ impl Source {
     pub fn kernel(mut self, kernel: Kernel) -> Self {
         self.kernels.push(kernel);
         self
-    }
-
-    /// The OpenCL C for this device, with every `#include` resolved. It is the same on every run.
-    pub fn render(&self, device: &DeviceInfo) -> Result<String> {
-        Ok(self.rendered(device, Reading::Embedded)?.text.into_string())
     }
 
     #[doc(hidden)]

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 
 use crate::error::Error;
-use crate::types::value::{Definition, OptionValue, ToDefinition};
+use crate::types::definition::{Definition, OptionValue, ToDefinition};
 
 /// Where a kernel reads a `&[T]` from.
 ///

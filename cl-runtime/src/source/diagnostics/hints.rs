@@ -1,7 +1,7 @@
 //! Adds the fix to those of a compiler's errors that come from this crate's conventions.
 
 use crate::error::{Diagnostic, Severity};
-use crate::source::preprocess::directives::split_word;
+use cl_syntax::names::split_word;
 
 /// A note to follow `error`, if there is something to say. `source` is the generated source.
 pub(in crate::source) fn hint(error: &Diagnostic, source: &str) -> Option<Diagnostic> {

@@ -63,7 +63,7 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
-    use crate::source::diagnostics::text::Place;
+    use crate::source::describe::place::Place;
 
     fn source() -> Text {
         let mut text = Text::default();

@@ -2,20 +2,7 @@
 //!
 //! NVIDIA and Oclgrind ignore `#line` in their logs, so the map is kept here and the source has none.
 
-use std::sync::Arc;
-
-/// A line of one of the user's files.
-#[derive(Clone, Debug)]
-pub(crate) struct Place {
-    pub file: Arc<str>,
-    pub line: u32,
-}
-
-impl std::fmt::Display for Place {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        write!(f, "{}:{}", self.file, self.line)
-    }
-}
+use crate::source::describe::place::Place;
 
 #[derive(Debug)]
 enum Origin {

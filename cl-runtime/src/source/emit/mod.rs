@@ -1,9 +1,18 @@
-//! Turns descriptions into OpenCL C.
+//! Turns descriptions into OpenCL C. Start at `render`.
+//!
+//! Users' stored binaries and tuning results are keyed by this text, so what a released version wrote for a
+//! declaration must stay the same to the byte. `tests/released` pins it.
 
+mod aliases;
+mod components;
+mod flags;
 pub(crate) mod hidden;
-pub(crate) mod namespace;
-pub(crate) mod render;
-pub(crate) mod signature;
-pub(crate) mod spelling;
-pub(crate) mod type_set;
-pub(crate) mod typedefs;
+mod kernel_checks;
+mod namespace;
+mod plan;
+mod prelude;
+mod render;
+mod signature;
+mod spelling;
+mod type_set;
+mod typedefs;

@@ -1,93 +1,16 @@
 //! Writes kernels: whole functions for generated ones, checking prototypes for existing ones.
+//!
+//! A prototype follows the existing definition, so the device's compiler refuses any declaration that differs from the
+//! code, through whatever typedefs and macros the code uses.
 
 use super::hidden;
 use super::spelling::{Spelling, assertion, same_type};
-use crate::error::{Error, Result};
-use crate::info::DeviceInfo;
+use crate::error::Result;
 use crate::source::Space;
-use crate::source::describe::kernel::Body;
-use crate::source::describe::kernel::{Kernel, Mutability, Param, ParamKind};
+use crate::source::describe::kernel::{Body, Kernel, Mutability, Param, ParamKind};
 use crate::source::diagnostics::text::Text;
 use crate::source::preprocess::includes::Includer;
-use crate::source::preprocess::lexer;
 use crate::types::layout::Shape;
-
-/// Refuses what C or this device cannot take, before anything is compiled.
-pub(in crate::source) fn check(kernel: &Kernel, program: &str, device: &DeviceInfo) -> Result<()> {
-    let subject = format!("kernel `{}` of {program}", kernel.name);
-    if kernel.work_group.as_ref().is_some_and(|size| !(1..=3).contains(&size.len())) {
-        return Err(Error::declaration(subject, "a work-group has one, two or three dimensions"));
-    }
-    if let Some(local) = kernel.local_size() {
-        device.check_work_group(local, &subject)?;
-    }
-    let mut bytes = 0u64;
-    for param in kernel.c_params() {
-        let subject = format!("parameter `{}` of {subject}", param.name);
-        if let Some(problem) = problem_with(param, kernel) {
-            return Err(Error::declaration(subject, problem));
-        }
-        match param.kind {
-            ParamKind::Image(..) | ParamKind::Sampler if !device.images => {
-                return Err(device.unsupported(subject, "images"));
-            }
-            ParamKind::Image(3, Mutability::Writable) if !device.has_extension("cl_khr_3d_image_writes") => {
-                return Err(device.unsupported(subject, "cl_khr_3d_image_writes"));
-            }
-            _ => {}
-        }
-        let pointer = u64::from(device.address_bits / 8).max(1);
-        let mut add =
-            |size: u64, align: u64| bytes = bytes.next_multiple_of(align) + size.min(u32::MAX.into());
-        match &param.kind {
-            ParamKind::Value(layout) => add(layout.size() as u64, layout.align() as u64),
-            _ => add(pointer, pointer),
-        }
-    }
-    if hidden::size(kernel) > 0 {
-        bytes = bytes.next_multiple_of(8) + hidden::size(kernel);
-    }
-    Error::check_limit(bytes, ("the device's max_parameter_size", device.max_parameter_size), || {
-        let values = kernel.params.iter().filter(|param| matches!(param.kind, ParamKind::Value(_)));
-        match values.max_by_key(|param| param.layout().map(|layout| layout.size())) {
-            Some(largest) => {
-                format!("{subject}: the argument list (pass `{}` as a slice), in bytes,", largest.name)
-            }
-            None => format!("{subject}: the argument list, in bytes,"),
-        }
-    })?;
-    let constants = kernel.c_params().filter(|param| param.space == Space::Constant).count();
-    Error::check_limit(
-        constants as u64,
-        ("the device's max_constant_args", device.max_constant_args.into()),
-        || format!("{subject}: the list of `__constant` arguments"),
-    )
-}
-
-fn problem_with(param: &Param, kernel: &Kernel) -> Option<&'static str> {
-    let is_pointer = matches!(param.kind, ParamKind::Slice(..) | ParamKind::Local(_));
-    Some(match &param.kind {
-        _ if param.layout().is_some_and(|layout| layout.size() == 0) => "its type has no bytes to pass",
-        _ if param.restrict && !is_pointer => "only a slice or local array can be `restrict`",
-        _ if param.c_type.as_ref().is_some_and(|c_type| lexer::macro_text(c_type).as_ref() != Ok(c_type)) => {
-            "`c_type` must be one line of C, with no comment and no space around it"
-        }
-        ParamKind::Slice(_, Mutability::ReadOnly) => return None,
-        _ if param.space == Space::Constant => "only a read-only slice can be `__constant`",
-        ParamKind::Value(layout) => match layout.0 {
-            Shape::Array(..) => "C cannot pass an array by value; wrap it in a struct, or pass a slice",
-            Shape::Pointer(_) if !kernel.is_generated() || param.c_type.is_some() => {
-                "a pointer parameter of existing code is declared as a slice"
-            }
-            _ => return None,
-        },
-        ParamKind::Image(0 | 4.., _) => "an image has one, two or three dimensions",
-        ParamKind::Image(..) | ParamKind::Sampler if param.c_type.is_some() => {
-            "`c_type` is for values and pointers"
-        }
-        _ => return None,
-    })
-}
 
 pub(in crate::source) fn write(includer: &mut Includer, kernel: &Kernel, spelling: Spelling) -> Result<()> {
     let out = &mut includer.out;
@@ -189,6 +112,7 @@ fn address_space(param: &Param) -> &'static str {
 
 /// A prototype that repeats the user's own spelling proves nothing about it, so that is asserted apart.
 fn write_c_type_checks(out: &mut Text, kernel: &Kernel, index: usize, param: &Param, spelling: Spelling) {
+    /// What Clang's `__builtin_classify_type` gives for a pointer.
     const POINTER_CLASS: u8 = 5;
     let (Some(c_type), Some(layout)) = (&param.c_type, param.layout()) else { return };
     let holder = format!("clrt_{}_param{index}", kernel.name);

@@ -1,9 +1,9 @@
 //! How types are written in OpenCL C.
 
-use crate::source::preprocess::lexer;
 use crate::types::Layout;
 use crate::types::layout::Shape;
-use crate::types::scalar::ScalarKind;
+use crate::types::scalar_kind::ScalarKind;
+use cl_syntax::lexer;
 
 /// Assertions that every compiler takes. `offsetof` does not exist, and the builtins are Clang's.
 pub(in crate::source) const ASSERTION_MACROS: &str = "\

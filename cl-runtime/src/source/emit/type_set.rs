@@ -1,4 +1,6 @@
 //! Gathers the types and components that a program needs, dependencies first.
+//!
+//! A type is "late" if it needs one that the program's own code defines, and so must be written after that code.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -8,7 +10,7 @@ use crate::source::Source;
 use crate::source::describe::component;
 use crate::types::Layout;
 use crate::types::layout::Shape;
-use crate::types::scalar::ScalarKind;
+use crate::types::scalar_kind::ScalarKind;
 
 pub(in crate::source) struct Contribution {
     pub layout: Layout,
@@ -30,6 +32,7 @@ pub(in crate::source) struct TypeSet {
     by_name: HashMap<String, Layout>,
     /// Structs that were pointed to, which need not come before the pointer.
     pointed_to: Vec<Layout>,
+    /// The structs whose components have been added, by C name.
     asked_for_code: BTreeSet<String>,
 }
 
@@ -112,23 +115,42 @@ impl TypeSet {
     /// Of several instantiations it is the one over `own`, the program's type parameters. If that leaves a
     /// choice, none gets the name, so that code which uses it fails to build instead of guessing.
     pub fn bare_names(&self, own: &[&Layout]) -> Vec<(&'static str, &Layout)> {
-        let generic = self.named.iter().filter_map(|layout| {
-            let structure = layout.as_structure()?;
-            let rust = structure.rust.as_ref().filter(|rust| !self.by_name.contains_key(rust.bare_name))?;
-            let arguments = &rust.type_arguments;
-            let fit = (
-                arguments.iter().eq(own.iter().copied()),
-                arguments.iter().all(|argument| own.contains(&argument)),
-            );
-            Some((rust.bare_name, layout, fit))
-        });
-        let generic: Vec<_> = generic.collect();
-        let rivals = |name, fit| generic.iter().filter(|other| other.0 == name && other.2 >= fit).count();
-        generic
-            .iter()
-            .filter(|(name, _, fit)| rivals(*name, *fit) == 1)
-            .map(|(name, layout, _)| (*name, *layout))
-            .collect()
+        let mut candidates = Vec::new();
+        for layout in &self.named {
+            let Some(rust) = layout.as_structure().and_then(|structure| structure.rust.as_ref()) else {
+                continue;
+            };
+            if !self.by_name.contains_key(rust.bare_name) {
+                candidates.push((rust.bare_name, layout, Fit::of(&rust.type_arguments, own)));
+            }
+        }
+        let is_alone_at_best = |name, fit| {
+            let as_good =
+                candidates.iter().filter(|&&(other, _, other_fit)| other == name && other_fit >= fit);
+            as_good.count() == 1
+        };
+        let winners = candidates.iter().filter(|&&(name, _, fit)| is_alone_at_best(name, fit));
+        winners.map(|&(name, layout, _)| (name, layout)).collect()
+    }
+}
+
+/// How well a struct's type arguments match the program's type parameters, worst first.
+#[derive(Clone, Copy, PartialEq, PartialOrd)]
+enum Fit {
+    Unrelated,
+    AllAmongThem,
+    SameInOrder,
+}
+
+impl Fit {
+    fn of(arguments: &[Layout], own: &[&Layout]) -> Self {
+        if arguments.iter().eq(own.iter().copied()) {
+            Self::SameInOrder
+        } else if arguments.iter().all(|argument| own.contains(&argument)) {
+            Self::AllAmongThem
+        } else {
+            Self::Unrelated
+        }
     }
 }
 

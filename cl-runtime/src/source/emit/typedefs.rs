@@ -3,9 +3,9 @@
 use super::spelling::{Spelling, assertion, same_type};
 use crate::source::diagnostics::text::Text;
 use crate::types::Layout;
+use crate::types::definition::integer_literal;
 use crate::types::layout::Shape;
 use crate::types::structure::Structure;
-use crate::types::value::integer_literal;
 
 /// The stand-in for a vector of halves on a device that can only store them.
 pub(in crate::source) fn write_half_storage(out: &mut Text, lanes: usize) {

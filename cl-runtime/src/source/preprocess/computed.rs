@@ -5,7 +5,7 @@
 
 use std::collections::{HashMap, VecDeque};
 
-use super::directives::split_word;
+use cl_syntax::names::split_word;
 
 const MOST_COMBINATIONS: usize = 4096;
 const MOST_STEPS: u32 = 1000;

@@ -3,34 +3,24 @@
 use std::borrow::Cow;
 use std::collections::HashMap;
 use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::directives::{self, Directive};
-use super::lexer;
+use cl_syntax::directives::{self, Directive, Search};
+use cl_syntax::paths::without_dots;
+use cl_syntax::{SOURCE_LIMIT, lexer};
+
 use crate::error::{Error, Result};
-use crate::source::Reading;
-use crate::source::describe::fragment::{Fragment, Store};
+use crate::source::describe::fragment::{Folder, Fragment, Store};
 
-/// The most text that one program may have.
-pub(in crate::source) const SOURCE_LIMIT: u64 = 64 << 20;
-
-#[derive(Clone, Debug)]
-pub(in crate::source) struct Folder {
-    pub path: PathBuf,
-    pub store: Store,
-}
-
-/// Where an include looks, in order.
-#[derive(Clone, Copy)]
-pub(in crate::source) enum Search {
-    /// Beside the including file, then in the folders.
-    Quoted,
-    /// In the folders, then beside the including file.
-    Angled,
-    /// In the folders after the one that holds the including file.
-    Next,
+/// Where embedded files are read from.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Reading {
+    Embedded,
+    /// Their originals, for hot reload.
+    #[cfg_attr(not(feature = "hot-reload"), expect(dead_code))]
+    FromDisk,
 }
 
 pub(in crate::source) struct File {
@@ -142,17 +132,4 @@ fn read(path: &Path) -> Result<Option<Cow<'static, [u8]>>> {
         Ok(Cow::from(bytes))
     };
     path.is_file().then(read).transpose().map_err(|error| Error::file(path, error))
-}
-
-/// Resolves `.` and `..` by the path's text, as the macros do, so that one file has one name.
-fn without_dots(path: &Path) -> PathBuf {
-    let mut plain = PathBuf::new();
-    for component in path.components() {
-        match component {
-            Component::CurDir => {}
-            Component::ParentDir if plain.file_name().is_some() => _ = plain.pop(),
-            other => plain.push(other),
-        }
-    }
-    plain
 }

@@ -7,13 +7,13 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::computed::{self, Definitions};
-use super::directives::{Kind, answer_probes, flag_definitions, header_name};
-use super::files::{File, Files, Search, check_size};
-use super::lexer;
+use super::files::{File, Files, check_size};
 use crate::error::{Error, Result};
 use crate::source::Fragment;
-use crate::source::diagnostics::text::{Place, Text};
-use crate::types::names;
+use crate::source::describe::place::Place;
+use crate::source::diagnostics::text::Text;
+use cl_syntax::directives::{Kind, Search, answer_probes, flag_definitions, header_name};
+use cl_syntax::{lexer, names};
 
 /// How often a file may be open at once. Some headers include themselves on purpose, under an `#if`.
 const MOST_REENTRIES: usize = 16;

@@ -1,86 +1,12 @@
-//! Host values as `#define`s, as parts of a cache key, and as text.
+//! Numbers, booleans, enums and `Option`s as `#define`s, as parts of a cache key, and as text.
+//!
+//! A value's text parses back to the same value, because stored tuning results name variants by it.
 
 use half::f16;
 
+use super::definition::{Definition, OptionValue, ToDefinition, integer_literal};
 use super::{ClEnum, Layout, Real, Tag};
 use crate::error::suggestion;
-
-/// What a value becomes in OpenCL C.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Definition {
-    /// The macro's text; `None` leaves it undefined.
-    pub(crate) text: Option<String>,
-    /// A type that the text needs.
-    pub(crate) needs: Option<Layout>,
-    /// A second macro: the suffix of its name, and its text.
-    pub(crate) companion: Option<(&'static str, &'static str)>,
-}
-
-impl Definition {
-    pub(crate) fn of(text: impl ToString) -> Self {
-        Self { text: Some(text.to_string()), ..Self::default() }
-    }
-
-    fn needing(self, layout: Layout) -> Self {
-        Self { needs: Some(layout), ..self }
-    }
-}
-
-pub trait ToDefinition {
-    /// The definition, or why there is none.
-    fn to_definition(&self) -> Result<Definition, String>;
-}
-
-/// A value that can be `#define`d. Sealed.
-///
-/// | Type | In OpenCL C |
-/// | --- | --- |
-/// | integers | a bare decimal |
-/// | floats | a hexadecimal literal with the same bits |
-/// | `bool` | 0 or 1 |
-/// | a [`ClEnum`](trait@ClEnum) | its number |
-/// | [`Space`](crate::Space) | `__global` or `__constant`, and `NAME_IS_CONSTANT` |
-/// | `Option<T>` | undefined when `None` |
-/// | [`Snippet`](crate::Snippet), `&str`, `String` | that C text |
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be the value of a `#define`",
-    note = "use an integer, a float, `bool`, a `ClEnum`, `Space`, `Snippet`, a string or an `Option` of one"
-)]
-pub trait DefineValue: ToDefinition {}
-
-#[diagnostic::do_not_recommend]
-impl<T: ToDefinition + ?Sized> DefineValue for T {}
-
-/// The type of a variant's option.
-#[diagnostic::on_unimplemented(
-    message = "`{Self}` cannot be an option",
-    note = "use an integer, a float, `bool`, a `#[derive(ClEnum)]` enum, `Space`, `Snippet` or an `Option` of one"
-)]
-#[doc(hidden)]
-pub trait OptionValue: ToDefinition + Clone + Send + Sync + 'static {
-    /// Equal only for values with equal definitions, once `Space::Auto` is settled. The top byte is free.
-    fn option_key(&self, auto_is_constant: bool) -> u128;
-    fn option_text(&self) -> String;
-    fn parse_option(text: &str) -> Result<Self, String>;
-    /// The values to go through when the option has no `#[values]`.
-    fn own_values() -> Vec<Self> {
-        Vec::new()
-    }
-    fn settle_auto(&mut self, _auto_is_constant: bool) {}
-}
-
-pub(crate) fn integer_literal(value: i128) -> Result<String, String> {
-    if value == i64::MIN.into() {
-        // The literal after the minus sign would not fit in a `long`.
-        Ok(format!("({}-1)", value + 1))
-    } else if i64::try_from(value).is_ok() {
-        Ok(value.to_string())
-    } else if u64::try_from(value).is_ok() {
-        Ok(format!("{value}UL"))
-    } else {
-        Err(format!("{value} does not fit in 64 bits"))
-    }
-}
 
 macro_rules! integers {
     ($($integer:ty)*) => {$(

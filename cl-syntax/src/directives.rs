@@ -1,22 +1,36 @@
 //! Finds the preprocessor directives that matter to `#include`.
+//!
+//! It only reads: no condition is evaluated and no macro is expanded, so the result holds on every device.
 
 use std::ops::Range;
 
-use super::files::Search;
-use super::lexer;
-use crate::types::names::is_identifier_char;
+use crate::lexer;
+use crate::names::{is_identifier_char, split_word};
 
 const HAS_INCLUDE: &str = "__has_include";
 
-pub(in crate::source) struct Directive {
+/// Where an include looks, in order.
+#[derive(Clone, Copy)]
+pub enum Search {
+    /// Beside the including file, then in the folders.
+    Quoted,
+    /// In the folders, then beside the including file.
+    Angled,
+    /// In the folders after the one that holds the including file.
+    Next,
+}
+
+pub struct Directive {
+    /// Its bytes, with the line break that ends it.
     pub span: Range<usize>,
+    /// Its physical lines, counted from 0.
     pub rows: Range<u32>,
     pub kind: Kind,
     /// The line's code, if it is a condition that asks whether a file exists.
     pub probe: Option<String>,
 }
 
-pub(in crate::source) enum Kind {
+pub enum Kind {
     /// The text after `include`.
     Include(String),
     IncludeNext(String),
@@ -37,7 +51,7 @@ pub(in crate::source) enum Kind {
 }
 
 /// The directives of normalised text, or the row of a comment that never ends.
-pub(in crate::source) fn scan(text: &str) -> Result<Vec<Directive>, u32> {
+pub fn scan(text: &str) -> Result<Vec<Directive>, u32> {
     let mut directives: Vec<Directive> = Vec::new();
     // For each open conditional: its index, and the macro whose absence it tests.
     let mut open: Vec<(usize, Option<String>)> = Vec::new();
@@ -82,10 +96,6 @@ pub(in crate::source) fn scan(text: &str) -> Result<Vec<Directive>, u32> {
     Ok(directives)
 }
 
-pub(in crate::source) fn split_word(text: &str) -> (&str, &str) {
-    text.split_at(text.find(|c| !is_identifier_char(c)).unwrap_or(text.len()))
-}
-
 /// The `X` of `#ifndef X` or `#if !defined(X)`.
 fn absent_macro(keyword: &str, condition: &str) -> Option<String> {
     let name = match keyword {
@@ -98,7 +108,7 @@ fn absent_macro(keyword: &str, condition: &str) -> Option<String> {
 }
 
 /// The file that `"name"` or `<name>` names, and where that form looks for it.
-pub(in crate::source) fn header_name(operand: &str) -> Option<(&str, Search)> {
+pub fn header_name(operand: &str) -> Option<(&str, Search)> {
     match operand.split_at_checked(1)? {
         ("\"", rest) => Some((rest.split_once('"')?.0, Search::Quoted)),
         ("<", rest) => Some((rest.split_once('>')?.0, Search::Angled)),
@@ -107,10 +117,7 @@ pub(in crate::source) fn header_name(operand: &str) -> Option<(&str, Search)> {
 }
 
 /// A condition, with each `__has_include("name")` replaced by what `exists` says of that [`header_name`].
-pub(in crate::source) fn answer_probes(
-    condition: &str,
-    mut exists: impl FnMut(&str, Search) -> bool,
-) -> String {
+pub fn answer_probes(condition: &str, mut exists: impl FnMut(&str, Search) -> bool) -> String {
     let mut parts = condition.split(HAS_INCLUDE);
     let mut answered = parts.next().unwrap_or_default().to_owned();
     for part in parts {
@@ -126,7 +133,7 @@ pub(in crate::source) fn answer_probes(
 }
 
 /// The macros that compiler flags define: each one's name, and the text that follows it.
-pub(in crate::source) fn flag_definitions(flags: &str) -> impl Iterator<Item = (&str, String)> {
+pub fn flag_definitions(flags: &str) -> impl Iterator<Item = (&str, String)> {
     let mut words = flags.split_whitespace();
     std::iter::from_fn(move || {
         let attached = words.find_map(|word| word.strip_prefix("-D"))?;

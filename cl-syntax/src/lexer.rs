@@ -1,8 +1,11 @@
 //! Splits C text into logical lines as a compiler does: splices joined, comments blanked.
+//!
+//! Whatever decides what a line means starts here, so that text in a comment or a string is never taken for code.
+//! Trigraphs count, because they are live on every driver.
 
 use std::ops::Range;
 
-pub(in crate::source) struct Line {
+pub struct Line {
     /// Its bytes, with the line break that ends it.
     pub span: Range<usize>,
     /// Its physical lines, counted from 0.
@@ -21,7 +24,7 @@ impl Line {
 }
 
 /// Drops a byte-order mark, and ends every line, the last one too, with `\n`.
-pub(in crate::source) fn normalise(text: &str) -> String {
+pub fn normalise(text: &str) -> String {
     let mut text = text.strip_prefix('\u{feff}').unwrap_or(text).replace("\r\n", "\n").replace('\r', "\n");
     if !text.ends_with('\n') {
         text.push('\n');
@@ -35,33 +38,43 @@ pub(in crate::source) fn normalise(text: &str) -> String {
 }
 
 /// The logical lines of normalised text.
-pub(in crate::source) fn lines(text: &str) -> impl Iterator<Item = Line> {
+pub fn lines(text: &str) -> impl Iterator<Item = Line> {
     let mut reader = Reader { bytes: text.as_bytes(), at: 0, row: 0 };
     std::iter::from_fn(move || (reader.at < reader.bytes.len()).then(|| reader.line()))
 }
 
 /// Text as the replacement of a `#define`: the same tokens, on continued lines.
-pub(in crate::source) fn macro_text(text: &str) -> Result<String, String> {
+pub fn macro_text(text: &str) -> Result<String, String> {
     let mut parts = Vec::new();
     for line in lines(&normalise(text)) {
-        let problem = match () {
-            _ if line.code.contains('\0') => "it holds a NUL character",
-            _ if line.has_open_comment => "it has a `/*` that is never closed",
-            _ if line.has_open_quote => "it has a quote that is never closed",
-            _ if line.code.ends_with('\\') || line.code.ends_with("??/") => "it has a stray backslash",
-            _ if line.directive().is_some() => "a `#define` cannot hold a directive; add it as code instead",
-            _ => {
-                parts.extend(Some(line.code).filter(|code| !code.is_empty()));
-                continue;
-            }
-        };
-        return Err(problem.to_owned());
+        if let Some(problem) = why_not_macro_text(&line) {
+            return Err(problem.to_owned());
+        }
+        if !line.code.is_empty() {
+            parts.push(line.code);
+        }
     }
     Ok(parts.join(" \\\n"))
 }
 
+fn why_not_macro_text(line: &Line) -> Option<&'static str> {
+    if line.code.contains('\0') {
+        Some("it holds a NUL character")
+    } else if line.has_open_comment {
+        Some("it has a `/*` that is never closed")
+    } else if line.has_open_quote {
+        Some("it has a quote that is never closed")
+    } else if line.code.ends_with('\\') || line.code.ends_with("??/") {
+        Some("it has a stray backslash")
+    } else if line.directive().is_some() {
+        Some("a `#define` cannot hold a directive; add it as code instead")
+    } else {
+        None
+    }
+}
+
 /// Text as a C string literal, in which nothing can act as code.
-pub(in crate::source) fn quoted(text: &str) -> String {
+pub fn quoted(text: &str) -> String {
     let escaped = text.replace('\\', "\\\\").replace('"', "\\\"").replace('?', "\\?");
     let escaped = escaped.replace("/*", "/ *").replace(char::is_control, " ");
     format!("\"{escaped}\"")

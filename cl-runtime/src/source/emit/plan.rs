@@ -1,0 +1,62 @@
+//! What is settled about a program before any of it is written: its types, components, options and names.
+
+use super::namespace;
+use super::spelling::Spelling;
+use super::type_set::TypeSet;
+use crate::error::Result;
+use crate::info::DeviceInfo;
+use crate::source::describe::aliases::{Alias, AliasKind};
+use crate::source::{Options, Source};
+use crate::types::Layout;
+
+pub(super) struct Plan<'a> {
+    pub source: &'a Source,
+    pub device: &'a DeviceInfo,
+    pub types: TypeSet,
+    /// The program's own and those of its components.
+    pub options: Options,
+    /// `Material` for `Material_float`, where that leaves no doubt.
+    pub bare_names: Vec<Alias>,
+    pub spelling: Spelling,
+}
+
+impl<'a> Plan<'a> {
+    pub fn new(source: &'a Source, device: &'a DeviceInfo) -> Result<Self> {
+        let types = TypeSet::of(source.checked()?, device)?;
+        let mut options = source.options.clone();
+        types.components.iter().try_for_each(|component| options.merge(&component.source.options))?;
+        let is_free = namespace::check(source, &options, &types)?;
+        let own: Vec<&Layout> = source.aliases.iter().map(|alias| &alias.layout).collect();
+        let bare_names = types.bare_names(&own).into_iter().filter(|(name, _)| is_free(name));
+        let bare_names = bare_names
+            .map(|(name, layout)| Alias {
+                name: name.to_owned(),
+                layout: layout.clone(),
+                kind: AliasKind::Plain,
+            })
+            .collect();
+        let has_half_pointers = !source.aliases.iter().any(Alias::is_half);
+        let spelling = Spelling { has_half_values: device.fp16, has_half_pointers };
+        Ok(Self { source, device, types, options, bare_names, spelling })
+    }
+
+    /// The components, then the program itself.
+    pub fn sources(&self) -> impl Iterator<Item = &Source> {
+        self.types.components.iter().map(|component| &component.source).chain([self.source])
+    }
+
+    pub fn check_features(&self) -> Result<()> {
+        let mut aliases = self.sources().flat_map(|source| &source.aliases);
+        let missing = if self.types.has_doubles && !self.device.fp64 {
+            "f64 (cl_khr_fp64)"
+        } else if !self.device.fp16 && aliases.any(|alias| alias.is_half() && alias.kind != AliasKind::Plain)
+        {
+            "f16 arithmetic (cl_khr_fp16)"
+        } else if self.types.has_pointers && self.device.address_bits != 64 {
+            "64-bit addresses"
+        } else {
+            return Ok(());
+        };
+        Err(self.device.unsupported(&self.source.label, missing))
+    }
+}

@@ -1,0 +1,61 @@
+//! Structs that are put together at run time.
+
+use std::sync::Arc;
+
+use super::layout::{Layout, Shape};
+use super::names;
+use super::placement::Placement;
+use super::structure::{Field, Structure};
+use crate::error::{Error, Result};
+
+impl Layout {
+    /// Starts a struct with this C name.
+    pub fn structure(name: impl Into<String>) -> StructBuilder {
+        StructBuilder { name: name.into(), fields: Vec::new() }
+    }
+}
+
+/// A struct that is put together at run time. See [`Layout::structure`].
+#[derive(Clone, Debug)]
+#[must_use]
+pub struct StructBuilder {
+    name: String,
+    fields: Vec<(String, Layout)>,
+}
+
+impl StructBuilder {
+    /// Adds a field after the others.
+    pub fn field(mut self, name: impl Into<String>, layout: Layout) -> Self {
+        self.fields.push((name.into(), layout));
+        self
+    }
+
+    /// Places the fields by OpenCL's rules. Fails for a name that is repeated or that C cannot take.
+    pub fn finish(self) -> Result<Layout> {
+        const LARGEST: u64 = i32::MAX as u64;
+        names::check("struct", &self.name)?;
+        let mut placement = Placement::new(false, None, None);
+        let mut fields: Vec<Field> = Vec::new();
+        for (name, layout) in self.fields {
+            names::check("field", &name)?;
+            if fields.iter().any(|field| field.name == name) {
+                let problem = format!("it has two fields named `{name}`");
+                return Err(Error::declaration(format_args!("struct `{}`", self.name), problem));
+            }
+            let size = placement.size().saturating_add(layout.size()) as u64;
+            Error::check_limit(size, ("the largest struct", LARGEST), || {
+                format!("struct `{}`, in bytes,", self.name)
+            })?;
+            fields.push(Field { name, offset: placement.place(layout.size(), layout.align()), layout });
+        }
+        Ok(Layout(Shape::Struct(Arc::new(Structure {
+            name: self.name,
+            is_union: false,
+            packed: None,
+            size: placement.size(),
+            align: placement.align(),
+            fields,
+            rust: None,
+        }))))
+    }
+}

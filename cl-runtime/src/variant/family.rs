@@ -1,0 +1,72 @@
+//! The public face of a `kernel_variant!`.
+
+use std::fmt::{Debug, Display};
+use std::str::FromStr;
+
+use super::check::{Check, MatrixReport};
+use super::declared::{self, Declared};
+use super::field::Axes;
+use crate::cache::{Bundle, Keep, background};
+use crate::device::Device;
+use crate::error::{Error, Result};
+use crate::info::DeviceInfo;
+use crate::source::Options;
+
+/// One choice of options for the kernels of a [`kernel_variant!`](crate::kernel_variant). Sealed.
+///
+/// A variant prints as text such as `group=64,table=constant`, and parses from it; options that the text
+/// leaves out keep their defaults.
+pub trait Variant:
+    Declared + Clone + Debug + Default + PartialEq + Display + FromStr<Err = Error> + Send + Sync + 'static
+{
+    /// The OpenCL C for this device. It needs no driver. [`Space::Auto`](crate::Space::Auto) shows as global.
+    fn source(&self, device: &DeviceInfo) -> Result<String> {
+        declared::describe(self, device, false)?.render(device)
+    }
+
+    /// Every `#define` for this device: the options, the derived ones and those of components.
+    fn options(&self, device: &DeviceInfo) -> Result<Options> {
+        declared::describe(self, device, false)?.all_options(device)
+    }
+
+    /// Every combination of the options' values, made as it is asked for, whether or not it meets `#[require]`.
+    fn all() -> impl ExactSizeIterator<Item = Self> {
+        let axes = Axes::<Self>::new();
+        (0..axes.combinations()).map(move |index| axes.nth(index))
+    }
+
+    /// Builds the variant now and creates every kernel, unless it is cached. A launch does so by itself.
+    #[inline]
+    fn compile(&self, device: &Device) -> Result<()> {
+        declared::build(self, device, Keep::OnDisk)
+    }
+
+    /// Starts to build the variant in the background. A launch waits for that build, and reports its errors.
+    fn prefetch(&self, device: &Device) {
+        let (variant, device, logger) =
+            (self.clone(), device.clone(), tracing::dispatcher::get_default(Clone::clone));
+        background::prefetch(move || {
+            // A panic in the user's attribute expressions shows again at the launch.
+            let build = std::panic::AssertUnwindSafe(|| {
+                tracing::dispatcher::with_default(&logger, || variant.compile(&device))
+            });
+            drop(std::panic::catch_unwind(build));
+        });
+    }
+
+    /// Builds every variant that meets `#[require]`. The error lists every failure. See [`Matrix`](crate::Matrix) for more.
+    fn check_all(device: &Device) -> Result<MatrixReport> {
+        Check::on(device).each(Self::all(), |_| Ok(()))
+    }
+}
+
+impl Bundle {
+    /// Builds a variant for a device, and adds its binary. With [`Space::Auto`](crate::Space::Auto) it adds both forms.
+    ///
+    /// On PoCL, launch the variant first: its binary then holds machine code, and loads much faster.
+    pub fn add(&mut self, device: &Device, variant: &impl Variant) -> Result<()> {
+        declared::each_form(variant, device, Keep::OnDisk, |module| {
+            module.to_stored().map(|stored| self.insert(stored))
+        })
+    }
+}
