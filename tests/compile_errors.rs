@@ -1,4 +1,7 @@
 //! Mistakes that do not compile, with their messages.
+//!
+//! The folders of `tests/ui` have a file for each message of the macros. The files beside them show that several
+//! mistakes are reported together, and what Rust itself refuses. One `cargo check` goes through them all.
 
 mod support;
 
@@ -9,6 +12,6 @@ const COMPILER: &str = "rustc 1.95.";
 fn each_mistake_gets_its_message() {
     let version = std::process::Command::new("rustc").arg("--version").output().unwrap().stdout;
     if support::offers("messages", version.starts_with(COMPILER.as_bytes())) {
-        trybuild::TestCases::new().compile_fail("tests/ui/*.rs");
+        trybuild::TestCases::new().compile_fail("tests/ui/**/*.rs");
     }
 }

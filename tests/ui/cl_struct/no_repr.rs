@@ -1,0 +1,8 @@
+use cl_runtime::prelude::*;
+
+#[derive(ClStruct, Clone, Copy)]
+struct Particle {
+    x: f32,
+}
+
+fn main() {}

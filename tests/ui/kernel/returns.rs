@@ -1,0 +1,11 @@
+use cl_runtime::prelude::*;
+
+kernel_variant! {
+    struct Blur;
+
+    unsafe extern "OpenCL" {
+        fn total() -> f32 { "" }
+    }
+}
+
+fn main() {}
