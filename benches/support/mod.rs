@@ -16,19 +16,26 @@ pub fn race<const N: usize>(
     rounds: usize,
     mut contenders: [&mut dyn FnMut() -> Result<()>; N],
 ) -> Result<[f64; N]> {
-    let mut times = [const { Vec::new() }; N];
+    let medians = take_turns(rounds, N, |index| contenders[index]())?;
+    Ok(std::array::from_fn(|index| medians[index]))
+}
+
+/// As [`race`], for `count` contenders that `run` knows by their index.
+pub fn take_turns(rounds: usize, count: usize, mut run: impl FnMut(usize) -> Result<()>) -> Result<Vec<f64>> {
+    let mut times = vec![Vec::new(); count];
     // The first round warms up.
     for _ in 0..=rounds {
-        for (contender, times) in contenders.iter_mut().zip(&mut times) {
+        for (index, times) in times.iter_mut().enumerate() {
             let start = Instant::now();
-            contender()?;
+            run(index)?;
             times.push(start.elapsed().as_secs_f64());
         }
     }
-    Ok(times.map(|mut times| {
+    let median = |mut times: Vec<f64>| {
         times[1..].sort_by(f64::total_cmp);
         times[1 + rounds / 2]
-    }))
+    };
+    Ok(times.into_iter().map(median).collect())
 }
 
 /// The same device, opened with `opencl3` alone.
