@@ -12,32 +12,62 @@ mod transport;
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
+use cl_runtime::Fragment;
 use cl_runtime::prelude::*;
-use opencl3::kernel::ExecuteKernel;
 
-use support::{ByHand, race};
+use support::race;
 use transport::budget::Budget;
-use transport::kernel::{Beam, Layer, Tally, Transport};
+use transport::kernel::{Beam, Tally, Transport};
 use transport::phase::{HenyeyGreenstein, Isotropic, Phase, Tabulated};
 use transport::profile::Profile;
 use transport::published::Case;
 use transport::{Experiment, Scattering};
 
-/// Where the kernel calls its component.
-const CALL: &str = "scatter(&photon, P_cosine(&layer->phase, chance), &random);";
-// The same phase functions, as one would write them into the kernel.
-const HENYEY_GREENSTEIN: &str =
-    "R g = layer->phase.g, x = 2 * chance - 1, t = (x + g) * reciprocal(1 + g * x);
-    scatter(&photon, t + 0.5f * g * (1 - t * t), &random);";
-const ISOTROPIC: &str = "scatter(&photon, 2 * chance - 1, &random);";
-const TABLE: &str = "R place = chance * INTERVALS; uint i = min((uint)place, INTERVALS - 1u);
-    scatter(&photon, mix(layer->phase.cosines[i], layer->phase.cosines[i + 1], place - i), &random);";
+/// A phase function's formula, as a macro that takes the place of the kernel's call to its component.
+trait Formula: Phase {
+    const MACROS: &str;
+}
+
+impl Formula for HenyeyGreenstein<f32> {
+    const MACROS: &str = "
+        #define SKEWED(g, even) ((even + g) * reciprocal(1 + g * even))
+        #define TURNED(g, skewed) (skewed + 0.5f * g * (1 - skewed * skewed))
+        #define P_cosine(phase, chance) TURNED((phase)->data.g, SKEWED((phase)->data.g, (2 * chance - 1)))";
+}
+
+impl Formula for Isotropic<f32> {
+    const MACROS: &str = "#define P_cosine(phase, chance) (2 * chance - 1)";
+}
+
+impl Formula for Tabulated<f32> {
+    const MACROS: &str = "
+        #define BETWEEN(cosines, i, place) mix(cosines[i], cosines[i + 1], place - i)
+        #define AT(cosines, place) BETWEEN(cosines, min((uint)place, INTERVALS - 1u), place)
+        #define P_cosine(phase, chance) AT((phase)->data.cosines, (chance * INTERVALS))";
+}
+
+/// The peer. It has the same data, but the compiler sees the formula in the kernel's own loop, with no call.
+#[derive(ClStruct, Clone, Copy)]
+#[cl(component)]
+#[repr(C)]
+struct WrittenIn<P: Formula> {
+    data: P,
+}
+
+impl<P: Formula> Phase for WrittenIn<P> {}
+
+// SAFETY: each formula reads what its component's function does.
+unsafe impl<P: Formula> Component for WrittenIn<P> {
+    fn contribute(source: Source, _: &DeviceInfo) -> Source {
+        source.fragment(Fragment::new("the formula", P::MACROS))
+    }
+}
 
 fn main() -> Result<()> {
     let device = Device::best()?;
     println!("{device}\nphotons a second, f32, totals only");
     for case in Case::ALL {
-        let (stack, g) = (case.stack(), case.stack().layers()[0].anisotropy);
+        let g = case.stack().layers()[0].anisotropy;
         let (general, table) =
             (HenyeyGreenstein::<f32>::new(g), Tabulated::<f32>::new(&Profile::henyey_greenstein(g)));
         println!(
@@ -48,28 +78,16 @@ fn main() -> Result<()> {
             "written in",
             "ratio"
         );
-        compare(&device, case, Scattering::HenyeyGreenstein, &stack.table(|_| general), HENYEY_GREENSTEIN)?;
-        compare(&device, case, Scattering::Table(None), &stack.table(|_| table), TABLE)?;
+        compare(&device, case, Scattering::HenyeyGreenstein, general)?;
+        compare(&device, case, Scattering::Table(None), table)?;
         if g == 0.0 {
-            compare(
-                &device,
-                case,
-                Scattering::Isotropic,
-                &stack.table(|_| Isotropic::<f32>::default()),
-                ISOTROPIC,
-            )?;
+            compare(&device, case, Scattering::Isotropic, Isotropic::<f32>::default())?;
         }
     }
     Ok(())
 }
 
-fn compare<P: Phase>(
-    device: &Device,
-    case: Case,
-    scattering: Scattering,
-    layers: &[Layer<f32, P>],
-    written_in: &str,
-) -> Result<()> {
+fn compare<P: Formula>(device: &Device, case: Case, scattering: Scattering, phase: P) -> Result<()> {
     let name = format!("{scattering:?}").replace("(None)", "");
     let experiment = Experiment { scattering, ..Experiment::new(case.stack()) };
     let outcome =
@@ -77,35 +95,28 @@ fn compare<P: Phase>(
     ensure!(case.agrees_with(&outcome.findings.totals), "{name} misses the published answer: {outcome:?}");
     let whole_run = outcome.findings.totals.photons() as f64 / outcome.elapsed.as_secs_f64();
 
-    let variant = Transport::<f32, P>::default().with_table(Space::Global);
-    let source = variant.source(device.info())?;
-    ensure!(source.contains(CALL), "the kernel no longer has the line `{CALL}`");
-    let by_hand = ByHand::new(device)?;
-    let peer = by_hand.kernel(&source.replace(CALL, written_in), "clrt_walk")?;
-
-    // SAFETY: the context is live, and has this device. Sharing it lets both kernels use the same buffers.
-    let queue = unsafe { Device::from_raw(by_hand.context.get(), device.raw_id()) }?.queue()?;
-    let (layers, mut tallies) = (queue.upload(layers)?, queue.zeros::<Tally>(256)?);
-    let spans = [0, layers.len() as u64, 0, tallies.len() as u64];
-    let buffers = [queue.raw_buffer(&layers)?, queue.raw_buffer_mut(&mut tallies)?];
     let beam = Beam { seed: 0, first_run: 0, photons: (whole_run / 20.0) as u64, weight: 1.0 };
-    let grid = variant.grid(device.info());
-    let mut with_component = || {
-        variant.walk(&queue, grid, &layers, beam, &mut tallies, None, None)?;
-        Ok(queue.finish()?)
-    };
-    let mut without = || {
-        let mut launch = ExecuteKernel::new(&peer);
-        launch.set_global_work_size(grid).set_local_work_size(variant.group as usize);
-        // SAFETY: this is a safe kernel with one call written out. The buffers' offsets and lengths come last.
-        let event = unsafe {
-            launch.set_arg(&buffers[0]).set_arg(&beam).set_arg(&buffers[1]).set_arg(&spans);
-            launch.enqueue_nd_range(&by_hand.queue)?
-        };
-        Ok(event.wait()?)
-    };
+    let queue = device.queue()?;
+    let mut with_component = walker(&queue, case, phase, beam)?;
+    let mut without = walker(&queue, case, WrittenIn { data: phase }, beam)?;
     let [component, written] =
         race(9, [&mut with_component, &mut without])?.map(|time| beam.photons as f64 / time);
     println!("  {name:<22}{whole_run:>12.2e}{component:>16.2e}{written:>16.2e}{:>8.3}", component / written);
     Ok(())
+}
+
+/// A closure that follows the beam through the case's layers, and waits for it.
+fn walker<P: Phase>(
+    queue: &Queue,
+    case: Case,
+    phase: P,
+    beam: Beam<f32>,
+) -> Result<impl FnMut() -> Result<()>> {
+    let variant = Transport::<f32, P>::default().with_table(Space::Global);
+    let (layers, mut tallies) = (queue.upload(&case.stack().table(|_| phase))?, queue.zeros::<Tally>(256)?);
+    let grid = variant.grid(queue.device().info());
+    Ok(move || {
+        variant.walk(queue, grid, &layers, beam, &mut tallies, None, None)?;
+        Ok(queue.finish()?)
+    })
 }

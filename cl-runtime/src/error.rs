@@ -1,7 +1,10 @@
-//! The one error type. It is plain data: it can be cloned, compared and sent between threads.
+//! The one error type.
+//!
+//! It is plain data, so it can be cloned, compared and sent between threads: one failed build is reported to every
+//! thread that waited for it. Each variant is `#[non_exhaustive]`, so that it can gain a field without a break.
 
-use std::fmt;
 use std::path::{Path, PathBuf};
+use std::{fmt, io};
 
 /// The result of a fallible call in this crate.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
@@ -120,6 +123,8 @@ pub enum Error {
         path: PathBuf,
         /// What is wrong with it.
         problem: String,
+        /// What the operating system reported. `None` if the fault is in the file's contents.
+        io_kind: Option<io::ErrorKind>,
     },
     /// The driver reported an error.
     #[error("{subject}: {name} ({code})")]
@@ -147,8 +152,14 @@ impl Error {
         Self::Parse { text: text.to_owned(), problem: problem.to_string() }
     }
 
+    /// A file whose contents are at fault.
     pub(crate) fn file(path: impl AsRef<Path>, problem: impl fmt::Display) -> Self {
-        Self::File { path: path.as_ref().to_owned(), problem: problem.to_string() }
+        Self::File { path: path.as_ref().to_owned(), problem: problem.to_string(), io_kind: None }
+    }
+
+    /// A file that the operating system would not read or write.
+    pub(crate) fn io(path: impl AsRef<Path>, error: io::Error) -> Self {
+        Self::File { path: path.as_ref().to_owned(), problem: error.to_string(), io_kind: Some(error.kind()) }
     }
 
     /// Fails with [`Error::Limit`] when `requested` is over `allowed`.
@@ -161,7 +172,7 @@ impl Error {
         if requested <= allowed { Ok(()) } else { Err(Self::limit(requested, (limit, allowed), subject)) }
     }
 
-    /// Apart, so that the checks of a warm launch stay a few instructions each.
+    /// Kept out of line, so that the checks of a warm launch stay a few instructions each.
     #[cold]
     #[inline(never)]
     fn limit(requested: u64, (limit, allowed): (&str, u64), subject: impl FnOnce() -> String) -> Self {
@@ -174,13 +185,6 @@ impl Error {
             *subject = format!("{task}: {subject}");
         }
         self
-    }
-
-    pub(crate) fn driver_code(&self) -> Option<i32> {
-        match self {
-            Self::Driver { code, .. } => Some(*code),
-            _ => None,
-        }
     }
 }
 

@@ -30,7 +30,10 @@ fn a_bundle_serves_its_variants_and_the_rest_are_compiled() -> Result<()> {
     assert_eq!(run_with(&Bundle::open(&file)?), (1, 1, 1));
     bundle.merge(&bundle_of(&[1, 2])?);
     assert_eq!(run_with(&Bundle::from_bytes(&bundle.to_bytes())?), (2, 2, 0));
-    fails_with(Bundle::open(folder.path().join("absent")), &["absent"]);
+    let absent = fails_with(Bundle::open(folder.path().join("absent")), &["absent"]);
+    assert!(matches!(absent, cl_runtime::Error::File { io_kind: Some(std::io::ErrorKind::NotFound), .. }));
+    std::fs::write(&file, "no bundle").unwrap();
+    assert!(matches!(Bundle::open(&file), Err(cl_runtime::Error::File { io_kind: None, .. })));
     fails_with(bundle.save(folder.path().join("absent/file")), &["absent"]);
     Ok(())
 }

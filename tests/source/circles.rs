@@ -12,9 +12,6 @@ use syn::{Item, UseTree, Visibility};
 /// The modules whose types hold each other.
 const RECURSIVE: &[&[&str]] = &[&["types::layout", "types::structure"]];
 
-/// Folders that still have circles. This list may only shrink.
-const TANGLED: &[&str] = &["cache", "device", "driver", "info", "memory", "tune"];
-
 /// A path, in segments. That of a module starts at its crate's root.
 type Segments = Vec<String>;
 
@@ -138,7 +135,6 @@ fn files_do_not_import_each_other_in_circles() {
     for source in ["cl-runtime/src", "cl-macros/src", "cl-syntax/src"] {
         let mut circles = Crate::read(Path::new(source)).circles();
         circles.retain(|circle| !RECURSIVE.iter().any(|allowed| circle == allowed));
-        circles.retain(|circle| !TANGLED.iter().any(|folder| circle[0].starts_with(folder)));
         assert!(circles.is_empty(), "in {source}: {circles:#?}");
     }
 }

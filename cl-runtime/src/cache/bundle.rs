@@ -1,4 +1,6 @@
 //! Programs compiled ahead of time, in one file.
+//!
+//! A `Bundle` only ever holds binaries that a driver gave out or that passed the checksum, at most one for each key.
 
 use std::fmt;
 use std::path::Path;
@@ -37,7 +39,7 @@ impl Bundle {
 
     /// Reads a bundle from a file, and checks it.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let bytes = std::fs::read(&path).map_err(|error| Error::file(&path, error))?;
+        let bytes = std::fs::read(&path).map_err(|error| Error::io(&path, error))?;
         let programs = container::decode(&bytes).map_err(|problem| Error::file(&path, problem))?;
         Ok(Self { programs })
     }
@@ -50,7 +52,7 @@ impl Bundle {
 
     /// Writes the bundle. An existing file is replaced only by a whole one.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        container::write_atomically(path.as_ref(), &self.to_bytes()).map_err(|error| Error::file(path, error))
+        container::write_atomically(path.as_ref(), &self.to_bytes()).map_err(|error| Error::io(path, error))
     }
 
     /// The bytes that [`save`](Self::save) writes.

@@ -1,53 +1,65 @@
 //! Builds from source, and explains a failure.
 
-use opencl3::error_codes::{CL_BUILD_PROGRAM_FAILURE, CL_INVALID_BINARY, CL_INVALID_BUILD_OPTIONS};
-
-use crate::driver::{Context, Program};
-use crate::error::{BuildError, Error, Result, Severity};
+use crate::driver::{Context, Program, Refusal};
+use crate::error::{BuildError, Diagnostic, Error, Result, Severity};
 use crate::info::DeviceInfo;
 use crate::source::{Rendered, log};
 
-pub(super) fn from_source(context: &Context, device: &DeviceInfo, rendered: &Rendered) -> Result<Program> {
-    let during = |error: Error| error.during(format_args!("building {}", rendered.label));
-    let program = Program::with_source(context, rendered.text.as_str()).map_err(during)?;
+/// The program, and the compiler's warnings about it.
+pub(super) fn from_source(
+    context: &Context,
+    device: &DeviceInfo,
+    rendered: &Rendered,
+) -> Result<(Program, Vec<Diagnostic>)> {
+    let mut program = Program::with_source(context, rendered.text.as_str())
+        .map_err(|error| during_build(error, rendered))?;
     let outcome = program.build(&rendered.flags);
     let log = program.log().unwrap_or_default();
+    if let Err(error) = outcome {
+        return Err(explain(error, log, device, rendered));
+    }
+    let mut warnings = log::diagnostics(&log, &rendered.text);
+    warnings.retain(|diagnostic| diagnostic.severity == Severity::Warning);
+    for warning in &warnings {
+        tracing::warn!(program = rendered.label, "{warning}");
+    }
+    if device.quirks().aborts_on_binary_during_launch {
+        program = program.with_binary_apart_from_launches();
+    }
+    Ok((program, warnings))
+}
+
+fn during_build(error: Error, rendered: &Rendered) -> Error {
+    error.during(format_args!("building {}", rendered.label))
+}
+
+/// The most telling error for a failed build: a missing feature, a limit, or else the compiler's own messages.
+fn explain(error: Error, log: String, device: &DeviceInfo, rendered: &Rendered) -> Error {
     let diagnostics = log::diagnostics(&log, &rendered.text);
-    let Err(error) = outcome else {
-        for warning in diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Warning) {
-            tracing::warn!(program = rendered.label, "{warning}");
-        }
-        return Ok(if device.quirks().aborts_on_binary_during_launch {
-            program.with_binary_apart_from_launches()
-        } else {
-            program
-        });
-    };
-    let log = match error.driver_code() {
-        // NVIDIA reports its assembler's complaints as an invalid binary.
-        Some(CL_BUILD_PROGRAM_FAILURE | CL_INVALID_BINARY) => log,
-        Some(CL_INVALID_BUILD_OPTIONS) => format!("the driver refuses the flags `{}`\n{log}", rendered.flags),
-        _ => return Err(during(error)),
+    let log = match Refusal::of(&error) {
+        Some(Refusal::Code) => log,
+        Some(Refusal::Flags) => format!("the driver refuses the flags `{}`\n{log}", rendered.flags),
+        _ => return during_build(error, rendered),
     };
     let mut errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
     if let Some((feature, place)) =
         errors.find_map(|error| Some((missing_feature(&error.message, device)?, error)))
     {
-        return Err(device
-            .unsupported(format_args!("{}, at {}:{},", rendered.label, place.file, place.line), feature));
+        return device
+            .unsupported(format_args!("{}, at {}:{},", rendered.label, place.file, place.line), feature);
     }
-    if let Some(requested) = local_memory_asked(&log) {
-        Error::check_limit(requested, ("the device's local_mem_size", device.local_mem_size), || {
-            format!("{}: local memory, in bytes,", rendered.label)
-        })?;
+    let limit = ("the device's local_mem_size", device.local_mem_size);
+    let subject = || format!("{}: local memory, in bytes,", rendered.label);
+    if let Err(error) = Error::check_limit(local_memory_asked(&log).unwrap_or(0), limit, subject) {
+        return error;
     }
-    Err(Error::Build(Box::new(BuildError {
+    Error::Build(Box::new(BuildError {
         program: rendered.label.clone(),
         device: device.name.clone(),
         diagnostics,
         log,
         generated_source: rendered.text.as_str().to_owned(),
-    })))
+    }))
 }
 
 /// The feature behind an error in code that uses halves or doubles without any parameter saying so.
@@ -56,10 +68,12 @@ fn missing_feature(message: &str, device: &DeviceInfo) -> Option<&'static str> {
         || message.contains("type 'half") && !message.contains("incompatible")
         || message.contains("half' is not allowed")
         || message.contains("undeclared identifier 'half");
-    match () {
-        _ if !device.fp16 && is_about_halves => Some("f16 arithmetic (cl_khr_fp16)"),
-        _ if !device.fp64 && message.contains("cl_khr_fp64") => Some("f64 (cl_khr_fp64)"),
-        _ => None,
+    if !device.fp16 && is_about_halves {
+        Some("f16 arithmetic (cl_khr_fp16)")
+    } else if !device.fp64 && message.contains("cl_khr_fp64") {
+        Some("f64 (cl_khr_fp64)")
+    } else {
+        None
     }
 }
 

@@ -5,8 +5,9 @@ use std::path::Path;
 
 use fastrand::Rng;
 
+use super::bundle::Bundle;
+use super::container;
 use super::disk::Disk;
-use super::{Bundle, container};
 
 const BUNDLE_V1: &[u8] = include_bytes!("../../tests/samples/v1.bundle");
 const CACHE_V1: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/samples/cache-v1");

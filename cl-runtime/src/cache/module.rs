@@ -1,18 +1,17 @@
 //! A built program with its kernels, ready to launch.
+//!
+//! Every declared kernel is created once when the module is, so a missing one is found before any launch.
 
+use std::any::Any;
 use std::fmt;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, OnceLock};
 
-use opencl3::error_codes::CL_INVALID_KERNEL_NAME;
-use smallvec::SmallVec;
-
-use super::Flight;
 use super::container::Stored;
 use super::key::Record;
-use super::tiers::Built;
-use crate::driver::{self, KernelFacts};
-use crate::error::{Error, Result};
-use crate::source::{HiddenWords, Kernel, Rendered};
+use super::tiers::{Built, SharedBuild};
+use crate::driver::{self, KernelFacts, Refusal};
+use crate::error::{Diagnostic, Error, Result};
+use crate::source::{Kernel, Rendered};
 
 pub(crate) struct Module {
     pub label: Arc<str>,
@@ -20,7 +19,8 @@ pub(crate) struct Module {
     pub built: Arc<Built>,
     /// Filled in by the first check of its kernels against the device's limits.
     pub exceeded_limit: OnceLock<Option<Error>>,
-    _flight: Arc<Flight>,
+    /// Keeps the build on offer to other variants with the same source.
+    _build: Arc<SharedBuild>,
 }
 
 pub(crate) struct CompiledKernel {
@@ -30,50 +30,23 @@ pub(crate) struct CompiledKernel {
     pub facts: KernelFacts,
     /// The local size that the declaration or the C source fixes.
     pub work_group: Option<[usize; 3]>,
-    /// Locked from the first argument to the enqueue.
-    pub instances: Mutex<Instances>,
+    /// What `launch` keeps between launches, and drops with the module. That layer is above this one, and alone
+    /// knows the type.
+    pub launch_state: OnceLock<Box<dyn Any + Send + Sync>>,
 }
-
-/// On NVIDIA, a parameter that was once given an SVM pointer refuses buffers. So each mix of pointers and
-/// buffers has a kernel object of its own.
-pub(crate) struct Instances {
-    pub has_run: bool,
-    /// Each with the indices of the parameters that it takes pointers for.
-    all: SmallVec<[(Vec<usize>, Instance); 1]>,
-}
-
-impl Instances {
-    #[inline]
-    pub fn for_pointers(
-        &mut self,
-        pointers: impl Iterator<Item = usize> + Clone,
-        create: impl FnOnce() -> Result<Instance>,
-    ) -> Result<&mut Instance> {
-        let found = self.all.iter().position(|(known, _)| known.iter().copied().eq(pointers.clone()));
-        let index = found.unwrap_or(self.all.len());
-        if found.is_none() {
-            self.all.push((pointers.collect(), create()?));
-        }
-        Ok(&mut self.all[index].1)
-    }
-}
-
-pub(crate) struct Instance {
-    pub kernel: driver::Kernel,
-    /// What each parameter of the C function was last set to.
-    pub stamps: Vec<Option<Stamp>>,
-    pub hidden: HiddenWords,
-}
-
-/// Equal for two arguments of one parameter only if they are the same.
-pub(crate) type Stamp = [u64; 2];
 
 impl Module {
-    pub(super) fn new(rendered: Rendered, built: Arc<Built>, flight: Arc<Flight>) -> Result<Self> {
+    pub(super) fn new(rendered: Rendered, built: Arc<Built>, build: Arc<SharedBuild>) -> Result<Self> {
         let label: Arc<str> = rendered.label.into();
         let kernels = rendered.kernels.into_iter().map(|kernel| CompiledKernel::new(kernel, &label, &built));
         let kernels = kernels.collect::<Result<_>>()?;
-        Ok(Self { kernels, label, built, exceeded_limit: OnceLock::new(), _flight: flight })
+        Ok(Self { kernels, label, built, exceeded_limit: OnceLock::new(), _build: build })
+    }
+
+    /// What the compiler warned of; nothing if the program came from a binary.
+    #[allow(dead_code, reason = "for the matrix report")]
+    pub fn warnings(&self) -> &[Diagnostic] {
+        &self.built.warnings
     }
 
     pub fn to_stored(&self) -> Result<Stored> {
@@ -92,13 +65,14 @@ impl Module {
 impl CompiledKernel {
     fn new(declaration: Kernel, program: &Arc<str>, built: &Built) -> Result<Self> {
         let subject = format!("{}: kernel `{}` of {program}", declaration.place, declaration.name);
-        let instance = Instance::new(&declaration, built).map_err(|error| match error.driver_code() {
-            Some(CL_INVALID_KERNEL_NAME) => {
+        let created = driver::Kernel::new(&built.program, &declaration.symbol());
+        let kernel = created.map_err(|error| match Refusal::of(&error) {
+            Some(Refusal::KernelName) => {
                 Error::declaration(&subject, "the code defines no `__kernel` of this name")
             }
             _ => error.during(&subject),
         })?;
-        let facts = instance.kernel.facts(&built.program).map_err(|error| error.during(&subject))?;
+        let facts = kernel.facts(&built.program).map_err(|error| error.during(&subject))?;
         let work_group = match (declaration.local_size(), facts.required_work_group) {
             (Some(declared), Some(required)) if declared != required => {
                 let problem =
@@ -108,19 +82,7 @@ impl CompiledKernel {
             (declared, required) => declared.or(required),
         };
         let (name, program) = (declaration.name.as_str().into(), program.clone());
-        let instances = Mutex::new(Instances { has_run: false, all: [(Vec::new(), instance)].into() });
-        Ok(Self { name, program, declaration, facts, work_group, instances })
-    }
-}
-
-impl Instance {
-    pub fn new(declaration: &Kernel, built: &Built) -> Result<Self> {
-        let kernel = driver::Kernel::new(&built.program, &declaration.symbol())?;
-        Ok(Self {
-            kernel,
-            stamps: vec![None; declaration.params.len()],
-            hidden: HiddenWords::new(declaration),
-        })
+        Ok(Self { name, program, declaration, facts, work_group, launch_state: OnceLock::new() })
     }
 }
 

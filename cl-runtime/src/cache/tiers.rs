@@ -1,29 +1,61 @@
 //! Obtains one program: from a bundle, from the disk cache, or from the compiler.
+//!
+//! A miss on disk takes the entry's lock and looks again before it compiles, since another process may have been
+//! compiling meanwhile. The lock is then held until the binary is stored.
 
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::{Arc, Mutex};
 use std::time::Instant;
 
+use once_cell::sync::OnceCell;
+
+use super::bundle::Bundle;
+use super::config::CacheConfig;
 use super::disk::Disk;
 use super::entry_lock::EntryLock;
 use super::key::{Key, Record};
 use super::store::{FirstLaunches, Store, warn_once};
-use super::{Cache, CacheConfig, Keep, background, compile};
+use super::{background, compile};
 use crate::driver::{Context, Kernel, Program};
-use crate::error::Result;
+use crate::error::{Diagnostic, Result};
 use crate::info::DeviceInfo;
 use crate::source::Rendered;
 use crate::sync::lock;
 
+/// Whether a newly compiled program is worth a place on disk.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Keep {
+    OnDisk,
+    /// For programs that are tried once, and for when storing would disturb a timing.
+    InMemory,
+}
+
+/// What one device's requests share: its bundles, and how often each tier has served.
+#[derive(Default)]
+pub(super) struct Tiers {
+    pub bundles: Mutex<Vec<Bundle>>,
+    pub compiles: AtomicU64,
+    pub disk_hits: AtomicU64,
+    pub bundle_hits: AtomicU64,
+    /// Whether the user has been told that the disk cache cannot be written.
+    pub has_warned: Arc<AtomicBool>,
+}
+
+/// The first thread to ask for a program fills this in, and the others wait for it.
+pub(super) type SharedBuild = OnceCell<Result<Arc<Built>>>;
+
 pub(crate) struct Built {
     pub program: Arc<Program>,
     pub key: Key,
+    /// What the compiler warned of. A binary comes with no log, so it is empty after a hit.
+    pub warnings: Vec<Diagnostic>,
+    /// Present if storing the binary waits for the first launches.
     pub first_launches: Option<Arc<FirstLaunches>>,
 }
 
 pub(super) struct Request<'a> {
-    pub cache: &'a Cache,
+    pub tiers: &'a Tiers,
     pub config: &'a CacheConfig,
     pub context: &'a Context,
     pub device: &'a DeviceInfo,
@@ -33,73 +65,82 @@ pub(super) struct Request<'a> {
 }
 
 impl Request<'_> {
-    pub fn serve(self) -> Result<Built> {
+    pub fn serve(&self) -> Result<Built> {
         let start = Instant::now();
-        let cache = self.cache;
         self.dump();
         if let Some(program) = self.load_bundled() {
-            return Ok(self.served("bundle", &cache.bundle_hits, program, start));
+            return Ok(self.served("bundle", &self.tiers.bundle_hits, program, start));
         }
-        let usable = |disk: &Disk| {
-            disk.prepare().map_err(|error| warn_once(&self.cache.has_warned, disk, &error)).is_ok()
-        };
-        let Some(disk) = self.config.directory.as_deref().map(Disk::new).filter(usable) else {
+        let Some(disk) = self.usable_disk() else {
             return self.compile("the disk cache is off", start);
         };
         let path = disk.entry_path(&self.rendered.name, &self.key);
         let mut found = self.load_entry(&path);
         let mut entry_lock = None;
         if !matches!(found, Ok(Some(_))) && self.keep == Keep::OnDisk {
-            entry_lock = EntryLock::acquire(&path)
-                .map_err(|error| warn_once(&self.cache.has_warned, &disk, &error))
-                .ok();
+            entry_lock = EntryLock::acquire(&path).inspect_err(|error| self.warn(&disk, error)).ok();
             found = self.load_entry(&path);
         }
         let miss = match found {
-            Ok(Some(program)) => return Ok(self.served("disk", &cache.disk_hits, program, start)),
+            Ok(Some(program)) => return Ok(self.served("disk", &self.tiers.disk_hits, program, start)),
             Ok(None) => self.explain_miss(&disk),
             Err(problem) => format!("its entry is unusable: {problem}"),
         };
-        let (limit, has_warned) = (self.config.disk_limit, self.cache.has_warned.clone());
-        let record = Record { program: self.rendered.label.clone(), key: self.key.clone() };
-        let waits_for_launches = self.device.quirks().compiles_at_first_launch;
-        let first_launches =
-            waits_for_launches.then(|| Arc::new(FirstLaunches::new(self.rendered.kernels.len())));
         let mut built = self.compile(&miss, start)?;
         if let Some(entry_lock) = entry_lock {
-            built.first_launches = first_launches.clone();
-            Store {
-                disk,
-                path,
-                limit,
-                entry_lock,
-                record,
-                program: built.program.clone(),
-                first_launches,
-                has_warned,
-            }
-            .start();
+            self.store(&mut built, disk, entry_lock);
         }
         Ok(built)
     }
 
-    fn served(self, tier: &str, count: &AtomicU64, program: Program, start: Instant) -> Built {
+    fn usable_disk(&self) -> Option<Disk> {
+        let disk = Disk::new(self.config.directory.as_deref()?);
+        disk.prepare().inspect_err(|error| self.warn(&disk, error)).ok()?;
+        Some(disk)
+    }
+
+    fn warn(&self, disk: &Disk, error: &std::io::Error) {
+        warn_once(&self.tiers.has_warned, disk, error);
+    }
+
+    fn served(&self, tier: &str, count: &AtomicU64, program: Program, start: Instant) -> Built {
         count.fetch_add(1, Ordering::Relaxed);
         tracing::debug!(program = self.rendered.label, tier, elapsed = ?start.elapsed(), "program loaded");
         background::guard_exit();
-        Built { program: Arc::new(program), key: self.key, first_launches: None }
+        self.built(program, Vec::new())
     }
 
-    fn compile(self, miss: &str, start: Instant) -> Result<Built> {
-        self.cache.compiles.fetch_add(1, Ordering::Relaxed);
-        let program = compile::from_source(self.context, self.device, self.rendered);
+    fn compile(&self, miss: &str, start: Instant) -> Result<Built> {
+        self.tiers.compiles.fetch_add(1, Ordering::Relaxed);
+        let compiled = compile::from_source(self.context, self.device, self.rendered);
         tracing::info!(program = self.rendered.label, tier = "compiler", miss, elapsed = ?start.elapsed(), "program compiled");
         background::guard_exit();
-        Ok(Built { program: Arc::new(program?), key: self.key, first_launches: None })
+        compiled.map(|(program, warnings)| self.built(program, warnings))
+    }
+
+    fn built(&self, program: Program, warnings: Vec<Diagnostic>) -> Built {
+        Built { program: Arc::new(program), key: self.key.clone(), warnings, first_launches: None }
+    }
+
+    fn store(&self, built: &mut Built, disk: Disk, entry_lock: EntryLock) {
+        if self.device.quirks().compiles_at_first_launch {
+            built.first_launches = Some(Arc::new(FirstLaunches::new(self.rendered.kernels.len())));
+        }
+        let store = Store {
+            path: disk.entry_path(&self.rendered.name, &self.key),
+            disk,
+            limit: self.config.disk_limit,
+            entry_lock,
+            record: Record { program: self.rendered.label.clone(), key: self.key.clone() },
+            program: built.program.clone(),
+            first_launches: built.first_launches.clone(),
+            has_warned: self.tiers.has_warned.clone(),
+        };
+        store.start();
     }
 
     fn load_bundled(&self) -> Option<Program> {
-        let bundles = lock(&self.cache.bundles);
+        let bundles = lock(&self.tiers.bundles);
         let programs = bundles.iter().flat_map(|bundle| &bundle.programs);
         let binary = programs.rev().find(|stored| stored.record.key == self.key)?.binary.clone();
         drop(bundles);
@@ -128,7 +169,7 @@ impl Request<'_> {
         // SAFETY: the caller's promise.
         let program = unsafe { Program::with_binary(self.context, binary) }?;
         program.build(&self.rendered.flags)?;
-        // Some drivers find out only now, and there is still time to compile instead.
+        // Some drivers refuse a binary only when a kernel is made from it. Find out while compiling is still an option.
         self.rendered
             .kernels
             .iter()

@@ -40,7 +40,7 @@ pub(super) enum Command {
 impl Command {
     pub fn run(&self, directory: &Path) -> Result<Report> {
         let disk = Disk::new(directory);
-        let failed = |error| Error::file(disk.folder(), error);
+        let failed = |error| Error::io(disk.folder(), error);
         let entries = || disk.entries().map_err(failed);
         Ok(match self {
             Self::List => list(&entries()?),

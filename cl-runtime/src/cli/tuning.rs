@@ -8,8 +8,8 @@ use serde_json::{Value, json};
 
 use super::report::{Report, table};
 use crate::error::{Error, Result};
-use crate::tune::file::Entry;
-use crate::tune::store::{self, Store};
+use crate::tune::stored::format::Entry;
+use crate::tune::stored::store::{self, Store};
 use crate::tune::{Outcome, size};
 
 #[derive(Subcommand)]
@@ -40,12 +40,12 @@ impl Selection {
 
     fn files(&self, cache: impl FnOnce() -> Result<PathBuf>) -> Result<Vec<PathBuf>> {
         if let Some(file) = &self.file {
-            return fs::metadata(file).map(|_| vec![file.clone()]).map_err(|error| Error::file(file, error));
+            return fs::metadata(file).map(|_| vec![file.clone()]).map_err(|error| Error::io(file, error));
         }
         let folder = store::folder(&cache()?);
         let listing = match fs::read_dir(&folder) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-            listing => listing.map_err(|error| Error::file(&folder, error))?,
+            listing => listing.map_err(|error| Error::io(&folder, error))?,
         };
         let is_results = |path: &PathBuf| path.extension().is_some_and(|extension| extension == "json");
         let mut files: Vec<_> = listing.flatten().map(|file| file.path()).filter(is_results).collect();

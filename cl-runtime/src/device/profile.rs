@@ -1,4 +1,7 @@
 //! Device time per launch and copy.
+//!
+//! A profiling queue keeps each command's event until its times are read. Finished ones are read early, so that a
+//! long run does not fill the driver with events.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
@@ -102,7 +105,7 @@ impl Profile {
             }));
         }
         std::fs::write(&path, json!({"traceEvents": events}).to_string())
-            .map_err(|error| Error::file(path, error))
+            .map_err(|error| Error::io(path, error))
     }
 }
 
@@ -124,8 +127,12 @@ impl fmt::Display for Profile {
     }
 }
 
-/// A name, a variant and an event that is not read yet.
-type Command = (Arc<str>, Option<Arc<str>>, Arc<Event>);
+/// A command whose times are not read yet.
+struct Command {
+    name: Arc<str>,
+    variant: Option<Arc<str>>,
+    event: Arc<Event>,
+}
 
 pub(super) struct Recorder {
     device: Arc<str>,
@@ -147,11 +154,12 @@ impl Recorder {
     }
 
     pub fn add(&mut self, name: Arc<str>, variant: Option<Arc<str>>, event: Arc<Event>) {
-        self.pending.push_back((name, variant, event));
-        while self.pending.len() > MOST_PENDING
-            && self.pending[0].2.is_complete() == Ok(true)
-            && self.read_oldest().is_ok()
-        {}
+        self.pending.push_back(Command { name, variant, event });
+        while self.pending.len() > MOST_PENDING && self.pending[0].event.is_complete() == Ok(true) {
+            if self.read_oldest().is_err() {
+                break;
+            }
+        }
     }
 
     pub fn take(&mut self) -> Result<Profile> {
@@ -162,7 +170,7 @@ impl Recorder {
     }
 
     fn read_oldest(&mut self) -> Result<()> {
-        let Some((name, variant, event)) = self.pending.pop_front() else { return Ok(()) };
+        let Some(Command { name, variant, event }) = self.pending.pop_front() else { return Ok(()) };
         let (start, end) = event.wait().and_then(|()| event.times())?;
         let [start, duration] = [start, end.saturating_sub(start)].map(Duration::from_nanos);
         self.profile.entries.push(ProfileEntry {

@@ -1,13 +1,16 @@
-//! In-order queues.
+//! [`Queue`]: the user's handle on a command queue. `memory` adds the methods that copy.
+//!
+//! Dropping the last clone finishes the work. The [`DriverQueue`] may live on in the records of the buffers that it
+//! used, but it is marked as retired, so nothing waits for it again.
 
 use std::ffi::c_void;
 use std::fmt;
 use std::sync::{Arc, Mutex};
 
-use super::Device;
+use super::handle::Device;
 use super::profile::{Profile, Recorder};
 use crate::cache::background;
-use crate::driver::{Event, Stream};
+use crate::driver::{DriverQueue, Event};
 use crate::error::{Error, Result};
 use crate::sync::lock;
 
@@ -19,7 +22,7 @@ use crate::sync::lock;
 pub struct Queue(Arc<Owner>);
 
 struct Owner {
-    stream: Arc<Stream>,
+    driver_queue: Arc<DriverQueue>,
     recorder: Option<Mutex<Recorder>>,
     device: Device,
 }
@@ -27,19 +30,19 @@ struct Owner {
 impl Device {
     /// A new queue.
     pub fn queue(&self) -> Result<Queue> {
-        Ok(Queue::new(self, Stream::new(self.context()?, false)?, None))
+        Ok(Queue::new(self, DriverQueue::new(self.context()?, false)?, None))
     }
 
     /// A new queue that records the device time of each launch and copy. See [`Queue::take_profile`].
     pub fn profiling_queue(&self) -> Result<Queue> {
-        Ok(Queue::new(self, Stream::new(self.context()?, true)?, Some(Recorder::new(self.info()))))
+        Ok(Queue::new(self, DriverQueue::new(self.context()?, true)?, Some(Recorder::new(self.info()))))
     }
 }
 
 impl Queue {
-    fn new(device: &Device, stream: Stream, recorder: Option<Recorder>) -> Self {
+    fn new(device: &Device, queue: DriverQueue, recorder: Option<Recorder>) -> Self {
         Self(Arc::new(Owner {
-            stream: Arc::new(stream),
+            driver_queue: Arc::new(queue),
             recorder: recorder.map(Mutex::new),
             device: device.clone(),
         }))
@@ -52,12 +55,12 @@ impl Queue {
     /// `queue` must be valid.
     pub unsafe fn from_raw(device: &Device, queue: *mut c_void) -> Result<Self> {
         // SAFETY: the caller's promise.
-        Ok(Self::new(device, unsafe { Stream::retain(device.context()?, queue) }?, None))
+        Ok(Self::new(device, unsafe { DriverQueue::retain(device.context()?, queue) }?, None))
     }
 
     /// Its `cl_command_queue`, which lives as long as the queue.
     pub fn raw(&self) -> *mut c_void {
-        self.0.stream.raw()
+        self.0.driver_queue.raw()
     }
 
     /// The device that it feeds.
@@ -68,12 +71,12 @@ impl Queue {
 
     /// Starts the queued work, without waiting for it.
     pub fn flush(&self) -> Result<()> {
-        self.0.stream.flush()
+        self.0.driver_queue.flush()
     }
 
     /// Waits for all the queued work.
     pub fn finish(&self) -> Result<()> {
-        self.0.stream.finish()
+        self.0.driver_queue.finish()
     }
 
     /// Waits for a profiling queue's work, and takes its timings since the last call.
@@ -89,8 +92,8 @@ impl Queue {
     }
 
     #[inline]
-    pub(crate) fn stream(&self) -> &Arc<Stream> {
-        &self.0.stream
+    pub(crate) fn driver_queue(&self) -> &Arc<DriverQueue> {
+        &self.0.driver_queue
     }
 
     #[inline]
@@ -113,7 +116,7 @@ impl Queue {
 
 impl Drop for Owner {
     fn drop(&mut self) {
-        if let Err(error) = self.stream.retire() {
+        if let Err(error) = self.driver_queue.retire() {
             tracing::warn!(%error, "a queue could not be finished");
         }
         background::guard_exit();

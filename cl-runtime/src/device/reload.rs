@@ -1,14 +1,15 @@
 //! Hot reload: included files are read from disk again at each launch.
+//!
+//! A broken edit never fails a launch: the last good build stays, and the error is reported once.
 
 use std::any::TypeId;
 use std::collections::HashMap;
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use super::Device;
-use crate::cache::{Keep, SharedModule, VariantKey};
+use crate::cache::{SharedModule, VariantKey};
 use crate::error::{Error, Result};
-use crate::source::{Reading, Source};
+use crate::source::Rendered;
 use crate::sync::lock;
 
 #[derive(Default)]
@@ -28,53 +29,43 @@ struct Watched {
 /// What the files gave: a source with this fingerprint, or this error.
 type Edit = Result<[u128; 2]>;
 
-impl Device {
-    /// From now on, each launch reads the variant's included files from where they were at compile time, and
-    /// rebuilds it if they have changed. A broken edit keeps the last good build; its error goes to `tracing`
-    /// and [`take_reload_errors`](Self::take_reload_errors).
-    ///
-    /// # Safety
-    ///
-    /// Whatever those files come to hold must keep the promise of every `safe` kernel that includes them.
-    pub unsafe fn enable_hot_reload(&self) {
-        self.0.reload.is_on.store(true, Ordering::Relaxed);
+impl Reload {
+    pub fn turn_on(&self) {
+        self.is_on.store(true, Ordering::Relaxed);
     }
 
-    /// The errors of broken edits since the last call, each once.
-    pub fn take_reload_errors(&self) -> Vec<Error> {
-        std::mem::take(&mut lock(&self.0.reload.errors))
-    }
-
-    /// `None` when the embedded files are to be used: reloading is off, or no edit has built yet.
     #[inline]
-    pub(super) fn reloaded_module(
-        &self,
-        key: VariantKey<'_>,
-        describe: &dyn Fn() -> Result<Source>,
-    ) -> Option<Result<SharedModule>> {
-        if !self.0.reload.is_on.load(Ordering::Relaxed) {
-            return None;
-        }
-        describe().map(|source| self.reload(key, &source)).transpose()
+    pub fn is_on(&self) -> bool {
+        self.is_on.load(Ordering::Relaxed)
     }
 
-    fn reload(&self, (family, options): VariantKey<'_>, source: &Source) -> Option<SharedModule> {
-        let (reload, key) = (&self.0.reload, (family, options.to_vec()));
-        let mut watched = lock(&reload.variants).get(&key).cloned().unwrap_or_default();
-        let rendered = source.rendered(self.info(), Reading::FromDisk);
+    pub fn take_errors(&self) -> Vec<Error> {
+        std::mem::take(&mut lock(&self.errors))
+    }
+
+    /// The latest good build of a variant whose files now give `rendered`. `None` if no edit has built yet, so
+    /// that the embedded files are to be used.
+    pub fn module(
+        &self,
+        (family, options): VariantKey<'_>,
+        rendered: Result<Rendered>,
+        build: impl FnOnce(Rendered) -> Result<SharedModule>,
+    ) -> Option<SharedModule> {
+        let key = (family, options.to_vec());
+        let mut watched = lock(&self.variants).get(&key).cloned().unwrap_or_default();
         let edit: Edit = rendered.as_ref().map(|rendered| rendered.fingerprint()).map_err(Error::clone);
         if watched.broken.as_ref() == Some(&edit) {
             return watched.last_good;
         }
-        match rendered.and_then(|rendered| self.module_of(rendered, Keep::InMemory)) {
+        match rendered.and_then(build) {
             Ok(module) => watched = Watched { last_good: Some(module), broken: None },
             Err(error) => {
                 tracing::error!(%error, "an edit does not build, so the last good build stays");
-                lock(&reload.errors).push(error);
+                lock(&self.errors).push(error);
                 watched.broken = Some(edit);
             }
         }
-        lock(&reload.variants).insert(key, watched.clone());
+        lock(&self.variants).insert(key, watched.clone());
         watched.last_good
     }
 }

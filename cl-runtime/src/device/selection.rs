@@ -1,11 +1,13 @@
 //! Choosing a device.
+//!
+//! The choice depends on the devices' descriptions alone, so it is tested with made-up ones.
 
 use once_cell::sync::OnceCell;
 
-use super::Device;
+use super::handle::Device;
 use crate::driver;
 use crate::error::{Error, Result};
-use crate::info::{DeviceInfo, DeviceKind, Vendor};
+use crate::info::{DeviceInfo, DeviceKind};
 
 impl Device {
     /// Every device of every driver. It is an error, which says what to install, if there is none.
@@ -43,16 +45,12 @@ fn choose(devices: &[&DeviceInfo], wanted: &str) -> Result<usize> {
     };
     let strength = |device: &DeviceInfo| {
         let cycles = u64::from(device.compute_units) * u64::from(device.max_clock_mhz);
-        // An integrated GPU counts many small units, so the makers of separate cards come first.
-        let is_card = device.is_gpu() && matches!(device.vendor, Vendor::Nvidia | Vendor::Amd);
-        (
-            device.is_gpu(),
-            is_card,
-            device.vendor != Vendor::Oclgrind,
-            device.kind == DeviceKind::Other,
-            cycles,
-        )
+        let quirks = device.quirks();
+        let is_accelerator = device.kind == DeviceKind::Other;
+        // Compared from left to right.
+        (device.is_gpu(), quirks.is_likely_a_separate_card, !quirks.is_simulator, is_accelerator, cycles)
     };
+    // Reversed, because `max_by_key` gives the last of equals and the first is wanted.
     let candidates = devices.iter().enumerate().rev().filter(|(index, device)| fits(*index, device));
     candidates.max_by_key(|(_, device)| strength(device)).map(|(index, _)| index).ok_or_else(|| {
         Error::NoDevice {
@@ -69,6 +67,7 @@ fn choose(devices: &[&DeviceInfo], wanted: &str) -> Result<usize> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::info::Vendor;
 
     #[test]
     fn a_gpu_wins_unless_the_text_says_otherwise() {

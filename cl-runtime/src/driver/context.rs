@@ -1,19 +1,20 @@
-//! A context of one device.
+//! A context, used for one device even if it was imported with several.
 
 use std::ptr::null_mut;
 
 use cl3::context::CL_CONTEXT_PLATFORM;
 
+use super::loader::{DeviceId, Raw};
 use super::usm::Usm;
-use super::{DeviceId, Raw, oclgrind};
 use crate::error::Result;
-use crate::info::DeviceInfo;
+use crate::info::{DeviceInfo, Quirks};
 
 handle!(ContextHandle, clReleaseContext);
 
 pub(crate) struct Context {
     handle: ContextHandle,
     pub(super) id: DeviceId,
+    pub(super) quirks: Quirks,
     pub(super) usm: Option<Usm>,
 }
 
@@ -21,11 +22,11 @@ impl Context {
     pub fn new(id: DeviceId, info: &DeviceInfo) -> Result<Self> {
         let properties = [CL_CONTEXT_PLATFORM, id.platform as isize, 0];
         let raw = create!(clCreateContext(properties.as_ptr(), 1, &raw const id.device, None, null_mut()))?;
-        if oclgrind::is(id) {
-            // Destroying it would close the pool of whichever thread did so.
+        if info.quirks().needs_one_call_at_a_time {
+            // Never destroyed: that would close the pool that Oclgrind keeps for whichever thread did so.
             call!(clRetainContext(raw))?;
         }
-        Ok(Self { handle: ContextHandle(raw), id, usm: Usm::load(id, info) })
+        Ok(Self::own(raw, id, info))
     }
 
     /// # Safety
@@ -33,7 +34,11 @@ impl Context {
     /// `raw` must be a valid `cl_context` that holds the device.
     pub unsafe fn retain(raw: Raw, id: DeviceId, info: &DeviceInfo) -> Result<Self> {
         call!(clRetainContext(raw))?;
-        Ok(Self { handle: ContextHandle(raw), id, usm: Usm::load(id, info) })
+        Ok(Self::own(raw, id, info))
+    }
+
+    fn own(raw: Raw, id: DeviceId, info: &DeviceInfo) -> Self {
+        Self { handle: ContextHandle(raw), id, quirks: info.quirks(), usm: Usm::load(id, info) }
     }
 
     pub fn raw(&self) -> Raw {

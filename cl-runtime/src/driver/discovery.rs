@@ -1,24 +1,17 @@
-//! Lists the machine's devices.
+//! Lists the machine's devices, and asks each what it can do.
+//!
+//! A device that cannot describe itself is left out with a warning, so that one broken driver does not hide the others.
 
 use once_cell::sync::OnceCell;
 use opencl3::device::{self as cl, Device};
 use opencl3::error_codes::{CL_PLATFORM_NOT_FOUND_KHR, ClError};
 use opencl3::platform::{Platform, get_platforms};
 
-use super::{Raw, api, failure, oclgrind, turn, usm};
+use super::loader::{DeviceId, Raw, api};
+use super::status::failure;
+use super::{oclgrind, usm};
 use crate::error::{Error, Result};
 use crate::info::{DeviceInfo, DeviceKind, MemoryKind, Vendor};
-
-#[derive(Clone, Copy, PartialEq)]
-pub(crate) struct DeviceId {
-    pub platform: Raw,
-    pub device: Raw,
-}
-
-// SAFETY: platform and device ids name objects that any thread may use.
-unsafe impl Send for DeviceId {}
-// SAFETY: as for `Send`.
-unsafe impl Sync for DeviceId {}
 
 /// Every device, in the loader's order. It runs once: PoCL loses devices when threads look at the same time.
 pub(crate) fn discover() -> Result<&'static [(DeviceId, DeviceInfo)]> {
@@ -37,11 +30,13 @@ fn list_devices() -> Result<Vec<(DeviceId, DeviceInfo)>> {
         let name = platform.name().unwrap_or_default();
         for device in platform.get_devices(cl::CL_DEVICE_TYPE_ALL).unwrap_or_default() {
             let id = DeviceId { platform: platform.id(), device };
-            if name.contains("Oclgrind") {
-                oclgrind::found(id);
-            }
             match id.describe() {
-                Ok(info) => found.push((id, info)),
+                Ok(info) => {
+                    if info.quirks().needs_one_call_at_a_time {
+                        oclgrind::start_taking_turns(id);
+                    }
+                    found.push((id, info));
+                }
                 Err(error) => tracing::warn!(platform = name, %error, "skipping a device"),
             }
         }
@@ -86,7 +81,7 @@ impl DeviceId {
     }
 
     fn query_info(self) -> Result<DeviceInfo, ClError> {
-        let _turn = turn();
+        let _turn = oclgrind::turn();
         let (platform, device) = (Platform::new(self.platform), Device::new(self.device));
         let platform_name = platform.name()?;
         let vendor = vendor(&platform_name, device.vendor_id()?);

@@ -1,4 +1,4 @@
-//! Images and samplers.
+//! Images and samplers. An image is always copied whole, with its rows packed.
 
 use std::ffi::c_void;
 use std::ptr::{null, null_mut};
@@ -6,7 +6,11 @@ use std::ptr::{null, null_mut};
 use opencl3::memory as cl;
 use opencl3::types::{cl_image_desc, cl_image_format};
 
-use super::{Context, Event, Mem, Raw, Stream};
+use super::context::Context;
+use super::event::Event;
+use super::loader::Raw;
+use super::queue::DriverQueue;
+use super::storage::Mem;
 use crate::error::Result;
 
 /// A channel order and a channel type.
@@ -63,7 +67,7 @@ impl Context {
     }
 }
 
-impl Stream {
+impl DriverQueue {
     /// # Safety
     ///
     /// `size` must be the image's, and `host` writable for all its pixels until the event completes.

@@ -1,4 +1,6 @@
 //! Kernel objects: their limits, their arguments and their launch.
+//!
+//! A kernel object keeps its arguments between launches, and only one thread may set them, so those methods take `&mut`.
 
 use std::ffi::{CString, c_void};
 use std::ptr::{null, null_mut};
@@ -6,8 +8,12 @@ use std::ptr::{null, null_mut};
 use opencl3::error_codes::CL_INVALID_KERNEL_NAME;
 use opencl3::kernel as cl;
 
-use super::storage::at;
-use super::{Event, Program, Raw, Storage, Stream, check, failure};
+use super::event::Event;
+use super::loader::Raw;
+use super::program::Program;
+use super::queue::DriverQueue;
+use super::status::{check, failure};
+use super::storage::{Storage, at};
 use crate::error::Result;
 use crate::info::MemoryKind;
 
@@ -115,7 +121,7 @@ impl Kernel {
     #[inline]
     pub unsafe fn enqueue(
         &mut self,
-        stream: &Stream,
+        queue: &DriverQueue,
         global: &[usize],
         local: Option<&[usize; 3]>,
         wants_event: bool,
@@ -123,7 +129,7 @@ impl Kernel {
         let (dimensions, local) = (global.len() as u32, local.map_or(null(), |local| local.as_ptr()));
         let enqueue = |event| {
             call!(clEnqueueNDRangeKernel(
-                stream.raw(),
+                queue.raw(),
                 self.0,
                 dimensions,
                 null(),

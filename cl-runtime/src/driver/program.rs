@@ -1,4 +1,6 @@
 //! Building programs, from source or from binaries.
+//!
+//! Every build runs on a thread with a large stack, whatever the stack of the thread that asked for it.
 
 use std::ffi::CString;
 use std::ptr::null_mut;
@@ -8,7 +10,11 @@ use std::sync::{Arc, Mutex, MutexGuard, Weak};
 use opencl3::error_codes::{CL_INVALID_BINARY, CL_INVALID_BUILD_OPTIONS, CL_OUT_OF_HOST_MEMORY};
 use opencl3::program as cl;
 
-use super::{Context, DeviceId, Raw, Stream, failure};
+use super::context::Context;
+use super::loader::{DeviceId, Raw};
+use super::oclgrind;
+use super::queue::DriverQueue;
+use super::status::failure;
 use crate::error::Result;
 use crate::sync::lock;
 
@@ -20,14 +26,14 @@ handle!(ProgramHandle, clReleaseProgram);
 pub(crate) struct Program {
     handle: ProgramHandle,
     pub(super) id: DeviceId,
-    /// PoCL 3.1 aborts if one of the program's kernels ends while the binary is made. So there the streams that
+    /// PoCL 3.1 aborts if one of the program's kernels ends while the binary is made. So there the queues that
     /// have launched them are listed, until it is made. The lock also keeps two requests for the
     /// binary apart, which crash PoCL.
     launchers: Mutex<Launchers>,
     lists_launchers: AtomicBool,
 }
 
-type Launchers = Vec<Weak<Stream>>;
+type Launchers = Vec<Weak<DriverQueue>>;
 
 impl Program {
     /// A program that is not built yet. The drivers crash on an empty string, and on more than one.
@@ -68,16 +74,16 @@ impl Program {
         Self { lists_launchers: true.into(), ..self }
     }
 
-    /// Call before a launch on `stream`, and keep the result until the launch is enqueued.
+    /// Call before a launch on `queue`, and keep the result until the launch is enqueued.
     #[inline]
-    pub fn launch_turn(&self, stream: &Arc<Stream>) -> Option<MutexGuard<'_, Launchers>> {
-        let mut streams = self.lists_launchers.load(Ordering::Acquire).then(|| lock(&self.launchers))?;
-        if !streams.iter().any(|listed| listed.as_ptr() == Arc::as_ptr(stream)) {
-            // A stream is finished before it is dropped.
-            streams.retain(|listed| listed.strong_count() > 0);
-            streams.push(Arc::downgrade(stream));
+    pub fn launch_turn(&self, queue: &Arc<DriverQueue>) -> Option<MutexGuard<'_, Launchers>> {
+        let mut queues = self.lists_launchers.load(Ordering::Acquire).then(|| lock(&self.launchers))?;
+        if !queues.iter().any(|listed| listed.as_ptr() == Arc::as_ptr(queue)) {
+            // A queue is finished before it is dropped.
+            queues.retain(|listed| listed.strong_count() > 0);
+            queues.push(Arc::downgrade(queue));
         }
-        Some(streams)
+        Some(queues)
     }
 
     pub(super) fn raw(&self) -> Raw {
@@ -115,7 +121,7 @@ impl Program {
     /// The built program for its device. PoCL gives the same bytes ever after, whatever it compiles later.
     pub fn binary(&self) -> Result<Vec<u8>> {
         let mut launchers = lock(&self.launchers);
-        launchers.drain(..).filter_map(|stream| stream.upgrade()).try_for_each(|stream| stream.finish())?;
+        launchers.drain(..).filter_map(|queue| queue.upgrade()).try_for_each(|queue| queue.finish())?;
         // In an imported context of several devices, the answers have a slot for each.
         let slots = query!(u32, clGetProgramInfo(self.raw(), cl::CL_PROGRAM_NUM_DEVICES))? as usize;
         let ask = |name, answers: &mut [usize]| {
@@ -129,7 +135,7 @@ impl Program {
         };
         let (mut devices, mut sizes) = (vec![0; slots], vec![0; slots]);
         // Oclgrind writes the binary anew for each question, and other threads' calls can make it longer.
-        let _undisturbed = super::turn();
+        let _undisturbed = oclgrind::turn();
         ask(cl::CL_PROGRAM_DEVICES, &mut devices)?;
         ask(cl::CL_PROGRAM_BINARY_SIZES, &mut sizes)?;
         let mut binaries: Vec<Vec<u8>> = sizes.iter().map(|size| vec![0; *size]).collect();

@@ -1,4 +1,7 @@
-//! Allocating memory of every kind, and the commands that move its bytes.
+//! Allocating and freeing memory of every kind.
+//!
+//! The driver keeps a `cl_mem` until its commands are done. SVM and USM are bare addresses with no such guard, so
+//! freeing them is a separate, unsafe step.
 
 use std::ffi::c_void;
 use std::ops::Range;
@@ -8,8 +11,10 @@ use std::sync::Mutex;
 use opencl3::error_codes::{CL_INVALID_OPERATION, CL_MEM_OBJECT_ALLOCATION_FAILURE};
 use opencl3::memory as cl;
 
+use super::context::Context;
+use super::loader::Raw;
+use super::status::{check, failure};
 use super::usm::Usm;
-use super::{Context, Event, Raw, Stream, check, failure, oclgrind};
 use crate::error::Result;
 use crate::info::MemoryKind;
 use crate::sync::lock;
@@ -137,149 +142,6 @@ impl Context {
                 // SAFETY: the caller's promise.
                 check("clMemFreeINTEL", unsafe { (usm.free)(self.raw(), at(*address, 0)) })
             }
-        }
-    }
-}
-
-/// Enqueues a command whose last three parameters are a wait list and its event.
-macro_rules! enqueue {
-    ($function:ident($($argument:expr),*)) => {
-        Event::of(|event| call!($function($($argument,)* 0, null(), event)))
-    };
-}
-
-/// None of these commands blocks. Each needs a range that is not empty, and lies in storage of the stream's
-/// context which outlives the command; that is the first part of every `# Safety` below.
-impl Stream {
-    /// # Safety
-    ///
-    /// `host` must be writable for the range's length, and unused, until the event completes.
-    pub unsafe fn read(&self, from: &Storage, range: Range<usize>, host: *mut c_void) -> Result<Event> {
-        match from {
-            Storage::Object(mem) => {
-                enqueue!(clEnqueueReadBuffer(self.raw(), mem.0, 0, range.start, range.len(), host))
-            }
-            // SAFETY: the caller's promise.
-            Storage::Svm(address) | Storage::Usm(address, _) => unsafe {
-                self.copy_pointers(from, at(*address, range.start), host, range.len())
-            },
-        }
-    }
-
-    /// # Safety
-    ///
-    /// `host` must be readable for the range's length, and unchanged, until the event completes.
-    pub unsafe fn write(&self, to: &Storage, range: Range<usize>, host: *const c_void) -> Result<Event> {
-        match to {
-            Storage::Object(mem) => {
-                enqueue!(clEnqueueWriteBuffer(self.raw(), mem.0, 0, range.start, range.len(), host))
-                    .inspect(|_| oclgrind::mark_initialised(self, mem))
-            }
-            // SAFETY: the caller's promise.
-            Storage::Svm(address) | Storage::Usm(address, _) => unsafe {
-                self.copy_pointers(to, host, at(*address, range.start), range.len())
-            },
-        }
-    }
-
-    /// # Safety
-    ///
-    /// The target range must be in bounds too, and apart from the source.
-    pub unsafe fn copy(
-        &self,
-        from: &Storage,
-        range: Range<usize>,
-        to: &Storage,
-        start: usize,
-    ) -> Result<Event> {
-        match (from, to) {
-            (Storage::Object(from), Storage::Object(to)) => {
-                enqueue!(clEnqueueCopyBuffer(self.raw(), from.0, to.0, range.start, start, range.len())).inspect(|_| oclgrind::mark_initialised(self, to))
-            }
-            (Storage::Svm(source), Storage::Svm(target))
-            // SAFETY: the caller's promise.
-            | (Storage::Usm(source, _), Storage::Usm(target, _)) => unsafe {
-                self.copy_pointers(from, at(*source, range.start), at(*target, start), range.len())
-            },
-            _ => Err(failure("copying between families of memory", CL_INVALID_OPERATION)),
-        }
-    }
-
-    unsafe fn copy_pointers(
-        &self,
-        family: &Storage,
-        from: *const c_void,
-        to: *mut c_void,
-        bytes: usize,
-    ) -> Result<Event> {
-        let Storage::Usm(_, usm) = family else {
-            return enqueue!(clEnqueueSVMMemcpy(self.raw(), 0, to, from, bytes));
-        };
-        Event::of(|event| {
-            // SAFETY: the callers' promises cover both ranges.
-            check("clEnqueueMemcpyINTEL", unsafe {
-                (usm.copy)(self.raw(), 0, to, from, bytes, 0, null(), event)
-            })
-        })
-    }
-
-    /// # Safety
-    ///
-    /// `pattern` must be readable for `size` bytes: a power of two up to 128 that divides both ends of the range.
-    pub unsafe fn fill(
-        &self,
-        to: &Storage,
-        range: Range<usize>,
-        pattern: *const c_void,
-        size: usize,
-    ) -> Result<Event> {
-        let (queue, start, bytes) = (self.raw(), range.start, range.len());
-        match to {
-            Storage::Object(mem) => enqueue!(clEnqueueFillBuffer(queue, mem.0, pattern, size, start, bytes))
-                .inspect(|_| oclgrind::mark_initialised(self, mem)),
-            Storage::Svm(address) => {
-                enqueue!(clEnqueueSVMMemFill(queue, at(*address, start), pattern, size, bytes))
-            }
-            Storage::Usm(address, usm) => Event::of(|event| {
-                // SAFETY: the caller's promise.
-                let status =
-                    unsafe { (usm.fill)(queue, at(*address, start), pattern, size, bytes, 0, null(), event) };
-                check("clEnqueueMemFillINTEL", status)
-            }),
-        }
-    }
-
-    /// Gives the range's host address, which is usable once the event completes.
-    ///
-    /// # Safety
-    ///
-    /// The storage must not be device USM.
-    pub unsafe fn map(&self, storage: &Storage, range: Range<usize>, writes: bool) -> Result<(usize, Event)> {
-        let (queue, start, bytes) = (self.raw(), range.start, range.len());
-        let flags = cl::CL_MAP_READ | if writes { cl::CL_MAP_WRITE } else { 0 };
-        let mut host = storage.address().map_or(0, |address| address + start);
-        let event = match storage {
-            Storage::Object(mem) => Event::of(|event| {
-                host = create!(clEnqueueMapBuffer(queue, mem.0, 0, flags, start, bytes, 0, null(), event))?
-                    as usize;
-                Ok(())
-            }),
-            Storage::Svm(_) => enqueue!(clEnqueueSVMMap(queue, 0, flags, at(host, 0), bytes)),
-            Storage::Usm(..) => self.marker(),
-        };
-        Ok((host, event?))
-    }
-
-    /// # Safety
-    ///
-    /// `host` must have come from `map` on this storage, and must not be used again.
-    pub unsafe fn unmap(&self, storage: &Storage, host: usize) -> Result<()> {
-        match storage {
-            Storage::Object(mem) => {
-                enqueue!(clEnqueueUnmapMemObject(self.raw(), mem.0, at(host, 0))).map(drop)
-            }
-            Storage::Svm(_) => enqueue!(clEnqueueSVMUnmap(self.raw(), at(host, 0))).map(drop),
-            Storage::Usm(..) => Ok(()),
         }
     }
 }

@@ -4,7 +4,7 @@
 
 use std::ffi::{CStr, c_void};
 
-use super::{DeviceId, Raw};
+use super::loader::{DeviceId, Raw};
 use crate::info::DeviceInfo;
 
 pub(super) const EXTENSION: &str = "cl_intel_unified_shared_memory";

@@ -3,7 +3,7 @@
 //! Other modules read a named field and never ask who made the device, so each workaround has one reason on record,
 //! and a test can switch it on without the hardware.
 
-use super::{DeviceInfo, Vendor};
+use super::description::{DeviceInfo, Vendor};
 
 /// How a driver departs from what the specification leads one to expect. The default has no quirk.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -18,19 +18,33 @@ pub(crate) struct Quirks {
     pub aborts_on_binary_during_launch: bool,
     /// NVIDIA's figure for a kernel's largest work-group is often lower than what the kernel can run with.
     pub understates_kernel_work_group: bool,
+    /// Oclgrind is not thread-safe, and keeps state for each thread that calls it.
+    pub needs_one_call_at_a_time: bool,
+    /// After a write, copy or fill, Oclgrind takes the rest of the buffer for uninitialised.
+    pub forgets_what_is_initialised: bool,
+    /// Oclgrind interprets kernels, so any other device is faster, whatever figures it gives.
+    pub is_simulator: bool,
+    /// An integrated GPU counts many small compute units, so the makers of separate cards are preferred by name.
+    pub is_likely_a_separate_card: bool,
 }
 
-impl Quirks {
-    #[inline]
-    pub(super) fn of(device: &DeviceInfo) -> Self {
-        let is_pocl = device.vendor == Vendor::Pocl;
-        let is_nvidia = device.vendor == Vendor::Nvidia;
-        Self {
-            needs_image_feature_macro: is_pocl && device.images,
+impl DeviceInfo {
+    /// The decisions that depend on its driver. Once this is inlined, only the field that is read is computed.
+    #[inline(always)]
+    pub(crate) fn quirks(&self) -> Quirks {
+        let is_pocl = self.vendor == Vendor::Pocl;
+        let is_nvidia = self.vendor == Vendor::Nvidia;
+        let is_oclgrind = self.vendor == Vendor::Oclgrind;
+        Quirks {
+            needs_image_feature_macro: is_pocl && self.images,
             miscompiles_misaligned_doubles: is_nvidia,
             compiles_at_first_launch: is_pocl,
             aborts_on_binary_during_launch: is_pocl,
             understates_kernel_work_group: is_nvidia,
+            needs_one_call_at_a_time: is_oclgrind,
+            forgets_what_is_initialised: is_oclgrind,
+            is_simulator: is_oclgrind,
+            is_likely_a_separate_card: self.is_gpu() && matches!(self.vendor, Vendor::Nvidia | Vendor::Amd),
         }
     }
 }

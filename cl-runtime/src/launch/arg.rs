@@ -1,15 +1,16 @@
 //! One argument of a launch.
+//!
+//! An argument borrows what it passes, and names its type without building a layout, so making one allocates nothing.
 
 use std::any::TypeId;
 use std::ffi::c_void;
 use std::fmt;
 
-use super::Indirect;
+use super::indirect::Indirect;
 use crate::error::Result;
-use crate::memory::Access;
 use crate::memory::allocation::Region;
 use crate::memory::ordering::Use;
-use crate::memory::{DeviceSlice, Image, Local, Pixel, Sampler};
+use crate::memory::{Access, DeviceSlice, Image, Local, Pixel, Sampler};
 use crate::source::Space;
 use crate::types::{ClType, Layout, Records};
 

@@ -3,31 +3,30 @@
 use std::ffi::c_void;
 use std::ptr::null;
 
-use super::Indirect;
 use super::arg::{Arg, ArgKind};
-use crate::cache::module::{Instance, Stamp};
+use super::indirect::Indirect;
+use super::kernel_objects::{ArgumentId, KernelObject};
 use crate::device::Queue;
 use crate::driver::{self, Mem, Storage};
 use crate::error::Result;
 use crate::memory::allocation::Region;
-use crate::source::Kernel;
-use crate::source::ParamKind;
+use crate::source::{Kernel, ParamKind};
 use crate::types::layout::Shape;
 
 /// Sets every argument. Returns the sub-buffers that it made, which must outlive the enqueue.
 ///
 /// # Safety
 ///
-/// `instance` must be of `declaration`, and each argument must have its parameter's kind and type.
+/// `object` must be of `declaration`, and each argument must have its parameter's kind and type.
 #[inline]
 pub(super) unsafe fn arguments(
-    instance: &mut Instance,
+    object: &mut KernelObject,
     queue: &Queue,
     declaration: &Kernel,
     args: &[Arg<'_>],
 ) -> Result<Vec<Mem>> {
     let mut binder = Binder {
-        instance,
+        object,
         index: 0,
         span: 0,
         is_generated: declaration.is_generated(),
@@ -43,7 +42,7 @@ pub(super) unsafe fn arguments(
         unsafe { binder.argument(&param.kind, &arg.kind, queue) }
             .map_err(|error| error.during(format_args!("argument `{}`", param.name)))?;
     }
-    let Instance { kernel, hidden, .. } = binder.instance;
+    let KernelObject { kernel, hidden, .. } = binder.object;
     // SAFETY: a kernel that has hidden words takes them last, as a struct of this many `ulong`s.
     hidden.send(|words| unsafe {
         kernel.set(binder.index as u32, size_of_val(words), words.as_ptr().cast())
@@ -55,10 +54,10 @@ pub(super) unsafe fn arguments(
 }
 
 struct Binder<'a> {
-    instance: &'a mut Instance,
-    /// Of the C function's next parameter.
+    object: &'a mut KernelObject,
+    /// The index of the C function's next parameter.
     index: usize,
-    /// Of the next slice or local array.
+    /// The index of the next slice or local array.
     span: usize,
     is_generated: bool,
     sub_buffers: Vec<Mem>,
@@ -76,12 +75,12 @@ impl Binder<'_> {
                 (ParamKind::Value(layout), &ArgKind::Value { data, size, .. }) => {
                     // A struct may have padding, which must not be read.
                     let is_plain = matches!(layout.0, Shape::Scalar(_) | Shape::Vector(..) | Shape::Enum(..));
-                    let stamp = is_plain.then(|| stamp_of(data, size)).flatten();
-                    self.next(stamp, |kernel, index| kernel.set(index, size, data))
+                    let id = is_plain.then(|| id_of_value(data, size)).flatten();
+                    self.next(id, |kernel, index| kernel.set(index, size, data))
                 }
                 (_, ArgKind::Number { bytes, size }) => {
-                    let stamp = Some([u64::from_ne_bytes(*bytes), 0]);
-                    self.next(stamp, |kernel, index| kernel.set(index, *size, bytes.as_ptr().cast()))
+                    let id = Some([u64::from_ne_bytes(*bytes), 0]);
+                    self.next(id, |kernel, index| kernel.set(index, *size, bytes.as_ptr().cast()))
                 }
                 (_, ArgKind::Image { region, .. }) => self.memory(region, 0),
                 (_, ArgKind::Sampler(sampler)) => {
@@ -127,7 +126,7 @@ impl Binder<'_> {
 
     #[inline]
     fn span(&mut self, offset: usize, len: usize) {
-        self.instance.hidden.set_span(self.span, offset, len);
+        self.object.hidden.set_span(self.span, offset, len);
         self.span += 1;
     }
 
@@ -136,25 +135,26 @@ impl Binder<'_> {
     /// As for the driver's `set_storage`.
     #[inline]
     unsafe fn memory(&mut self, region: &Region, offset: usize) -> Result<()> {
-        // By its id, since a new allocation may get the handle or address of a freed one.
-        let stamp = Some([region.allocation.id, offset as u64]);
+        // By the allocation's id, since a new allocation may get the handle or address of a freed one.
+        let id = Some([region.allocation.id, offset as u64]);
         // SAFETY: the caller's promise.
-        self.next(stamp, |kernel, index| unsafe { kernel.set_storage(index, region.storage(), offset) })
+        self.next(id, |kernel, index| unsafe { kernel.set_storage(index, region.storage(), offset) })
     }
 
-    /// Sets the next parameter, unless it has the argument of this stamp already.
+    /// Sets the next parameter, unless it has the argument with this id already.
     #[inline(always)]
     fn next(
         &mut self,
-        stamp: Option<Stamp>,
+        id: Option<ArgumentId>,
         set: impl FnOnce(&mut driver::Kernel, u32) -> Result<()>,
     ) -> Result<()> {
-        let (index, Instance { kernel, stamps, .. }) = (self.index, &mut *self.instance);
+        let (index, KernelObject { kernel, arguments, .. }) = (self.index, &mut *self.object);
         self.index += 1;
-        if stamp.is_none() || stamps[index] != stamp {
-            stamps[index] = None;
+        if id.is_none() || arguments[index] != id {
+            // If the call fails, what the parameter holds is unknown.
+            arguments[index] = None;
             set(kernel, index as u32)?;
-            stamps[index] = stamp;
+            arguments[index] = id;
         }
         Ok(())
     }
@@ -166,10 +166,10 @@ impl Binder<'_> {
 ///
 /// `data` must point to `size` initialised bytes.
 #[inline]
-unsafe fn stamp_of(data: *const c_void, size: usize) -> Option<Stamp> {
-    let mut stamp = [0; 2];
+unsafe fn id_of_value(data: *const c_void, size: usize) -> Option<ArgumentId> {
+    let mut id = [0; 2];
     // SAFETY: the caller's promise.
     let bytes = unsafe { std::slice::from_raw_parts(data.cast::<u8>(), size) };
-    bytemuck::bytes_of_mut(&mut stamp).get_mut(..size)?.copy_from_slice(bytes);
-    Some(stamp)
+    bytemuck::bytes_of_mut(&mut id).get_mut(..size)?.copy_from_slice(bytes);
+    Some(id)
 }

@@ -8,8 +8,7 @@ use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
 use crate::memory::Access;
 use crate::memory::allocation::Region;
-use crate::source::{Mutability, ParamKind};
-use crate::source::{Param, Space};
+use crate::source::{Mutability, Param, ParamKind, Space};
 
 /// Whether the launch's tables fit in constant memory together, which settles [`Space::Auto`].
 #[inline]

@@ -1,8 +1,9 @@
 //! The work-items of a launch.
-
-use opencl3::error_codes::{CL_INVALID_WORK_GROUP_SIZE, CL_OUT_OF_RESOURCES};
+//!
+//! A grid reaches the driver only if every one of its items will run. An empty grid is no error, and runs nothing.
 
 use crate::cache::module::CompiledKernel;
+use crate::driver::Refusal;
 use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
 
@@ -181,8 +182,7 @@ impl Range {
     /// Names the kernel in a launch's error, and the limit behind it if there is one.
     #[cold]
     pub fn explain(&self, error: Error, kernel: &CompiledKernel) -> Error {
-        let is_about_size =
-            matches!(error.driver_code(), Some(CL_INVALID_WORK_GROUP_SIZE | CL_OUT_OF_RESOURCES));
+        let is_about_size = Refusal::of(&error) == Some(Refusal::LaunchSize);
         let limit =
             self.local.filter(|_| is_about_size).and_then(|local| check_kernel_limit(local, kernel).err());
         match error {

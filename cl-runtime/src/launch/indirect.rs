@@ -1,4 +1,6 @@
 //! Memory that a kernel reaches through pointers.
+//!
+//! Neither the driver nor the ordering between queues can see such memory in the arguments, so the user names it.
 
 use std::fmt;
 use std::sync::Arc;
@@ -7,9 +9,8 @@ use crate::device::{Device, Queue};
 use crate::driver::Kernel;
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;
-use crate::memory::Access;
-use crate::memory::DeviceSlice;
 use crate::memory::ordering::Use;
+use crate::memory::{Access, DeviceSlice};
 use crate::sync::lock;
 use crate::types::ClType;
 
@@ -84,9 +85,9 @@ impl<'a> Indirect<'a> {
             }
         }
         if any().next().is_some() {
-            let mut roaming = lock(&queue.device().0.roaming_streams);
-            roaming.retain(|stream| !stream.is_retired() && !Arc::ptr_eq(stream, queue.stream()));
-            roaming.push(queue.stream().clone());
+            let mut queues = lock(&queue.device().0.queues_reaching_any_usm);
+            queues.retain(|other| !other.is_retired() && !Arc::ptr_eq(other, queue.driver_queue()));
+            queues.push(queue.driver_queue().clone());
         }
         Ok(())
     }

@@ -4,10 +4,8 @@
 
 use super::arg::{Arg, ArgKind};
 use super::indirect::Indirect;
-use crate::memory::Access;
-use crate::memory::{DeviceSlice, Image, Local, Pixel, Sampler};
-use crate::source::{Mutability, ParamKind};
-use crate::source::{Param, Space};
+use crate::memory::{Access, DeviceSlice, Image, Local, Pixel, Sampler};
+use crate::source::{Mutability, Param, ParamKind, Space};
 use crate::types::{ClEnum, ClType, Layout, Tag};
 
 /// # Safety

@@ -1,8 +1,13 @@
 //! Programs built from a run-time description.
+//!
+//! No Rust signature vouches for the arguments here, so their kinds and types are checked at each launch.
 
 use std::fmt;
 
-use super::{Arg, IntoGrid, checks};
+use super::arg::Arg;
+use super::checks;
+use super::enqueue::launch;
+use super::grid::IntoGrid;
 use crate::cache::{Bundle, Keep, SharedModule};
 use crate::device::{Device, Queue};
 use crate::error::{Error, Result, suggestion};
@@ -52,7 +57,7 @@ impl Program {
         };
         checks::types(found, args)?;
         // SAFETY: the arguments were just checked, and the caller vouches for the kernel.
-        unsafe { super::launch(queue, &self.module, found, grid.into_grid(), args) }
+        unsafe { launch(queue, &self.module, found, grid.into_grid(), args) }
     }
 }
 

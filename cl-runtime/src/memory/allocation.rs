@@ -1,10 +1,12 @@
 //! One allocation on a device, and ranges of it.
+//!
+//! Buffers, views and mapping guards all hold a [`Region`], so the memory is freed only when the last of them is gone.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
-use super::ordering::Usage;
+use super::usage::Usage;
 use crate::device::Device;
 use crate::driver::Storage;
 use crate::error::{Error, Result};
@@ -87,14 +89,18 @@ impl Allocation {
         if self.storage.address().is_none() {
             return Ok(());
         }
-        let roaming =
-            if self.kind.is_usm() { lock(&self.device.0.roaming_streams).clone() } else { Vec::new() };
+        // A kernel that may reach any USM is in no allocation's record.
+        let unlisted = if self.kind.is_usm() {
+            lock(&self.device.0.queues_reaching_any_usm).clone()
+        } else {
+            Vec::new()
+        };
         usage
-            .streams()
-            .chain(&roaming)
-            .filter(|stream| !stream.is_retired())
-            .try_for_each(|stream| stream.finish())?;
-        // SAFETY: every stream that used the memory has finished, and this was the last reference to it.
+            .queues()
+            .chain(&unlisted)
+            .filter(|queue| !queue.is_retired())
+            .try_for_each(|queue| queue.finish())?;
+        // SAFETY: every queue that used the memory has finished, and this was the last reference to it.
         unsafe { self.device.context()?.free(&self.storage) }
     }
 }

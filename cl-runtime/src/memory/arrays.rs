@@ -2,7 +2,8 @@
 
 use ndarray::{Array, ArrayRef, Dimension, IntoDimension};
 
-use super::{Buffer, DeviceSlice};
+use super::buffer::Buffer;
+use super::slice::DeviceSlice;
 use crate::device::Queue;
 use crate::error::{Error, Result};
 use crate::types::ClType;

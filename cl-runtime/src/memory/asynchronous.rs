@@ -5,8 +5,10 @@ use std::pin::Pin;
 use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll, Waker};
 
+use super::buffer::Buffer;
 use super::copies::{Pending, reserve};
-use super::{Buffer, DeviceSlice, Pinned};
+use super::pinned::Pinned;
+use super::slice::DeviceSlice;
 use crate::device::Queue;
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;

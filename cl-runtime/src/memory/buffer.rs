@@ -1,16 +1,18 @@
 //! Owned device memory.
+//!
+//! Every buffer is filled before a user gets it, so no kernel and no download ever sees uninitialised memory.
 
 use std::ffi::c_void;
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use super::DeviceSlice;
 use super::access::Access;
 use super::allocation::{Region, checked_size};
 use super::ordering::ordered;
+use super::slice::DeviceSlice;
 use crate::device::{Device, Queue};
-use crate::driver::{Mem, Point, Storage};
+use crate::driver::{Mem, QueuePosition, Storage};
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;
 use crate::types::ClType;
@@ -95,7 +97,7 @@ impl Queue {
         let Storage::Object(mem) = region.storage() else {
             return Err(Error::argument("the buffer", "SVM and USM have no `cl_mem`; use `device_ptr`"));
         };
-        ordered(self, &mut [(region, access)], || Ok(mem.raw()), |_| Point::Tail)
+        ordered(self, &mut [(region, access)], || Ok(mem.raw()), |_| QueuePosition::End)
     }
 }
 

@@ -1,14 +1,16 @@
 //! Copies and fills. Those that borrow host memory block until they are done with it.
+//!
+//! Every command goes through [`Queue::start`], which checks the device, orders it among the queues and profiles it.
 
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use super::DeviceSlice;
 use super::access::Access;
 use super::allocation::Region;
 use super::ordering::{Use, ordered};
+use super::slice::DeviceSlice;
 use crate::device::Queue;
-use crate::driver::{Event, Point};
+use crate::driver::{Event, QueuePosition};
 use crate::error::{Error, Result};
 use crate::types::ClType;
 
@@ -86,7 +88,8 @@ impl Queue {
     /// As for the driver's `fill`.
     unsafe fn fill_pattern(&self, target: &Region, pattern: *const c_void, size: usize) -> Result<()> {
         // SAFETY: the caller's promise.
-        let fill = || unsafe { self.stream().fill(target.storage(), target.range.clone(), pattern, size) };
+        let fill =
+            || unsafe { self.driver_queue().fill(target.storage(), target.range.clone(), pattern, size) };
         self.start("fill", &mut [(target, Access::Write)], fill).map(drop)
     }
 
@@ -94,7 +97,12 @@ impl Queue {
     fn copy_region(&self, source: &Region, target: &Region) -> Result<()> {
         // SAFETY: regions are in bounds, and the callers' are equally long and apart.
         let copy = || unsafe {
-            self.stream().copy(source.storage(), source.range.clone(), target.storage(), target.range.start)
+            self.driver_queue().copy(
+                source.storage(),
+                source.range.clone(),
+                target.storage(),
+                target.range.start,
+            )
         };
         self.start("copy", &mut [(source, Access::Read), (target, Access::Write)], copy).map(drop)
     }
@@ -111,7 +119,8 @@ impl Queue {
         check_lengths("read", source.len(), len)?;
         let source = source.region();
         // SAFETY: the caller's promise, for a length that equals the region's.
-        let read = || unsafe { self.stream().read(source.storage(), source.range.clone(), host.cast()) };
+        let read =
+            || unsafe { self.driver_queue().read(source.storage(), source.range.clone(), host.cast()) };
         self.start("read", &mut [(source, Access::Read)], read)
     }
 
@@ -127,7 +136,8 @@ impl Queue {
         check_lengths("write", len, target.len())?;
         let target = target.region();
         // SAFETY: the caller's promise, for a length that equals the region's.
-        let write = || unsafe { self.stream().write(target.storage(), target.range.clone(), host.cast()) };
+        let write =
+            || unsafe { self.driver_queue().write(target.storage(), target.range.clone(), host.cast()) };
         self.start("write", &mut [(target, Access::Write)], write)
     }
 
@@ -145,7 +155,7 @@ impl Queue {
             return Ok(None);
         }
         let enqueue = || enqueue().map(Arc::new);
-        let event = ordered(self, uses, enqueue, |event| Point::Command(event.clone()))?;
+        let event = ordered(self, uses, enqueue, |event| QueuePosition::Command(event.clone()))?;
         self.record_copy(name, &event);
         Ok(Some(event))
     }

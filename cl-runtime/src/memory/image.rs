@@ -4,10 +4,10 @@ use std::any::type_name;
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::Pixel;
 use super::access::Access;
 use super::allocation::{Region, checked_size};
 use super::copies::{check_lengths, reserve};
+use super::pixel::Pixel;
 use crate::device::{Device, Queue};
 use crate::driver::{Mem, Storage};
 use crate::error::{Error, Result};
@@ -105,8 +105,9 @@ impl Queue {
     pub fn write_image<P: Pixel, const D: usize>(&self, image: &mut Image<P, D>, pixels: &[P]) -> Result<()> {
         check_lengths("write_image", pixels.len(), image.pixels())?;
         // SAFETY: `pixels` is as long as the image, and borrowed until the wait ends the copy.
-        let write =
-            || unsafe { self.stream().write_image(image.mem(), extents(image.size), pixels.as_ptr().cast()) };
+        let write = || unsafe {
+            self.driver_queue().write_image(image.mem(), extents(image.size), pixels.as_ptr().cast())
+        };
         self.wait(self.start("write", &mut [(&image.region, Access::Write)], write)?)
     }
 
@@ -116,7 +117,7 @@ impl Queue {
         let host = pixels.as_mut_ptr().cast();
         // SAFETY: the vector has room for the image, and the wait ends the copy. Then it is all written.
         unsafe {
-            let read = || self.stream().read_image(image.mem(), extents(image.size), host);
+            let read = || self.driver_queue().read_image(image.mem(), extents(image.size), host);
             self.wait(self.start("read", &mut [(&image.region, Access::Read)], read)?)?;
             pixels.set_len(image.pixels());
         }

@@ -1,13 +1,17 @@
 //! Device memory seen as a host slice.
+//!
+//! A guard borrows the memory, so Rust keeps conflicting commands away while it lives. Since a guard can be forgotten,
+//! the allocation records each mapping too, and ends it at the next conflicting use.
 
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use super::DeviceSlice;
 use super::access::Access;
 use super::allocation::Region;
-use super::ordering::{Mapping, admit};
+use super::ordering::admit;
+use super::slice::DeviceSlice;
+use super::usage::Mapping;
 use crate::device::Queue;
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;
@@ -40,7 +44,8 @@ impl Queue {
     }
 }
 
-// A guard's borrow must last until it is dropped, or a later command would take it for a forgotten one.
+// These empty destructors make the borrow last until the guard is dropped. Without them the borrow checker would
+// allow a conflicting command while the guard exists, and that command would end the mapping as a forgotten one.
 impl<T> Drop for Mapped<'_, T> {
     fn drop(&mut self) {}
 }
@@ -70,20 +75,20 @@ impl<T: ClType> Guard<T> {
         if region.range.is_empty() {
             return Ok(guard(align_of::<T>()));
         }
-        let (mut usage, _) = admit(queue, &region.allocation, &[(region, access)])?;
+        let mut usage = admit(queue, &region.allocation, &[(region, access)])?;
         // Some drivers know a mapping by its address alone, so readers of one range share one.
         let (host, ready) = match usage.mappings.iter_mut().find(|mapping| mapping.range == region.range) {
             Some(shared) => {
-                let ready = shared.stream.marker()?;
+                let ready = shared.queue.marker()?;
                 shared.guards += 1;
                 (shared.host, ready)
             }
             None => {
-                let (range, stream) = (region.range.clone(), queue.stream().clone());
+                let (range, queue) = (region.range.clone(), queue.driver_queue().clone());
                 // SAFETY: the range is in bounds and not empty, and the memory is not device USM.
                 let (host, ready) =
-                    unsafe { stream.map(region.storage(), range.clone(), access == Access::Write) }?;
-                usage.mappings.push(Mapping { range, access, host, stream, guards: 1 });
+                    unsafe { queue.map(region.storage(), range.clone(), access == Access::Write) }?;
+                usage.mappings.push(Mapping { range, access, host, queue, guards: 1 });
                 (host, ready)
             }
         };
@@ -112,7 +117,7 @@ impl<T> Drop for Guard<T> {
         };
         usage.mappings[index].guards -= 1;
         if usage.mappings[index].guards == 0
-            && let Err(error) = usage.unmap(index, self.region.storage(), self.queue.stream())
+            && let Err(error) = usage.unmap(index, self.region.storage(), self.queue.driver_queue())
         {
             tracing::warn!(%error, "memory could not be unmapped");
         }

@@ -1,4 +1,7 @@
 //! Memory of every kind, and the queue's methods that move it.
+//!
+//! Commands run later than the calls that enqueue them, when Rust's borrows have ended. So each allocation records its
+//! uses (`usage`), and every command is ordered by those records (`ordering`). The user never handles an event.
 
 mod access;
 pub(crate) mod allocation;
@@ -8,35 +11,22 @@ mod asynchronous;
 mod buffer;
 mod copies;
 mod image;
+mod local;
 mod mapping;
 pub(crate) mod ordering;
 mod pinned;
 mod pixel;
 mod sampler;
 mod slice;
-
-use std::marker::PhantomData;
+mod usage;
 
 pub(crate) use access::Access;
 pub use asynchronous::{HostMemory, Rejected, Transfer};
 pub use buffer::Buffer;
 pub use image::{Image, Image1d, Image2d, Image3d};
+pub use local::Local;
 pub use mapping::{Mapped, MappedMut};
 pub use pinned::Pinned;
 pub use pixel::{Normalized, Pixel};
 pub use sampler::{Addressing, Filter, Sampler};
 pub use slice::{DeviceSlice, View, ViewMut};
-
-/// An array in each work-group's local memory: `__local T*` in the kernel. It starts uninitialised.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Local<T> {
-    pub(crate) elements: usize,
-    element: PhantomData<fn() -> T>,
-}
-
-impl<T> Local<T> {
-    /// An array of this many elements, not bytes.
-    pub const fn new(elements: usize) -> Self {
-        Self { elements, element: PhantomData }
-    }
-}

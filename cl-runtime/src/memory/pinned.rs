@@ -1,4 +1,6 @@
 //! Page-locked host memory.
+//!
+//! OpenCL has no call for it. Drivers pin a buffer that is allocated on the host, so this is such a buffer, kept mapped.
 
 use std::fmt;
 use std::ops::{Deref, DerefMut};

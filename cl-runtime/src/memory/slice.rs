@@ -1,4 +1,6 @@
 //! Ranges of device memory, borrowed as slices are.
+//!
+//! A view's range is checked when it is made, so every range that reaches a driver is in bounds and aligned.
 
 use std::fmt;
 use std::marker::PhantomData;

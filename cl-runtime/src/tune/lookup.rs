@@ -1,7 +1,7 @@
 //! Finds a stored winner, without touching the device.
 
-use super::file::Entry;
 use super::size::{self, ProblemSize};
+use super::stored::format::Entry;
 use super::tuner::Tuner;
 use crate::error::Result;
 use crate::variant::Variant;

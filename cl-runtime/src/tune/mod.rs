@@ -1,27 +1,18 @@
 //! Finds the fastest variant that gives the right answer, and remembers it. Start at [`Tuner`].
 
+// `search` chooses what to try, `timing` checks and times it, `stored` keeps the results and `report` shows them.
+// `tuner` holds the settings; `lookup`, `session` and `run` put the parts together.
+//
 // As in the crate, each module imports only from those above it.
 pub(crate) mod size;
-
-mod outputs;
 
 mod search;
 
 mod report;
 
-mod plot;
+mod timing;
 
-mod lock;
-
-pub(crate) mod file;
-
-pub(crate) mod store;
-
-mod candidates;
-
-mod journal;
-
-mod stopwatch;
+pub(crate) mod stored;
 
 mod tuner;
 
@@ -31,8 +22,8 @@ mod session;
 
 mod run;
 
-pub use outputs::Outputs;
-pub use report::{Outcome, Progress, Trial, Tuning};
-pub use search::{Search, Strategy};
+pub use report::results::{Outcome, Progress, Trial, Tuning};
+pub use search::proposals::{Search, Strategy};
 pub use size::ProblemSize;
+pub use timing::outputs::Outputs;
 pub use tuner::Tuner;

@@ -1,17 +1,21 @@
 //! From a tuner's settings to a finished search.
+//!
+//! A search that is stored and finished runs nothing. Any other takes its problem's lock first, because two searches on one
+//! device would spoil each other's timings.
 
 use std::time::Duration;
 
-use super::candidates::Candidates;
-use super::file::Entry;
-use super::journal::Journal;
 use super::lookup::nearest_first;
-use super::outputs::Outputs;
-use super::report::{Progress, Tuning};
-use super::search::{Search, Strategy};
-use super::session::{Agenda, Budget, Session, build};
+use super::report::results::{Progress, Tuning};
+use super::search::agenda::{Agenda, Budget};
+use super::search::candidates::Candidates;
+use super::search::proposals::{Search, Strategy};
+use super::session::{Session, build};
 use super::size::{self, ProblemSize};
-use super::stopwatch::{Launch, Reference, Stopwatch};
+use super::stored::format::Entry;
+use super::stored::journal::Journal;
+use super::timing::outputs::Outputs;
+use super::timing::stopwatch::{Launch, Reference, Stopwatch};
 use super::tuner::Tuner;
 use crate::device::Queue;
 use crate::error::{Error, Result};

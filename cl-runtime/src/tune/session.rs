@@ -1,15 +1,17 @@
 //! One run of a search: propose, build, check, time, and at the end a close race between the best.
+//!
+//! No variant wins unless it was right at both sizes. Each trial is in the journal before it runs, so one that ends the
+//! process can be blamed by the next.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
-use super::candidates::Candidates;
-use super::journal::Journal;
-use super::outputs::Outputs;
-use super::report::{Outcome, Progress};
-use super::search::Search;
+use super::report::results::{Outcome, Progress};
+use super::search::agenda::{Agenda, Budget};
 use super::size::ProblemSize;
-use super::stopwatch::{At, Stopwatch, Verdict, outcome};
+use super::stored::journal::Journal;
+use super::timing::outputs::Outputs;
+use super::timing::stopwatch::{At, Stopwatch, Verdict, outcome};
 use crate::cache::Keep;
 use crate::device::Device;
 use crate::error::{Error, Result};
@@ -22,43 +24,6 @@ const FINALISTS: usize = 4;
 const FINAL_MARGIN: f64 = 1.25;
 const MOST_ROUNDS: usize = 16;
 const LONGEST_RACE: Duration = Duration::from_secs(2);
-
-#[derive(Clone, Copy)]
-pub(super) struct Budget {
-    pub time: Duration,
-    pub trials: usize,
-}
-
-impl Budget {
-    /// The first trial is always made, so that there is a winner.
-    pub fn allows(self, trials: usize, elapsed: Duration) -> bool {
-        trials == 0 || (trials < self.trials && elapsed < self.time)
-    }
-}
-
-/// The variants still to try.
-pub(super) struct Agenda<'a, V> {
-    pub candidates: &'a Candidates<'a, V>,
-    /// These go first, and need not be points of the search.
-    pub urgent: VecDeque<V>,
-    pub search: Search<'a>,
-}
-
-impl<V: Variant> Agenda<'_, V> {
-    /// `is_new` sees to repeats: a value may be listed twice, and an urgent variant comes up again.
-    pub fn next(&mut self, is_new: impl Fn(&V) -> bool) -> Option<V> {
-        let urgent = std::iter::from_fn(|| self.urgent.pop_front());
-        let proposed =
-            std::iter::from_fn(|| self.search.propose()).map(|point| self.candidates.axes.at(&point));
-        urgent.chain(proposed).find(is_new)
-    }
-
-    pub fn record(&mut self, variant: &V, time: Option<Duration>) {
-        if let Some(point) = self.candidates.point_of(variant) {
-            self.search.record(&point, time.map(|time| time.as_secs_f64()));
-        }
-    }
-}
 
 pub(super) struct Session<'s, 'a, V, S, O: Outputs + ?Sized> {
     pub device: &'s Device,
@@ -141,17 +106,17 @@ impl<V: Variant, S: ProblemSize, O: Outputs + ?Sized> Session<'_, '_, V, S, O> {
             let Some(best) = ranking.first().and_then(|trial| trial.time()) else { return Ok(None) };
             let close = ranking.iter().filter(|trial| trial.time() <= Some(best.mul_f64(FINAL_MARGIN)));
             let finalists: Vec<V> = close.take(FINALISTS).map(|trial| trial.variant.clone()).collect();
-            let mut field = Vec::new();
+            let mut runners = Vec::new();
             for variant in finalists {
                 self.journal.begin(&variant)?;
                 let earlier = self.journal.trials().iter().find(|trial| trial.variant == variant);
                 let earlier = earlier.and_then(|trial| trial.time()).unwrap_or(best);
                 let checked = self.check_again(&variant)?;
-                field.extend(checked.is_ok().then(|| (variant.clone(), Duration::MAX)));
+                runners.extend(checked.is_ok().then(|| (variant.clone(), Duration::MAX)));
                 self.record(variant, checked.map(|()| earlier))?;
             }
-            self.race(&mut field)?;
-            if let Some(winner) = field.into_iter().min_by_key(|(_, time)| *time) {
+            self.race(&mut runners)?;
+            if let Some(winner) = runners.into_iter().min_by_key(|(_, time)| *time) {
                 return Ok(Some(winner));
             }
         }
@@ -168,17 +133,17 @@ impl<V: Variant, S: ProblemSize, O: Outputs + ?Sized> Session<'_, '_, V, S, O> {
         }
     }
 
-    fn race(&mut self, field: &mut Vec<(V, Duration)>) -> Result<()> {
+    fn race(&mut self, runners: &mut Vec<(V, Duration)>) -> Result<()> {
         let start = Instant::now();
         for _ in (0..MOST_ROUNDS).take_while(|round| *round == 0 || start.elapsed() < LONGEST_RACE) {
-            for (variant, fastest) in std::mem::take(field) {
+            for (variant, fastest) in std::mem::take(runners) {
                 match self.stopwatch.time_once(&variant)? {
-                    Ok(time) => field.push((variant, fastest.min(time))),
+                    Ok(time) => runners.push((variant, fastest.min(time))),
                     failed => self.record(variant, failed)?,
                 }
             }
         }
-        field
+        runners
             .iter()
             .try_for_each(|(variant, time)| self.journal.record(variant.clone(), Outcome::Timed(*time)))
     }

@@ -4,11 +4,11 @@ use std::fmt;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use super::candidates::Candidates;
-use super::file::{self, Entry, Problem};
-use super::report::Progress;
+use super::report::results::Progress;
+use super::search::candidates::Candidates;
 use super::size::{self, ProblemSize};
-use super::store::Store;
+use super::stored::format::{self, Entry, Problem};
+use super::stored::store::Store;
 use crate::device::Device;
 use crate::error::{Error, Result};
 use crate::variant::{Tolerance, Variant};
@@ -156,7 +156,7 @@ impl<'a, V: Variant, S: ProblemSize> Tuner<'a, V, S> {
     pub(super) fn known(&self, store: Option<&Store>) -> Result<Vec<Entry>> {
         let mut entries = Vec::new();
         for text in &self.shipped {
-            let decoded = file::decode(text.as_bytes());
+            let decoded = format::decode(text.as_bytes());
             entries.extend(
                 decoded.map_err(|problem| Error::argument("the text for `Tuner::shipped`", problem))?,
             );

@@ -1,6 +1,10 @@
-use std::cell::Cell;
+//! The search, on made-up costs.
 
-use super::*;
+use std::cell::Cell;
+use std::collections::BTreeSet;
+
+use super::proposals::{MOST_MODELLED, Search, Strategy, modelled};
+use super::space::Point;
 
 const STRATEGIES: [Strategy; 2] = [Strategy::Exhaustive, Strategy::Guided];
 

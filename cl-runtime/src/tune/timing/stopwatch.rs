@@ -5,38 +5,27 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::outputs::Outputs;
-use super::report::Outcome;
-use super::size::{self, ProblemSize};
+use super::repeats::is_enough;
 use crate::device::{Device, Queue};
 use crate::error::{Error, Result};
+use crate::tune::report::results::Outcome;
+use crate::tune::size::{self, ProblemSize};
 use crate::variant::text::family_name;
 use crate::variant::{Tolerance, Variant};
 
-/// After the first, second and third timed run, a variant this many times slower than the best is dropped.
-const HOPELESS: [f64; 3] = [3.0, 1.6, 1.25];
-/// One or two runs that are shorter than this together may have been slow by chance.
-const LONGEST_HICCUP: Duration = Duration::from_millis(50);
-/// The two fastest runs must agree this well, after this many runs and this much time on the device.
-const AGREEMENT: f64 = 1.02;
-const FEWEST_RUNS: usize = 4;
-const SHORTEST_TIMING: Duration = Duration::from_millis(5);
-/// Whatever the noise, timing one variant ends here.
-const MOST_RUNS: usize = 32;
-const LONGEST_TIMING: Duration = Duration::from_millis(500);
-
-pub(super) type Launch<'a, V, S, O> = &'a mut dyn FnMut(&V, &Queue, S, &mut O) -> Result<()>;
-pub(super) type Reference<'a, S, O> = &'a mut dyn FnMut(&Queue, S, &mut O) -> Result<()>;
+pub(in crate::tune) type Launch<'a, V, S, O> = &'a mut dyn FnMut(&V, &Queue, S, &mut O) -> Result<()>;
+pub(in crate::tune) type Reference<'a, S, O> = &'a mut dyn FnMut(&Queue, S, &mut O) -> Result<()>;
 
 /// The inner error is the variant's fault, and is recorded. The outer one ends the search.
-pub(super) type Verdict<T> = Result<Result<T>>;
+pub(in crate::tune) type Verdict<T> = Result<Result<T>>;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum At {
+pub(in crate::tune) enum At {
     Size,
     SecondSize,
 }
 
-pub(super) struct Stopwatch<'a, V, S, O: Outputs + ?Sized> {
+pub(in crate::tune) struct Stopwatch<'a, V, S, O: Outputs + ?Sized> {
     queue: Queue,
     outputs: &'a mut O,
     saved: O::Saved,
@@ -159,7 +148,8 @@ impl<'a, V: Variant, S: ProblemSize, O: Outputs + ?Sized> Stopwatch<'a, V, S, O>
                 "the closure launched no kernel on the queue that it was given, so nothing can be timed",
             );
         }
-        // `Auto` may settle to either space, and so launch what a variant with that space does.
+        // Two variants with different keys cannot launch the same programs of this family, unless the closure ignores
+        // the variant that it is given. Both keys count, since `Auto` launches what `Constant` or `Global` does.
         let keys = [false, true].map(|auto_is_constant| variant.__key(auto_is_constant).as_ref().to_vec());
         let (first_keys, first_programs) = self.first.get_or_insert_with(|| (keys.clone(), programs.clone()));
         let family = format!("{}(", family_name::<V>());
@@ -169,51 +159,11 @@ impl<'a, V: Variant, S: ProblemSize, O: Outputs + ?Sized> Stopwatch<'a, V, S, O>
     }
 }
 
-pub(super) fn outcome(result: Result<Duration>) -> Outcome {
+pub(in crate::tune) fn outcome(result: Result<Duration>) -> Outcome {
     match result {
         Ok(time) => Outcome::Timed(time),
         Err(error @ Error::Mismatch { .. }) => Outcome::Wrong(error.to_string()),
         // A compiler's log can be very long, and each trial's is stored.
         Err(error) => Outcome::Failed(error.to_string().chars().take(1000).collect()),
-    }
-}
-
-/// `runs` are in ascending order.
-fn is_enough(runs: &[Duration], best: Option<Duration>) -> bool {
-    let Some(&fastest) = runs.first() else { return false };
-    let total: Duration = runs.iter().sum();
-    let is_telling = runs.len() >= HOPELESS.len() || total >= LONGEST_HICCUP;
-    let factor = HOPELESS[runs.len().min(HOPELESS.len()) - 1];
-    let is_hopeless = is_telling && best.is_some_and(|best| fastest > best.mul_f64(factor));
-    let is_steady =
-        runs.len() >= FEWEST_RUNS && total >= SHORTEST_TIMING && runs[1] <= fastest.mul_f64(AGREEMENT);
-    is_hopeless || is_steady || runs.len() >= MOST_RUNS || (runs.len() >= 2 && total >= LONGEST_TIMING)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    /// How many runs are taken of a variant whose runs take these milliseconds, the last one ever after.
-    fn runs_taken(times: &[f64], best: Option<f64>) -> usize {
-        let duration = |ms: f64| Duration::from_secs_f64(ms / 1e3);
-        let mut runs = Vec::new();
-        while !is_enough(&runs, best.map(duration)) {
-            runs.push(duration(times[runs.len().min(times.len() - 1)]));
-            runs.sort();
-        }
-        runs.len()
-    }
-
-    #[test]
-    fn the_clearer_a_loser_the_sooner_it_is_dropped() {
-        assert_eq!([80.0, 40.0, 26.0, 22.0].map(|time| runs_taken(&[time], Some(20.0))), [1, 2, 3, 4]);
-        assert_eq!(runs_taken(&[9.0, 1.0], Some(1.0)), FEWEST_RUNS, "one hiccup does not drop a variant");
-    }
-
-    #[test]
-    fn noise_and_short_runs_are_repeated_within_bounds() {
-        assert_eq!(runs_taken(&[20.0, 18.0, 16.0, 14.0, 12.0, 10.0], None), 7);
-        assert_eq!((runs_taken(&[0.001], None), runs_taken(&[900.0], None)), (MOST_RUNS, 2));
     }
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 const POLL_INTERVAL: Duration = Duration::from_millis(5);
 
-pub(super) struct Lock {
+pub(in crate::tune) struct Lock {
     file: File,
     path: PathBuf,
 }

@@ -1,10 +1,12 @@
 //! Where results are kept, and how several processes share the file.
+//!
+//! Each change reads the file, edits it and replaces it whole under a lock, so no process loses another's results.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 use std::{fs, io};
 
-use super::file::{self, Entry, Problem};
+use super::format::{self, Entry, Problem};
 use super::lock::Lock;
 use crate::cache::container::write_atomically;
 use crate::error::{Error, Result};
@@ -37,7 +39,7 @@ impl Store {
     }
 
     /// A file for each family and device keeps lookups quick, and damage contained.
-    pub(super) fn in_cache(cache: &Path, problem: &Problem) -> Self {
+    pub(in crate::tune) fn in_cache(cache: &Path, problem: &Problem) -> Self {
         let words =
             problem.family.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         let name: String = words.flat_map(|word| word.chars().chain(['-'])).take(64).collect();
@@ -50,11 +52,11 @@ impl Store {
     }
 
     pub fn read(&self) -> Result<Vec<Entry>> {
-        file::read(&self.path)
+        format::read(&self.path)
     }
 
     /// Waits for any other search of the same task: two at once would spoil each other's timings.
-    pub(super) fn claim(&mut self, entry: &Entry) -> Result<Option<Lock>> {
+    pub(in crate::tune) fn claim(&mut self, entry: &Entry) -> Result<Option<Lock>> {
         let task = short_hash(&[&format!("{:?}", (&entry.problem, &entry.size))]);
         let claimed = self
             .create_folder()
@@ -91,7 +93,7 @@ impl Store {
         change(&mut entries);
         let written = match entries.is_empty() && self.is_removed_when_empty {
             true => crate::cache::disk::remove(&self.path),
-            false => write_atomically(&self.path, file::encode(&entries).as_bytes()),
+            false => write_atomically(&self.path, format::encode(&entries).as_bytes()),
         };
         written.or_else(|error| self.cannot_write(error))
     }
@@ -113,7 +115,8 @@ impl Store {
 
     fn cannot_write(&mut self, error: io::Error) -> Result<()> {
         if !self.is_cache {
-            return Err(Error::file(&self.path, format_args!("it cannot be written: {error}")));
+            let explained = io::Error::new(error.kind(), format!("it cannot be written: {error}"));
+            return Err(Error::io(&self.path, explained));
         }
         tracing::warn!(path = %self.path.display(), %error, "the tuning results cannot be stored");
         self.has_given_up = true;

@@ -1,7 +1,8 @@
-//! The memory tier: variants by their options, least recently used first out.
+//! The memory tier: the modules that are resident, by their variants' options. The least recently used go first.
 //!
-//! Threads that shared one lock or one reference count would queue for its cache line on every launch. So
-//! each thread looks in a stripe of its own, whose leases it counts alone; the full table is behind them.
+//! Threads that shared one lock or one reference count would queue for its cache line on every launch. So each
+//! thread looks in a small table of its own, called a stripe, whose entries have their own reference counts. The full
+//! table is behind them. Whatever is in a stripe is in the full table too, so an eviction removes it from all.
 
 use std::any::TypeId;
 use std::ops::Deref;
@@ -70,50 +71,51 @@ impl Deref for SharedModule {
     }
 }
 
-pub(super) struct Modules {
+pub(super) struct ResidentModules {
     /// Locked before any stripe.
     all: Mutex<Table<Arc<Resident>>>,
     stripes: [Padded<Mutex<Table<SharedModule>>>; STRIPES],
-    /// Advances on each insertion, so that hits between two of them write nothing new.
+    /// The time by which uses are ranked. It advances only on an insertion, so repeated hits write nothing.
     clock: AtomicU64,
     evictions: AtomicU64,
 }
 
-impl Default for Modules {
+impl Default for ResidentModules {
     fn default() -> Self {
         let stripes = std::array::from_fn(|_| Padded::default());
         Self { all: Mutex::default(), stripes, clock: AtomicU64::new(0), evictions: AtomicU64::new(0) }
     }
 }
 
-impl Modules {
+impl ResidentModules {
     #[inline]
     pub fn find(&self, key: VariantKey<'_>) -> Option<SharedModule> {
         let cached = lock(self.stripe()).get(key).cloned();
-        let lease = cached.or_else(|| self.find_in_all(key))?;
-        let (now, last_used) = (self.clock.load(Ordering::Relaxed), &lease.0.0.last_used);
+        let module = cached.or_else(|| self.find_in_all(key))?;
+        let (now, last_used) = (self.clock.load(Ordering::Relaxed), &module.0.0.last_used);
         if last_used.load(Ordering::Relaxed) != now {
             last_used.store(now, Ordering::Relaxed);
         }
-        Some(lease)
+        Some(module)
     }
 
     #[cold]
     fn find_in_all(&self, key: VariantKey<'_>) -> Option<SharedModule> {
-        lock(&self.all).get(key).map(|resident| self.lease(key, resident))
+        lock(&self.all).get(key).map(|resident| self.add_to_stripe(key, resident))
     }
 
     /// Keeps `module`, unless another thread was first.
     pub fn insert(&self, key: VariantKey<'_>, module: Module, limit: usize) -> SharedModule {
+        // Two ticks: the new module ranks after the earlier hits, and before the later ones.
         let last_used = AtomicU64::new(self.clock.fetch_add(2, Ordering::Relaxed) + 1);
         let resident = Arc::new(Resident { module, last_used });
-        let lease = self.lease(key, lock(&self.all).get_or_insert(key, resident.clone()));
+        let shared = self.add_to_stripe(key, lock(&self.all).get_or_insert(key, resident.clone()));
         self.shrink(limit);
-        lease
+        shared
     }
 
     pub fn shrink(&self, limit: usize) {
-        // Declared first, so that the driver releases them after the lock is.
+        // Declared before the lock, and so dropped after it: releasing a program can be slow.
         let mut evicted = Vec::new();
         let mut all = lock(&self.all);
         for _ in limit..all.iter().count() {
@@ -133,8 +135,8 @@ impl Modules {
         (lock(&self.all).iter().count(), self.evictions.load(Ordering::Relaxed))
     }
 
-    /// Call with `all` locked, so that an eviction cannot miss the new lease.
-    fn lease(&self, key: VariantKey<'_>, resident: &Arc<Resident>) -> SharedModule {
+    /// Call with `all` locked, so that an eviction cannot miss the new entry.
+    fn add_to_stripe(&self, key: VariantKey<'_>, resident: &Arc<Resident>) -> SharedModule {
         lock(self.stripe()).get_or_insert(key, SharedModule(Arc::new(Padded(resident.clone())))).clone()
     }
 

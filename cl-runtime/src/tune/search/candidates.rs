@@ -1,21 +1,15 @@
-//! The variants that one tuner chooses among: as points for the search, and as text for the file.
+//! The variants that one tuner chooses among: the listed values of the searched options, less those ruled out.
 
-use super::file::{Measured, Problem};
-use super::report::Trial;
-use super::store::short_hash;
-use crate::cache::key::Key;
 use crate::error::{Error, Result, suggestion};
 use crate::info::DeviceInfo;
-use crate::source::Reading;
 use crate::variant::field::{Axes, Field};
-use crate::variant::text::family_name;
 use crate::variant::{Variant, declared};
 
-pub(super) struct Candidates<'a, V> {
+pub(in crate::tune) struct Candidates<'a, V> {
     pub axes: Axes<V>,
     /// Every option, searched or not.
-    fields: Vec<Field<V>>,
-    device: &'a DeviceInfo,
+    pub fields: Vec<Field<V>>,
+    pub device: &'a DeviceInfo,
     filter: &'a dyn Fn(&V) -> bool,
 }
 
@@ -37,22 +31,6 @@ impl<'a, V: Variant> Candidates<'a, V> {
         Ok(Self { axes, fields, device, filter })
     }
 
-    pub fn problem(&self, name: &str) -> Problem {
-        let is_fixed = |field: &&Field<V>| self.axes.fields.iter().all(|axis| axis.name != field.name);
-        let fixed = self.fields.iter().filter(is_fixed);
-        let fixed: Vec<_> =
-            fixed.map(|field| format!("{}={}", field.name, field.text(&self.axes.base))).collect();
-        let Key { platform, device, driver, .. } = Key::of_device(self.device);
-        Problem {
-            family: family_name::<V>(),
-            name: name.to_owned(),
-            fixed: fixed.join(","),
-            platform,
-            device,
-            driver,
-        }
-    }
-
     /// Whether the variant passes the filter, and `#[require]` in some form.
     pub fn admits(&self, variant: &V) -> bool {
         let holds =
@@ -63,27 +41,6 @@ impl<'a, V: Variant> Candidates<'a, V> {
     /// `None` if one of its values is not listed, as the starting variant's may not be.
     pub fn point_of(&self, variant: &V) -> Option<Vec<usize>> {
         self.axes.fields.iter().map(|field| field.choice_of(variant)).collect()
-    }
-
-    /// The hash of the variant's source and flags; empty if it has none on this device.
-    pub fn source_hash(&self, variant: &V) -> String {
-        let render = |constant| {
-            declared::describe(variant, self.device, constant)?.rendered(self.device, Reading::Embedded)
-        };
-        let rendered = render(false).or_else(|_| render(true));
-        rendered.map(|rendered| short_hash(&[rendered.text.as_str(), &rendered.flags])).unwrap_or_default()
-    }
-
-    pub fn to_stored(&self, trial: &Trial<V>) -> Measured {
-        let (options, source) = (trial.variant.to_string(), self.source_hash(&trial.variant));
-        Measured { options, source, outcome: trial.outcome.clone() }
-    }
-
-    /// A stored trial, if its variant is still a candidate and its source is unchanged.
-    pub fn revive(&self, stored: &Measured) -> Option<Trial<V>> {
-        let variant = self.parse(&stored.options)?;
-        (self.source_hash(&variant) == stored.source)
-            .then(|| Trial { variant, outcome: stored.outcome.clone() })
     }
 
     /// The candidate with this text. So a file can only ever choose among what the program lists.

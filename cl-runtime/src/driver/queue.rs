@@ -1,4 +1,7 @@
-//! In-order command queues, and events.
+//! In-order command queues, and how one waits for another.
+//!
+//! A launch makes no event, because events are slow. To wait for a launch, another queue has a numbered marker put
+//! behind it, and later waits for the same launch share that marker.
 
 use std::collections::VecDeque;
 use std::ptr::{null, null_mut};
@@ -6,43 +9,46 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use opencl3::command_queue as cl;
-use opencl3::event::{CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS};
 
-use super::{Context, DeviceId, Raw, check};
+use super::context::Context;
+use super::event::Event;
+use super::loader::Raw;
 use crate::error::{Error, Result};
+use crate::info::Quirks;
 use crate::sync::lock;
 
-/// A pipeline deeper than this waits for a later marker than it needs.
+/// How many markers a queue remembers. A wait for an older one uses the oldest that is left, which is safe but longer.
 const KEPT_MARKERS: usize = 32;
 
 handle!(QueueHandle, clReleaseCommandQueue);
-handle!(Event, clReleaseEvent);
 
 /// A `cl_command_queue`. The buffers that it used keep it alive, to order later work after it.
-pub(crate) struct Stream {
+pub(crate) struct DriverQueue {
     handle: QueueHandle,
-    pub(super) id: DeviceId,
+    pub(super) quirks: Quirks,
+    /// Its owner has finished it and let it go, so it will never have work again.
     is_retired: AtomicBool,
-    /// The latest markers that other streams have waited for, by their numbers.
+    /// The latest markers that other queues have waited for, by their numbers.
     markers: Mutex<VecDeque<(u64, Arc<Event>)>>,
     next_marker: AtomicU64,
 }
 
-/// How much of a stream's work to wait for. Waiting for more than is needed would serialise a pipeline.
+/// How much of a queue's work to wait for. Waiting for more than is needed would serialise a pipeline.
 #[derive(Clone)]
-pub(crate) enum Point {
+pub(crate) enum QueuePosition {
     /// All that it has been given by the time of the wait.
-    Tail,
+    End,
     /// All that came before the marker of this number, which may not exist yet. A launch has no event.
     BeforeMarker(u64),
+    /// One command, and so all that came before it.
     Command(Arc<Event>),
 }
 
-impl Stream {
+impl DriverQueue {
     fn own(context: &Context, raw: Raw) -> Self {
         Self {
             handle: QueueHandle(raw),
-            id: context.id,
+            quirks: context.quirks,
             is_retired: AtomicBool::new(false),
             markers: Mutex::default(),
             next_marker: AtomicU64::new(0),
@@ -86,7 +92,7 @@ impl Stream {
         call!(clFinish(self.raw()))
     }
 
-    /// Finishes a stream that will get no more work, so that nothing needs to wait for it again.
+    /// Finishes a queue that will get no more work, so that nothing needs to wait for it again.
     pub fn retire(&self) -> Result<()> {
         self.finish().map(|()| self.is_retired.store(true, Ordering::Release))
     }
@@ -101,21 +107,22 @@ impl Stream {
 
     /// The end of the commands whose enqueues have returned.
     #[inline]
-    pub fn now(&self) -> Point {
-        Point::BeforeMarker(self.next_marker.load(Ordering::SeqCst))
+    pub fn now(&self) -> QueuePosition {
+        QueuePosition::BeforeMarker(self.next_marker.load(Ordering::SeqCst))
     }
 
-    fn event_at(&self, point: &Point) -> Result<Arc<Event>> {
-        let earliest = match point {
-            Point::Command(event) => return Ok(event.clone()),
-            Point::BeforeMarker(number) => *number,
-            Point::Tail => u64::MAX,
+    fn event_at(&self, position: &QueuePosition) -> Result<Arc<Event>> {
+        let earliest = match position {
+            QueuePosition::Command(event) => return Ok(event.clone()),
+            QueuePosition::BeforeMarker(number) => *number,
+            QueuePosition::End => u64::MAX,
         };
         let mut markers = lock(&self.markers);
         if let Some((_, marker)) = markers.iter().find(|(number, _)| *number >= earliest) {
             return Ok(marker.clone());
         }
-        // Numbered before it is enqueued, so that `now` never names a marker that is ahead of a command.
+        // The number is taken before the marker is enqueued. So a launch that then calls `now` gets a higher
+        // number, and is never taken to be covered by a marker that went into the queue before it.
         let number = self.next_marker.fetch_add(1, Ordering::SeqCst);
         let marker = Arc::new(self.marker()?);
         if markers.len() == KEPT_MARKERS {
@@ -125,39 +132,14 @@ impl Stream {
         Ok(marker)
     }
 
-    /// Makes later commands here wait until `other` has reached `point`.
-    pub fn follow(&self, other: &Stream, point: &Point) -> Result<()> {
+    /// Makes later commands here wait until `other` has reached `position`.
+    pub fn follow(&self, other: &DriverQueue, position: &QueuePosition) -> Result<()> {
         if std::ptr::eq(self, other) || other.is_retired() {
             return Ok(());
         }
-        let event = other.event_at(point)?;
+        let event = other.event_at(position)?;
         // A queue that was never flushed may never start, and the wait would not end.
         other.flush()?;
-        call!(clEnqueueBarrierWithWaitList(self.raw(), 1, &raw const event.0, null_mut()))
-    }
-}
-
-impl Event {
-    pub(super) fn of(enqueue: impl FnOnce(*mut Raw) -> Result<()>) -> Result<Self> {
-        let mut raw = null_mut();
-        enqueue(&raw mut raw).map(|()| Self(raw))
-    }
-
-    pub fn wait(&self) -> Result<()> {
-        call!(clWaitForEvents(1, &raw const self.0))
-    }
-
-    pub fn is_complete(&self) -> Result<bool> {
-        let status = query!(i32, clGetEventInfo(self.0, CL_EVENT_COMMAND_EXECUTION_STATUS))?;
-        check("a command on the device", status.min(0)).map(|()| status == CL_COMPLETE)
-    }
-
-    /// When a complete command of a profiling stream started and ended, in the device's nanoseconds.
-    pub fn times(&self) -> Result<(u64, u64)> {
-        let time = |name| query!(u64, clGetEventProfilingInfo(self.0, name));
-        Ok((
-            time(opencl3::event::CL_PROFILING_COMMAND_START)?,
-            time(opencl3::event::CL_PROFILING_COMMAND_END)?,
-        ))
+        call!(clEnqueueBarrierWithWaitList(self.raw(), 1, [event.raw()].as_ptr(), null_mut()))
     }
 }

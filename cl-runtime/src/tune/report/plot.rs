@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::report::{Outcome, Tuning};
+use super::results::{Outcome, Tuning};
 use crate::variant::Variant;
 
 const WIDTH: f64 = 880.0;

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use super::report::{Outcome, milliseconds};
 use crate::error::{Error, Result};
+use crate::tune::report::results::{Outcome, milliseconds};
 
 const FORMAT: &str = "cl-runtime tuning";
 const VERSION: u64 = 1;
@@ -123,7 +123,7 @@ pub(super) fn encode(entries: &[Entry]) -> String {
 }
 
 /// The entries, oldest first, or what is wrong with the file.
-pub(super) fn decode(bytes: &[u8]) -> Result<Vec<Entry>, String> {
+pub(in crate::tune) fn decode(bytes: &[u8]) -> Result<Vec<Entry>, String> {
     let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
     let damaged = |error| format!("it is damaged, or not a file of tuning results ({error})");
     match serde_json::from_slice(bytes).map_err(damaged)? {
@@ -146,6 +146,6 @@ pub(crate) fn read(path: &Path) -> Result<Vec<Entry>> {
         Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
             Ok(Vec::new())
         }
-        Err(error) => Err(Error::file(path, error)),
+        Err(error) => Err(Error::io(path, error)),
     }
 }

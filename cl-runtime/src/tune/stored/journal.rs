@@ -2,37 +2,50 @@
 
 use std::time::{Duration, Instant};
 
-use super::candidates::Candidates;
-use super::file::Entry;
-use super::report::{Outcome, Trial, Tuning};
-use super::size;
+use super::format::Entry;
 use super::store::Store;
 use crate::error::{Error, Result};
+use crate::tune::report::results::{Outcome, Trial, Tuning};
+use crate::tune::search::candidates::Candidates;
+use crate::tune::size;
 use crate::variant::Variant;
 
 /// One end of the process may be the user's doing. After this many in one variant, the variant is blamed.
 const MOST_ATTEMPTS: usize = 2;
 
-pub(super) struct Journal<'a, V> {
+pub(in crate::tune) struct Journal<'a, V> {
     candidates: &'a Candidates<'a, V>,
     pub store: Option<Store>,
-    /// Its trials are those below, in the file's form.
+    /// The search in the file's form. Its trials match `trials`, index for index.
     entry: Entry,
     trials: Vec<Trial<V>>,
-    /// The time that earlier runs spent, and when this one began.
-    clock: (Duration, Instant),
+    spent_by_earlier_runs: Duration,
+    opened_at: Instant,
 }
 
 impl<'a, V: Variant> Journal<'a, V> {
     /// Takes up `entry`, less whatever no longer applies.
     pub fn open(candidates: &'a Candidates<'a, V>, store: Option<Store>, mut entry: Entry) -> Self {
         let (mut trials, stored) = (Vec::new(), entry.trials.len());
-        entry.trials.retain(|stored| candidates.revive(stored).map(|trial| trials.push(trial)).is_some());
+        entry.trials.retain(|stored| {
+            let revived = candidates.revive(stored);
+            let still_applies = revived.is_some();
+            trials.extend(revived);
+            still_applies
+        });
+        // The time of the trials that were dropped goes back to the budget.
         if trials.len() < stored {
             entry.elapsed = entry.elapsed.mul_f64(trials.len() as f64 / stored as f64);
             entry.finished = false;
         }
-        let mut journal = Self { candidates, store, clock: (entry.elapsed, Instant::now()), entry, trials };
+        let mut journal = Self {
+            candidates,
+            store,
+            spent_by_earlier_runs: entry.elapsed,
+            opened_at: Instant::now(),
+            entry,
+            trials,
+        };
         if let Some(variant) = journal.interrupted().filter(|_| journal.entry.running.len() >= MOST_ATTEMPTS)
         {
             journal
@@ -53,7 +66,7 @@ impl<'a, V: Variant> Journal<'a, V> {
     }
 
     pub fn elapsed(&self) -> Duration {
-        self.clock.0 + self.clock.1.elapsed()
+        self.spent_by_earlier_runs + self.opened_at.elapsed()
     }
 
     /// The variant that was on the device when an earlier process ended.

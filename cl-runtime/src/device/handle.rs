@@ -1,0 +1,216 @@
+//! [`Device`]: one device's context and cache.
+//!
+//! Two values are equal exactly when they share a context, which is what decides whether they can share memory.
+
+use std::any::TypeId;
+use std::ffi::c_void;
+use std::fmt;
+use std::sync::{Arc, Mutex};
+
+use once_cell::sync::OnceCell;
+
+#[cfg(feature = "hot-reload")]
+use super::reload::Reload;
+use crate::cache::{Bundle, Cache, CacheConfig, CacheStats, Keep, SharedModule, VariantKey, background};
+use crate::driver::{self, Context, DeviceId, DriverQueue};
+use crate::error::Result;
+use crate::info::DeviceInfo;
+use crate::source::{Reading, Rendered, Source};
+
+/// An OpenCL device, with its context and its cache of programs. Clones share both.
+#[derive(Clone)]
+pub struct Device(pub(crate) Arc<Shared>);
+
+pub(crate) struct Shared {
+    id: DeviceId,
+    info: DeviceInfo,
+    pub cache: Cache,
+    /// The queues that ran a kernel which may reach any USM allocation.
+    pub queues_reaching_any_usm: Mutex<Vec<Arc<DriverQueue>>>,
+    /// One for each combination of a sampler's settings.
+    pub samplers: [OnceCell<driver::Sampler>; 16],
+    #[cfg(feature = "hot-reload")]
+    reload: Reload,
+    /// Made on first use, so that listing devices wakes none of them.
+    context: OnceCell<Context>,
+}
+
+impl Device {
+    pub(super) fn new(id: DeviceId, info: DeviceInfo, context: OnceCell<Context>) -> Self {
+        Self(Arc::new(Shared {
+            id,
+            info,
+            cache: Cache::default(),
+            queues_reaching_any_usm: Mutex::default(),
+            samplers: Default::default(),
+            #[cfg(feature = "hot-reload")]
+            reload: Reload::default(),
+            context,
+        }))
+    }
+
+    /// Its identity, limits and features.
+    #[inline]
+    pub fn info(&self) -> &DeviceInfo {
+        &self.0.info
+    }
+
+    /// The same hardware with a new context and cache, and a copy of these cache settings.
+    ///
+    /// It counts as another device: the two cannot use each other's buffers.
+    #[must_use]
+    pub fn separate(&self) -> Self {
+        let device = Self::new(self.0.id, self.0.info.clone(), OnceCell::new());
+        device.0.cache.set_config(self.cache_config());
+        device
+    }
+
+    /// How its programs were obtained so far.
+    pub fn cache_stats(&self) -> CacheStats {
+        self.0.cache.stats()
+    }
+
+    /// Its cache's settings.
+    pub fn cache_config(&self) -> CacheConfig {
+        self.0.cache.config()
+    }
+
+    /// Changes its cache's settings, for later builds.
+    ///
+    /// ```no_run
+    /// let device = cl_runtime::Device::best()?;
+    /// device.configure_cache(|cache| cache.directory = Some("/scratch/kernels".into()));
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    pub fn configure_cache(&self, change: impl FnOnce(&mut CacheConfig)) {
+        let mut config = self.cache_config();
+        change(&mut config);
+        self.0.cache.set_config(config);
+    }
+
+    /// Waits until every prefetch is built and every program is on disk. A normal exit does so by itself.
+    pub fn flush_cache(&self) {
+        background::settle();
+    }
+
+    /// Serves later builds from `bundle` where it can. Returns how many of its binaries are for this device.
+    ///
+    /// # Safety
+    ///
+    /// The binaries run in place of the kernels' source, so the bundle must come from someone you trust. Its
+    /// checksum finds damage, not forgery.
+    pub unsafe fn load_bundle(&self, bundle: &Bundle) -> usize {
+        let programs = bundle.programs.iter().filter(|stored| stored.record.key.is_for(self.info()));
+        let usable = Bundle { programs: programs.cloned().collect() };
+        let count = usable.len();
+        tracing::debug!(device = self.info().name, usable = count, total = bundle.len(), "bundle loaded");
+        self.0.cache.add_bundle(usable);
+        count
+    }
+
+    /// Uses an existing `cl_context` and `cl_device_id`. The context is retained, so the caller keeps theirs.
+    ///
+    /// # Safety
+    ///
+    /// Both must be valid, and the device must be one of the context's.
+    pub unsafe fn from_raw(context: *mut c_void, device: *mut c_void) -> Result<Self> {
+        driver::discover()?;
+        // SAFETY: the caller's promise.
+        let id = unsafe { DeviceId::of(device) }?;
+        let info = id.describe()?;
+        // SAFETY: the caller's promise.
+        let context = unsafe { Context::retain(context, id, &info) }?;
+        Ok(Self::new(id, info, context.into()))
+    }
+
+    /// Its `cl_device_id`.
+    pub fn raw_id(&self) -> *mut c_void {
+        self.0.id.device
+    }
+
+    /// Its `cl_context`, which lives as long as the device.
+    pub fn raw_context(&self) -> Result<*mut c_void> {
+        self.context().map(Context::raw)
+    }
+
+    pub(crate) fn context(&self) -> Result<&Context> {
+        let open = || {
+            Context::new(self.0.id, self.info()).map_err(|error| error.during(format_args!("opening {self}")))
+        };
+        self.0.context.get_or_try_init(open)
+    }
+
+    /// The kernels of a variant. `describe` runs only when they are not in memory.
+    #[inline]
+    pub(crate) fn module(
+        &self,
+        key: VariantKey<'_>,
+        keep: Keep,
+        describe: &dyn Fn() -> Result<Source>,
+    ) -> Result<SharedModule> {
+        #[cfg(feature = "hot-reload")]
+        if self.0.reload.is_on() {
+            let build = |rendered| self.module_of(rendered, Keep::InMemory);
+            if let Some(reloaded) =
+                self.0.reload.module(key, describe()?.rendered(self.info(), Reading::FromDisk), build)
+            {
+                return Ok(reloaded);
+            }
+        }
+        match self.0.cache.find(key) {
+            Some(module) => Ok(module),
+            None => self.build(key, describe()?.rendered(self.info(), Reading::Embedded)?, keep),
+        }
+    }
+
+    /// The kernels of a program that has no Rust type to be known by.
+    pub(crate) fn module_of(&self, rendered: Rendered, keep: Keep) -> Result<SharedModule> {
+        let key = (TypeId::of::<Source>(), &rendered.fingerprint()[..]);
+        self.0.cache.find(key).map_or_else(|| self.build(key, rendered, keep), Ok)
+    }
+
+    fn build(&self, key: VariantKey<'_>, rendered: Rendered, keep: Keep) -> Result<SharedModule> {
+        self.0.cache.build((self.context()?, self.info()), key, rendered, keep)
+    }
+}
+
+#[cfg(feature = "hot-reload")]
+impl Device {
+    /// From now on, each launch reads the variant's included files from where they were at compile time, and
+    /// rebuilds it if they have changed. A broken edit keeps the last good build; its error goes to `tracing`
+    /// and [`take_reload_errors`](Self::take_reload_errors).
+    ///
+    /// # Safety
+    ///
+    /// Whatever those files come to hold must keep the promise of every `safe` kernel that includes them.
+    pub unsafe fn enable_hot_reload(&self) {
+        self.0.reload.turn_on();
+    }
+
+    /// The errors of broken edits since the last call, each once.
+    pub fn take_reload_errors(&self) -> Vec<crate::error::Error> {
+        self.0.reload.take_errors()
+    }
+}
+
+/// Devices are equal when they share a context, and so can share buffers.
+impl PartialEq for Device {
+    #[inline]
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.0, &other.0)
+    }
+}
+
+impl Eq for Device {}
+
+impl fmt::Display for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.info().fmt(f)
+    }
+}
+
+impl fmt::Debug for Device {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "Device({self})")
+    }
+}

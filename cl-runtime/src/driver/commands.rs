@@ -1,0 +1,176 @@
+//! The commands that read, write, copy, fill and map memory of every kind.
+//!
+//! None of them blocks. Each needs a range that is not empty, and that lies in storage of the queue's context which
+//! outlives the command; that is the first part of every `# Safety` here.
+
+use std::ffi::c_void;
+use std::ops::Range;
+use std::ptr::{null, null_mut};
+
+use opencl3::error_codes::CL_INVALID_OPERATION;
+use opencl3::memory as cl;
+
+use super::event::Event;
+use super::queue::DriverQueue;
+use super::status::{check, failure};
+use super::storage::{Mem, Storage, at};
+use crate::error::Result;
+
+/// Enqueues a command whose last three parameters are a wait list and its event.
+macro_rules! enqueue {
+    ($function:ident($($argument:expr),*)) => {
+        Event::of(|event| call!($function($($argument,)* 0, null(), event)))
+    };
+}
+
+impl DriverQueue {
+    /// # Safety
+    ///
+    /// `host` must be writable for the range's length, and unused, until the event completes.
+    pub unsafe fn read(&self, from: &Storage, range: Range<usize>, host: *mut c_void) -> Result<Event> {
+        match from {
+            Storage::Object(mem) => {
+                enqueue!(clEnqueueReadBuffer(self.raw(), mem.raw(), 0, range.start, range.len(), host))
+            }
+            // SAFETY: the caller's promise.
+            Storage::Svm(address) | Storage::Usm(address, _) => unsafe {
+                self.copy_pointers(from, at(*address, range.start), host, range.len())
+            },
+        }
+    }
+
+    /// # Safety
+    ///
+    /// `host` must be readable for the range's length, and unchanged, until the event completes.
+    pub unsafe fn write(&self, to: &Storage, range: Range<usize>, host: *const c_void) -> Result<Event> {
+        match to {
+            Storage::Object(mem) => {
+                enqueue!(clEnqueueWriteBuffer(self.raw(), mem.raw(), 0, range.start, range.len(), host))
+                    .inspect(|_| self.mark_initialised(mem))
+            }
+            // SAFETY: the caller's promise.
+            Storage::Svm(address) | Storage::Usm(address, _) => unsafe {
+                self.copy_pointers(to, host, at(*address, range.start), range.len())
+            },
+        }
+    }
+
+    /// # Safety
+    ///
+    /// The target range must be in bounds too, and apart from the source.
+    pub unsafe fn copy(
+        &self,
+        from: &Storage,
+        range: Range<usize>,
+        to: &Storage,
+        start: usize,
+    ) -> Result<Event> {
+        match (from, to) {
+            (Storage::Object(from), Storage::Object(to)) => {
+                enqueue!(clEnqueueCopyBuffer(self.raw(), from.raw(), to.raw(), range.start, start, range.len())).inspect(|_| self.mark_initialised(to))
+            }
+            (Storage::Svm(source), Storage::Svm(target))
+            // SAFETY: the caller's promise.
+            | (Storage::Usm(source, _), Storage::Usm(target, _)) => unsafe {
+                self.copy_pointers(from, at(*source, range.start), at(*target, start), range.len())
+            },
+            _ => Err(failure("copying between families of memory", CL_INVALID_OPERATION)),
+        }
+    }
+
+    unsafe fn copy_pointers(
+        &self,
+        family: &Storage,
+        from: *const c_void,
+        to: *mut c_void,
+        bytes: usize,
+    ) -> Result<Event> {
+        let Storage::Usm(_, usm) = family else {
+            return enqueue!(clEnqueueSVMMemcpy(self.raw(), 0, to, from, bytes));
+        };
+        Event::of(|event| {
+            // SAFETY: the callers' promises cover both ranges.
+            check("clEnqueueMemcpyINTEL", unsafe {
+                (usm.copy)(self.raw(), 0, to, from, bytes, 0, null(), event)
+            })
+        })
+    }
+
+    /// # Safety
+    ///
+    /// `pattern` must be readable for `size` bytes: a power of two up to 128 that divides both ends of the range.
+    pub unsafe fn fill(
+        &self,
+        to: &Storage,
+        range: Range<usize>,
+        pattern: *const c_void,
+        size: usize,
+    ) -> Result<Event> {
+        let (queue, start, bytes) = (self.raw(), range.start, range.len());
+        match to {
+            Storage::Object(mem) => {
+                enqueue!(clEnqueueFillBuffer(queue, mem.raw(), pattern, size, start, bytes))
+                    .inspect(|_| self.mark_initialised(mem))
+            }
+            Storage::Svm(address) => {
+                enqueue!(clEnqueueSVMMemFill(queue, at(*address, start), pattern, size, bytes))
+            }
+            Storage::Usm(address, usm) => Event::of(|event| {
+                // SAFETY: the caller's promise.
+                let status =
+                    unsafe { (usm.fill)(queue, at(*address, start), pattern, size, bytes, 0, null(), event) };
+                check("clEnqueueMemFillINTEL", status)
+            }),
+        }
+    }
+
+    /// Gives the range's host address, which is usable once the event completes.
+    ///
+    /// # Safety
+    ///
+    /// The storage must not be device USM.
+    pub unsafe fn map(&self, storage: &Storage, range: Range<usize>, writes: bool) -> Result<(usize, Event)> {
+        let (queue, start, bytes) = (self.raw(), range.start, range.len());
+        let flags = cl::CL_MAP_READ | if writes { cl::CL_MAP_WRITE } else { 0 };
+        let mut host = storage.address().map_or(0, |address| address + start);
+        let event = match storage {
+            Storage::Object(mem) => Event::of(|event| {
+                host =
+                    create!(clEnqueueMapBuffer(queue, mem.raw(), 0, flags, start, bytes, 0, null(), event))?
+                        as usize;
+                Ok(())
+            }),
+            Storage::Svm(_) => enqueue!(clEnqueueSVMMap(queue, 0, flags, at(host, 0), bytes)),
+            Storage::Usm(..) => self.marker(),
+        };
+        Ok((host, event?))
+    }
+
+    /// # Safety
+    ///
+    /// `host` must have come from `map` on this storage, and must not be used again.
+    pub unsafe fn unmap(&self, storage: &Storage, host: usize) -> Result<()> {
+        match storage {
+            Storage::Object(mem) => {
+                enqueue!(clEnqueueUnmapMemObject(self.raw(), mem.raw(), at(host, 0))).map(drop)
+            }
+            Storage::Svm(_) => enqueue!(clEnqueueSVMUnmap(self.raw(), at(host, 0))).map(drop),
+            Storage::Usm(..) => Ok(()),
+        }
+    }
+
+    /// Call after a write, copy or fill. Oclgrind forgets then that the rest of the buffer was ever written, and of a
+    /// fill it remembers one element. Every buffer here starts initialised, and mapping it for writing says so.
+    fn mark_initialised(&self, mem: &Mem) {
+        if !self.quirks.forgets_what_is_initialised {
+            return;
+        }
+        let (queue, mem) = (self.raw(), mem.raw());
+        // A failure costs no more than a false report.
+        _ = query!(usize, clGetMemObjectInfo(mem, cl::CL_MEM_SIZE))
+            .and_then(|size| {
+                create!(clEnqueueMapBuffer(queue, mem, 0, cl::CL_MAP_WRITE, 0, size, 0, null(), null_mut()))
+            })
+            .and_then(|host| call!(clEnqueueUnmapMemObject(queue, mem, host, 0, null(), null_mut())));
+    }
+}

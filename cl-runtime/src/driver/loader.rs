@@ -1,0 +1,28 @@
+//! The OpenCL loader library, and the plain handles that it gives out.
+//!
+//! It is opened at the first call and not linked, so a program starts, and can say what to install, without one.
+
+use std::ffi::c_void;
+
+use crate::error::{Error, Result};
+
+/// An OpenCL handle as the C API has it.
+pub(crate) type Raw = *mut c_void;
+
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) struct DeviceId {
+    pub platform: Raw,
+    pub device: Raw,
+}
+
+// SAFETY: platform and device ids name objects that any thread may use.
+unsafe impl Send for DeviceId {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for DeviceId {}
+
+#[inline]
+pub(super) fn api() -> Result<&'static cl3::OpenClRuntime> {
+    cl3::load_library().as_ref().map_err(|error| Error::NoDriver {
+        reason: format!("no OpenCL loader library could be opened ({error}); a driver's package brings one"),
+    })
+}

@@ -1,0 +1,84 @@
+//! The steps of one launch: check, order among the queues, set the arguments, enqueue.
+//!
+//! Locks are always taken in this order: the buffers' records, the program's turn, the kernel's objects.
+
+use std::sync::Arc;
+
+use smallvec::SmallVec;
+
+use super::arg::Arg;
+use super::grid::{Grid, Range};
+use super::kernel_objects::{KernelObject, KernelObjects};
+use super::{bind, checks};
+use crate::cache::background;
+use crate::cache::module::{CompiledKernel, Module};
+use crate::device::Queue;
+use crate::error::Result;
+use crate::memory::ordering::{INLINE_USES, ordered};
+
+/// # Safety
+///
+/// Each argument must have its parameter's kind and type, or be absent, and the kernel must be sound to run
+/// with them on this grid.
+pub(crate) unsafe fn launch(
+    queue: &Queue,
+    module: &Module,
+    kernel: &CompiledKernel,
+    grid: Grid,
+    args: &[Arg<'_>],
+) -> Result<()> {
+    let device = queue.device();
+    checks::arguments(device, kernel, args)?;
+    let Some(range) = grid.resolve(kernel, device.info())? else { return Ok(()) };
+    let mut uses = SmallVec::<[_; INLINE_USES]>::new();
+    for arg in args {
+        arg.for_each_use(|used| {
+            uses.push(used);
+            Ok(())
+        })?;
+    }
+    // SAFETY: the caller's promise.
+    let enqueue = || unsafe { enqueue(queue, module, kernel, &range, args) };
+    ordered(queue, &mut uses, enqueue, |()| queue.driver_queue().now())
+        .map_err(|error| range.explain(error, kernel))
+}
+
+/// # Safety
+///
+/// As for [`launch`].
+#[inline]
+unsafe fn enqueue(
+    queue: &Queue,
+    module: &Module,
+    kernel: &CompiledKernel,
+    range: &Range,
+    args: &[Arg<'_>],
+) -> Result<()> {
+    let (built, driver_queue) = (&module.built, queue.driver_queue());
+    let create = || KernelObject::new(&built.program, &kernel.declaration);
+    // What a kernel object is told about indirect memory cannot be taken back, so it serves once.
+    let mut single_use = if args.iter().any(Arg::is_indirect) { Some(create()?) } else { None };
+
+    let _turn = built.program.launch_turn(driver_queue);
+    let mut objects = KernelObjects::lock(kernel);
+    let is_first = !std::mem::replace(&mut objects.has_run, true);
+    let first_launches = built.first_launches.as_ref().filter(|launches| is_first && launches.is_open());
+    let object = match &mut single_use {
+        Some(object) => object,
+        None => objects.for_pointers((0..args.len()).filter(|index| args[*index].is_pointer()), create)?,
+    };
+    // SAFETY: the caller's promise. The sub-buffers live until the command has retained them.
+    let event = unsafe {
+        let _sub_buffers = bind::arguments(object, queue, &kernel.declaration, args)?;
+        let wants_event = queue.is_profiling() || first_launches.is_some();
+        object.kernel.enqueue(driver_queue, range.global(), range.local.as_ref(), wants_event)?
+    };
+    let Some(event) = event.map(Arc::new) else { return Ok(()) };
+    queue.record_launch(&kernel.name, &module.label, &event);
+    if let Some(first_launches) = first_launches {
+        first_launches.add(event);
+        background::guard_exit();
+        queue.flush()?;
+    }
+    Ok(())
+}

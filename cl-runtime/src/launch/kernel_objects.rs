@@ -1,0 +1,69 @@
+//! The driver's objects for one kernel, each with the arguments that it was last given.
+//!
+//! A kernel object keeps its arguments, so a launch sets only those that changed. Only one thread may use it at a
+//! time, so it stays locked from the first argument to the enqueue.
+
+use std::sync::{Mutex, MutexGuard};
+
+use smallvec::SmallVec;
+
+use crate::cache::module::CompiledKernel;
+use crate::driver;
+use crate::error::Result;
+use crate::source::{HiddenWords, Kernel};
+use crate::sync::lock;
+
+/// Equal for two arguments of one parameter only if they are the same: a small value's bytes, or an allocation's id
+/// and an offset.
+pub(super) type ArgumentId = [u64; 2];
+
+pub(super) struct KernelObject {
+    pub kernel: driver::Kernel,
+    /// What each parameter of the C function was last set to; `None` if that is unknown.
+    pub arguments: Vec<Option<ArgumentId>>,
+    pub hidden: HiddenWords,
+}
+
+impl KernelObject {
+    pub fn new(program: &driver::Program, declaration: &Kernel) -> Result<Self> {
+        Ok(Self {
+            kernel: driver::Kernel::new(program, &declaration.symbol())?,
+            arguments: vec![None; declaration.params.len()],
+            hidden: HiddenWords::new(declaration),
+        })
+    }
+}
+
+/// On NVIDIA, a parameter that was once given an SVM pointer refuses buffers. So each mix of pointers and
+/// buffers has a kernel object of its own.
+#[derive(Default)]
+pub(super) struct KernelObjects {
+    pub has_run: bool,
+    /// Each with the indices of the parameters that it takes pointers for.
+    all: SmallVec<[(Vec<usize>, KernelObject); 1]>,
+}
+
+impl KernelObjects {
+    #[inline]
+    pub fn lock(kernel: &CompiledKernel) -> MutexGuard<'_, Self> {
+        let state = kernel.launch_state.get_or_init(|| Box::new(Mutex::<Self>::default()));
+        lock(state.downcast_ref().expect("only this function fills a kernel's launch state"))
+    }
+
+    /// The object for launches that pass SVM or USM at exactly these indices.
+    #[inline]
+    pub fn for_pointers(
+        &mut self,
+        pointers: impl Iterator<Item = usize> + Clone,
+        create: impl FnOnce() -> Result<KernelObject>,
+    ) -> Result<&mut KernelObject> {
+        let index = match self.all.iter().position(|(known, _)| known.iter().copied().eq(pointers.clone())) {
+            Some(index) => index,
+            None => {
+                self.all.push((pointers.collect(), create()?));
+                self.all.len() - 1
+            }
+        };
+        Ok(&mut self.all[index].1)
+    }
+}
