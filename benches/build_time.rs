@@ -60,13 +60,14 @@ fn main() -> Result<()> {
     fs::write(project.join("lib.rs"), "")?;
 
     let tree = cargo(project, "tree --prefix none --edges normal,build")?.1;
-    let crates: std::collections::BTreeSet<_> =
-        tree.lines().map(|line| line.trim_end_matches(" (*)")).collect();
+    let is_ours = |line: &str| line.starts_with("cl-") || line.starts_with("user ");
+    let others: std::collections::BTreeSet<_> =
+        tree.lines().filter(|line| !is_ours(line)).map(|line| line.trim_end_matches(" (*)")).collect();
     let cores = std::thread::available_parallelism()?;
     println!(
         "cold debug build: {:.1} s on {cores} cores, {} other crates",
         cargo(project, "build")?.0,
-        crates.len() - 3
+        others.len()
     );
 
     for kernels in [50, 500] {

@@ -7,7 +7,7 @@
 
 # The address of the mirror that this machine's own release of Debian comes from.
 debian_mirror() {
-    local ID= VERSION_CODENAME=
+    local ID='' VERSION_CODENAME=''
     eval "$(grep -E '^(ID|VERSION_CODENAME)=' /etc/os-release)"
     [ "$ID" = debian ] || return 1
     # shellcheck disable=SC2016 # apt expands it
