@@ -59,3 +59,30 @@ fn a_refused_transfer_gives_its_memory_back() -> Result<()> {
     assert_eq!(rejected.host, [1, 2, 3]);
     Ok(())
 }
+
+#[test]
+fn a_transfer_keeps_its_queue() -> Result<()> {
+    let queue = queue();
+    let values = queue.upload(&[1u32, 2, 3])?;
+    let download = queue.download_async(&values)?;
+    drop((queue, values));
+    assert!(download.is_done());
+    assert_eq!(download.wait()?, [1, 2, 3]);
+    Ok(())
+}
+
+#[test]
+fn elements_larger_than_the_stack_are_copied() {
+    const LEN: usize = 1 << 18;
+    let copy = || -> Result<()> {
+        let queue = queue();
+        let mut values = queue.zeros::<[u32; LEN]>(2)?;
+        queue.map_mut(&mut values)?[1][LEN - 1] = 7;
+        let host = queue.download_async(&values)?.wait()?;
+        let (again, upload) = queue.upload_async(host)?;
+        assert_eq!((queue.download(&again)?[1][LEN - 1], upload.wait()?[0][0]), (7, 0));
+        assert_eq!(queue.read_async(&again, device().pinned(2)?)?.wait()?[1][LEN - 1], 7);
+        Ok(())
+    };
+    std::thread::Builder::new().stack_size(2 * LEN).spawn(copy).unwrap().join().unwrap().unwrap();
+}

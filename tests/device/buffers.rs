@@ -3,7 +3,7 @@
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
 
-use crate::kernels::{Basics, churned, slow_rounds};
+use crate::kernels::{Basics, accumulate, churned, slow_rounds};
 use crate::support::{device, fails_with, memory_kinds, queue};
 
 fn mappable_kinds() -> impl Iterator<Item = MemoryKind> {
@@ -87,6 +87,40 @@ fn a_mapping_waits_for_the_device_and_is_seen_by_it() -> Result<()> {
         queue.map_mut(&mut values.slice_mut(1..3)?)?.copy_from_slice(&[5, 6]);
         basics.add(&queue, 64, 1, &mut values)?;
         assert_eq!(queue.download(&values)?[1..3], [6, 7], "{kind:?}");
+    }
+    Ok(())
+}
+
+#[test]
+fn read_guards_may_overlap_in_any_way() -> Result<()> {
+    let queue = queue();
+    for kind in mappable_kinds() {
+        let mut values = queue.zeros_in::<u32>(kind, 64)?;
+        for round in 0..100 {
+            queue.fill(&mut values, round)?;
+            let views = [0..64, 0..8, 0..8, 4..40, 4..5].map(|range| values.slice(range).unwrap());
+            let mut guards = views.iter().map(|view| queue.map(view)).collect::<Result<Vec<_>>>()?;
+            while !guards.is_empty() {
+                assert!(guards.iter().all(|guard| guard.iter().all(|value| *value == round)), "{kind:?}");
+                guards.remove(round as usize % guards.len());
+            }
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn an_existing_kernel_runs_on_views_again_and_again() -> Result<()> {
+    let (queue, step) = (queue(), device().info().buffer_alignment / 4);
+    let (ones, mut values) = (queue.upload(&vec![1; 4 * step])?, queue.zeros(4 * step)?);
+    let mut expected = vec![0; 4 * step];
+    for round in 0..60 {
+        let range = round % 3 * step..round % 3 * step + 5;
+        accumulate(&queue, &ones.slice(range.clone())?, &mut values.slice_mut(range.clone())?)?;
+        expected[range].iter_mut().for_each(|value| *value += 1);
+        if round % 4 != 0 {
+            assert_eq!(queue.download(&values)?, expected);
+        }
     }
     Ok(())
 }

@@ -129,6 +129,7 @@ fn the_least_recently_used_entries_go_and_other_files_stay() {
 #[test]
 fn a_folder_that_cannot_be_used_gives_one_warning() {
     let parent = TempDir::new().unwrap();
+    #[cfg_attr(not(unix), expect(unused_mut))]
     let mut folders = vec![parent.path().join("a file/cache")];
     fs::write(parent.path().join("a file"), "").unwrap();
     #[cfg(unix)]

@@ -4,7 +4,7 @@ use cl_runtime::prelude::*;
 use cl_runtime::{Error, Result};
 
 use crate::kernels::Basics;
-use crate::support::{device, fails_with, has, queue};
+use crate::support::{device, fails_with, has, queue, skip};
 
 kernel_variant! {
     struct Tables { first: Space = Space::Auto, second: Space = Space::Auto }
@@ -144,7 +144,7 @@ kernel_variant! {
 fn a_group_too_large_for_the_kernel_names_the_kernels_limit() -> Result<()> {
     let (queue, most) = (queue(), device().info().max_work_group_size);
     if device().info().vendor != Vendor::Nvidia {
-        crate::support::skip("only NVIDIA is known to limit this kernel's groups");
+        skip("only NVIDIA is known to limit this kernel's groups");
         return Ok(());
     }
     let mut values = queue.zeros(most * 200)?;
@@ -186,4 +186,90 @@ fn an_allocation_that_overflows_or_is_over_the_limit_fails() {
         );
     }
     fails_with(device().pinned::<u64>(usize::MAX / 2), &["overflows"]);
+}
+
+#[test]
+fn constant_tables_that_fit_only_one_at_a_time_run_or_name_the_limit() -> Result<()> {
+    let (queue, limit) = (queue(), device().info().max_constant_buffer_size);
+    let len = limit as usize / 4 * 6 / 10;
+    let (a, b, mut out) = (queue.upload(&vec![5; len])?, queue.upload(&vec![1; len])?, queue.zeros(2)?);
+    let launched =
+        Tables { first: Space::Constant, second: Space::Constant }.last(&queue, 1, &a, &b, &mut out);
+    if launched.is_ok() && device().info().vendor != Vendor::Oclgrind {
+        assert_eq!(queue.download(&out)?, [6, 2]);
+    } else {
+        let error = fails_with(launched, &["`a`, `b`", "max_constant_buffer_size", &(8 * len).to_string()]);
+        assert!(matches!(error, Error::Limit { .. }));
+    }
+    Ok(())
+}
+
+kernel_variant! {
+    struct Vast;
+
+    unsafe extern "OpenCL" {
+        /// Counts the runs of the last item, in a way that costs the other groups nothing.
+        safe fn mark_last(last: u64, out: &mut [u32]) {
+            r#"
+            if (get_group_id(0) != get_num_groups(0) - 1 || get_group_id(1) != get_num_groups(1) - 1) return;
+            if (out_len > 0 && get_global_id(1) * get_global_size(0) + get_global_id(0) == last) out[0] += 1;
+            "#
+        }
+    }
+}
+
+#[test]
+fn a_grid_of_over_four_billion_items_runs_whole_or_is_refused() -> Result<()> {
+    let queue = queue();
+    let mut out = queue.zeros(1)?;
+    // Primes, which no group divides.
+    for grid in [[4_294_967_311, 1], [65_537, 65_537]] {
+        let error = fails_with(Vast::default().mark_last(&queue, grid, 0, &mut out), &["the grid"]);
+        assert!(matches!(error, Error::Limit { .. }));
+    }
+    if device().info().vendor == Vendor::Oclgrind {
+        skip("the simulator would take days");
+        return Ok(());
+    }
+    for grid in [[(1 << 31) + 4096, 1], [(1 << 32) + 4096, 1], [1 << 20, 4097]] {
+        queue.fill(&mut out, 0)?;
+        match Vast::default().mark_last(&queue, grid, (grid[0] * grid[1] - 1) as u64, &mut out) {
+            Err(Error::Limit { .. }) if grid[1] == 1 && device().info().vendor == Vendor::Intel => {}
+            launched => assert_eq!(launched.and_then(|()| queue.download(&out))?, [1], "{grid:?}"),
+        }
+    }
+    Ok(())
+}
+
+kernel_variant! {
+    struct Hoarding;
+
+    unsafe extern "OpenCL" {
+        /// Every item's 4 KiB must be kept across the barrier.
+        safe fn hoard(values: &mut [u32]) {
+            r#"
+            uint hoard[1024];
+            size_t i = get_global_id(0);
+            uint start = i < values_len ? values[i] : 0;
+            for (uint j = 0; j < 1024; j++) hoard[j] = start + j;
+            barrier(CLK_GLOBAL_MEM_FENCE);
+            if (i < values_len) values[i] = hoard[(values[i] + i) % 1024];
+            "#
+        }
+    }
+}
+
+#[test]
+fn private_arrays_in_the_largest_groups_run_or_name_the_limit() -> Result<()> {
+    let (queue, info) = (queue(), device().info());
+    let most = if info.vendor == Vendor::Oclgrind { 8 } else { info.max_work_group_size };
+    let expected: Vec<u32> = (0..4 * most as u32).map(|i| i % 1024).collect();
+    for (grid, may_be_refused) in [(Grid::new(4 * most), false), (Grid::new(4 * most).local(most), true)] {
+        let mut values = queue.zeros(4 * most)?;
+        match Hoarding::default().hoard(&queue, grid, &mut values) {
+            Err(Error::Limit { .. }) if may_be_refused => {}
+            launched => assert!(launched.and_then(|()| queue.download(&values))? == expected, "{grid:?}"),
+        }
+    }
+    Ok(())
 }

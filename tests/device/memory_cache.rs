@@ -123,10 +123,12 @@ static ALLOCATOR: Counting = Counting;
 fn a_warm_launch_allocates_nothing() -> Result<()> {
     let queue = device().separate().queue()?;
     let (input, mut out) = (queue.upload(&[1, 2, 3])?, queue.zeros(3)?);
+    // On the simulator, a part of a buffer is copied for each launch so that its bounds are checked.
+    let start = usize::from(device().info().vendor != cl_runtime::Vendor::Oclgrind);
     let mut allocations = |launches| -> Result<u64> {
         let before = ALLOCATIONS.get();
         for _ in 0..launches {
-            Basics::default().mix(&queue, 2, &input, &input.slice(1..)?, &mut out)?;
+            Basics::default().mix(&queue, 2, &input, &input.slice(start..)?, &mut out)?;
         }
         Ok(ALLOCATIONS.get() - before)
     };

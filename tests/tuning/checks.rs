@@ -247,3 +247,24 @@ fn a_closure_that_ignores_its_variant_is_told_so() {
     let tuning = tuner.run(&mut ramp(&device(), LEN), |_, queue, len, out| captured.ones(queue, len, out));
     assert_has(problem(&tuning.unwrap(), &Ones { group: 2 }), &["launch the one that it is given"]);
 }
+
+#[test]
+fn a_panic_leaves_the_outputs_as_they_were() {
+    let (_folder, path) = results_file();
+    let (device, before) = (device(), (0..LEN as u32).collect::<Vec<_>>());
+    for (fatal_call, is_callback_fatal) in [(1, false), (5, false), (usize::MAX, true)] {
+        let (mut values, mut calls) = (ramp(&device, LEN), 0);
+        let tuner = tuner(&path, LEN).fresh().on_progress(|_| assert!(!is_callback_fatal, "on purpose"));
+        let launch = |grow: &Grow, queue: &Queue, len, values: &mut Buffer<u32>| {
+            grow.launch(queue, len, values)?;
+            calls += 1;
+            assert!(calls != fatal_call, "on purpose");
+            Ok(())
+        };
+        assert!(
+            std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| tuner.run(&mut values, launch)))
+                .is_err()
+        );
+        assert_eq!(device.queue().unwrap().download(&values).unwrap(), before);
+    }
+}

@@ -134,3 +134,35 @@ fn shipped_results_serve_until_this_machine_has_its_own() {
         &["Tuner::shipped", "not a file of"],
     );
 }
+
+kernel_variant! {
+    /// `==` is no way to tell these variants apart.
+    struct Floating {
+        #[cl(host)]
+        #[values(f32::NAN, 0.0, -0.0)]
+        searched: f32 = f32::NAN,
+        #[cl(host)]
+        fixed: f32 = 1.0,
+    }
+
+    unsafe extern "OpenCL" {}
+}
+
+#[test]
+fn a_search_with_a_nan_option_is_found_again() -> cl_runtime::Result<()> {
+    let (_folder, path) = results_file();
+    for start in [Floating::default(), Floating { searched: 7.0, fixed: f32::NAN }] {
+        let tuner = || Tuner::new(&device(), start.clone(), LEN).file(&path);
+        let search = || {
+            tuner().run(&mut ramp(&device(), LEN), |_, queue, len, values| {
+                Grow::default().launch(queue, len, values)
+            })
+        };
+        let (first, second) = (search()?, search()?);
+        assert_eq!(first.trials.len(), if start.searched.is_nan() { 3 } else { 4 }, "{first}");
+        assert!(!first.is_stored && second.is_stored, "{start}");
+        assert_eq!(tuner().lookup()?.to_string(), first.winner.to_string());
+        assert_eq!(first.to_svg().matches(r#"<circle class="best""#).count(), 1);
+    }
+    Ok(())
+}

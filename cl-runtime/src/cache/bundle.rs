@@ -6,6 +6,7 @@ use std::fmt;
 use std::path::Path;
 
 use super::container::{self, Stored};
+use super::files;
 use crate::error::{Error, Result};
 
 /// Compiled variants for one or more devices, to ship with a program.
@@ -39,7 +40,7 @@ impl Bundle {
 
     /// Reads a bundle from a file, and checks it.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
-        let bytes = std::fs::read(&path).map_err(|error| Error::io(&path, error))?;
+        let bytes = files::read(path.as_ref()).map_err(|error| Error::io(&path, error))?;
         let programs = container::decode(&bytes).map_err(|problem| Error::file(&path, problem))?;
         Ok(Self { programs })
     }
@@ -52,7 +53,7 @@ impl Bundle {
 
     /// Writes the bundle. An existing file is replaced only by a whole one.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
-        container::write_atomically(path.as_ref(), &self.to_bytes()).map_err(|error| Error::io(path, error))
+        files::replace(path.as_ref(), &self.to_bytes()).map_err(|error| Error::io(path, error))
     }
 
     /// The bytes that [`save`](Self::save) writes.
@@ -76,7 +77,7 @@ impl Bundle {
     }
 
     pub(crate) fn insert(&mut self, stored: Stored) {
-        self.programs.retain(|old| old.record.key != stored.record.key);
+        self.programs.retain(|old| !stored.record.key.accepts(&old.record.key));
         self.programs.push(stored);
     }
 }

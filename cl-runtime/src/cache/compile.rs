@@ -1,16 +1,26 @@
 //! Builds from source, and explains a failure.
 
+use super::line_directives;
 use crate::driver::{Context, Program, Refusal};
-use crate::error::{BuildError, Diagnostic, Error, Result, Severity};
+use crate::error::{BuildError, Error, Result, Severity};
 use crate::info::DeviceInfo;
 use crate::source::{Rendered, log};
 
-/// The program, and the compiler's warnings about it.
-pub(super) fn from_source(
-    context: &Context,
-    device: &DeviceInfo,
-    rendered: &Rendered,
-) -> Result<(Program, Vec<Diagnostic>)> {
+pub(super) fn from_source(context: &Context, device: &DeviceInfo, rendered: &Rendered) -> Result<Program> {
+    if device.quirks().reports_by_line_directives
+        && let Ok(program) = Program::with_source(context, &line_directives::added_to(rendered))
+        && program.build(&rendered.flags).is_ok()
+    {
+        // The line map is for the source as it was generated, so that is built too if there are warnings to log.
+        if program.log().is_ok_and(|log| !log.trim().is_empty()) {
+            as_generated(context, device, rendered)?;
+        }
+        return Ok(program);
+    }
+    as_generated(context, device, rendered)
+}
+
+fn as_generated(context: &Context, device: &DeviceInfo, rendered: &Rendered) -> Result<Program> {
     let mut program = Program::with_source(context, rendered.text.as_str())
         .map_err(|error| during_build(error, rendered))?;
     let outcome = program.build(&rendered.flags);
@@ -26,7 +36,7 @@ pub(super) fn from_source(
     if device.quirks().aborts_on_binary_during_launch {
         program = program.with_binary_apart_from_launches();
     }
-    Ok((program, warnings))
+    Ok(program)
 }
 
 fn during_build(error: Error, rendered: &Rendered) -> Error {
@@ -39,7 +49,8 @@ fn explain(error: Error, log: String, device: &DeviceInfo, rendered: &Rendered) 
     let log = match Refusal::of(&error) {
         Some(Refusal::Code) => log,
         Some(Refusal::Flags) => format!("the driver refuses the flags `{}`\n{log}", rendered.flags),
-        _ => return during_build(error, rendered),
+        _ if log.trim().is_empty() => return during_build(error, rendered),
+        _ => format!("{error}\n{log}"),
     };
     let mut errors = diagnostics.iter().filter(|diagnostic| diagnostic.severity == Severity::Error);
     if let Some((feature, place)) =
@@ -81,4 +92,32 @@ fn missing_feature(message: &str, device: &DeviceInfo) -> Option<&'static str> {
 fn local_memory_asked(log: &str) -> Option<u64> {
     let digits = log.split_once("uses too much shared data (0x")?.1.split_once(' ')?.0;
     u64::from_str_radix(digits, 16).ok()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::source::{Reading, Source};
+
+    #[test]
+    fn the_log_is_kept_whatever_code_the_driver_fails_with() {
+        const INVALID_COMPILER_OPTIONS: i32 = -66;
+        const INVALID_LINKER_OPTIONS: i32 = -67;
+        const OUT_OF_RESOURCES: i32 = -5;
+        let device = DeviceInfo::default();
+        let rendered = Source::new("Flagged").flags("-bad").rendered(&device, Reading::Embedded).unwrap();
+        let explained = |code, log: &str| {
+            let error = Error::Driver { subject: "clBuildProgram".to_owned(), code, name: String::new() };
+            explain(error, log.to_owned(), &device, &rendered)
+        };
+        for code in [INVALID_COMPILER_OPTIONS, INVALID_LINKER_OPTIONS] {
+            let message = explained(code, "Invalid option: -bad").to_string();
+            assert!(
+                message.contains("refuses the flags") && message.contains("Invalid option: -bad"),
+                "{message}"
+            );
+        }
+        assert!(explained(OUT_OF_RESOURCES, "too many registers").to_string().contains("too many registers"));
+        assert!(matches!(explained(OUT_OF_RESOURCES, ""), Error::Driver { .. }));
+    }
 }

@@ -9,7 +9,7 @@
 //! | | the index: a JSON array of `{"program", "key", "bytes"}` |
 //! | | the binaries, in the index's order |
 
-use std::io::{self, Read, Write};
+use std::io::{self, Read};
 use std::path::Path;
 use std::sync::Arc;
 
@@ -79,16 +79,4 @@ pub(crate) fn peek(path: &Path) -> Option<Record> {
     file.read_exact(&mut header).ok().filter(|()| header.starts_with(MAGIC))?;
     let index = file.take(u64::from_le_bytes(*header.last_chunk()?));
     Some(serde_json::from_reader::<_, Vec<IndexEntry>>(index).ok()?.into_iter().next()?.record)
-}
-
-/// Replaces `path` all at once, so that a reader sees the old file or the new one.
-pub(crate) fn write_atomically(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
-    let mut prefix = path.file_stem().unwrap_or_default().to_owned();
-    prefix.push(".");
-    // The default would be a file that only its owner can read, which is wrong for one that is shipped.
-    let create = |path: &Path| std::fs::File::create_new(path);
-    let mut file = tempfile::Builder::new().prefix(&prefix).suffix(".tmp").make_in(folder, create)?;
-    file.write_all(bytes)?;
-    file.persist(path).map(drop).map_err(|error| error.error)
 }

@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use super::container::{self, Stored};
+use super::files;
 use super::key::{Key, Record};
 
 const FAMILY_DIGITS: usize = 8;
@@ -75,8 +76,8 @@ impl Disk {
             Err(_) if !path.exists() => return Ok(None),
             read => read?,
         };
-        if stored.record.key != *key {
-            return Err("it holds another program".to_owned());
+        if !key.accepts(&stored.record.key) {
+            return Err(format!("changed: {}", key.changes_from(&stored.record.key).join(", ")));
         }
         // A read-only cache still serves hits.
         _ = File::options().write(true).open(path).and_then(|file| file.set_modified(SystemTime::now()));
@@ -84,7 +85,7 @@ impl Disk {
     }
 
     pub fn read(path: &Path) -> Result<Stored, String> {
-        let programs = container::decode(&fs::read(path).map_err(|error| error.to_string())?)?;
+        let programs = container::decode(&files::read(path).map_err(|error| error.to_string())?)?;
         <[Stored; 1]>::try_from(programs).map(|[stored]| stored).map_err(|_| "it is a bundle".to_owned())
     }
 
@@ -108,11 +109,11 @@ impl Disk {
         for file in
             leftovers.iter().filter(|file| file.last_used.elapsed().is_ok_and(|age| age > ABANDONED_AFTER))
         {
-            remove(&file.path)?;
+            files::remove(&file.path)?;
         }
         let (mut total, mut removed) = (entries.iter().map(|file| file.bytes).sum::<u64>(), 0);
         while let Some(oldest) = entries.get(removed).filter(|_| total > limit || limit == 0) {
-            remove(&oldest.path)?;
+            files::remove(&oldest.path)?;
             total -= oldest.bytes;
             removed += 1;
         }
@@ -142,12 +143,6 @@ impl Disk {
         files.sort_by_key(|file| file.last_used);
         Ok(files)
     }
-}
-
-/// Removes a file that another process may be removing too.
-pub(crate) fn remove(path: &Path) -> io::Result<()> {
-    fs::remove_file(path)
-        .or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(()) } else { Err(error) })
 }
 
 fn family_prefix(family: &str) -> String {

@@ -1,7 +1,14 @@
 //! What identifies a compiled program outside this process.
+//!
+//! Stored files outlive releases, so the digest that names an entry never changes for a build that has not. Parts
+//! that were added later are absent from older files: they count only where both sides have them, or, like
+//! `environment`, are empty in the ordinary case.
+
+use std::ffi::OsString;
 
 use serde::{Deserialize, Serialize};
 
+use super::line_directives;
 use crate::info::DeviceInfo;
 use crate::source::Rendered;
 
@@ -14,36 +21,60 @@ pub(crate) struct Key {
     pub platform: String,
     pub device: String,
     pub driver: String,
+    /// The driver's variables that change a build, as `NAME=value` lines.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub environment: String,
+    /// The hash of the device's extensions, each of which is a macro in the source.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extensions: Option<String>,
+    /// The hash of the user's files and lines, where the binary names them.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub places: Option<String>,
 }
 
 impl Key {
     pub fn new(rendered: &Rendered, device: &DeviceInfo) -> Self {
-        let source = blake3::hash(rendered.text.as_str().as_bytes()).to_string();
-        Self { source, flags: rendered.flags.clone(), ..Self::of_device(device) }
+        let names_places = device.quirks().reports_by_line_directives;
+        Self {
+            source: hash(rendered.text.as_str()),
+            flags: rendered.flags.clone(),
+            places: names_places.then(|| hash(&line_directives::added_to(rendered))),
+            ..Self::of_device(device)
+        }
     }
 
     pub fn of_device(device: &DeviceInfo) -> Self {
+        let mut extensions = device.extensions.clone();
+        extensions.sort();
         Self {
             source: String::new(),
             flags: String::new(),
             platform: format!("{}; {}", device.platform, device.platform_version),
             device: format!("{}; {}", device.name, device.device_version),
             driver: device.driver_version.clone(),
+            environment: build_environment(device, std::env::vars_os()),
+            extensions: Some(hash(&extensions.join(" "))),
+            places: None,
         }
     }
 
-    pub fn is_for(&self, device: &DeviceInfo) -> bool {
-        self.changes_from(&Self::of_device(device)).iter().all(|part| ["source", "flags"].contains(part))
+    /// Whether a binary that was stored under `stored` is the one that this key asks for.
+    pub fn accepts(&self, stored: &Self) -> bool {
+        self.changes_from(stored).is_empty()
     }
 
-    fn parts(&self) -> [(&'static str, &str); 5] {
-        let Self { source, flags, platform, device, driver } = self;
-        [("source", source), ("flags", flags), ("platform", platform), ("device", device), ("driver", driver)]
+    /// Whether it is for the same device as `other`, whatever the program.
+    pub fn has_device_of(&self, other: &Self) -> bool {
+        self.changes_from(other).iter().all(|part| ["source", "flags", "places"].contains(part))
     }
 
     pub fn digest(&self) -> blake3::Hash {
+        let environment = Some(&self.environment).filter(|text| !text.is_empty());
         let mut hasher = blake3::Hasher::new();
-        for (_, part) in self.parts() {
+        for part in [&self.source, &self.flags, &self.platform, &self.device, &self.driver]
+            .into_iter()
+            .chain(environment)
+        {
             hasher.update(&(part.len() as u64).to_le_bytes()).update(part.as_bytes());
         }
         hasher.finalize()
@@ -51,13 +82,41 @@ impl Key {
 
     /// The names of the parts that differ.
     pub fn changes_from(&self, old: &Self) -> Vec<&'static str> {
-        self.parts()
-            .into_iter()
-            .zip(old.parts())
-            .filter(|(new, old)| new != old)
-            .map(|(new, _)| new.0)
-            .collect()
+        let both_known_and_differ =
+            |new: &Option<String>, old: &Option<String>| new.is_some() && old.is_some() && new != old;
+        let parts = [
+            ("source", self.source != old.source),
+            ("flags", self.flags != old.flags),
+            ("platform", self.platform != old.platform),
+            ("device", self.device != old.device),
+            ("driver", self.driver != old.driver),
+            ("environment", self.environment != old.environment),
+            ("extensions", both_known_and_differ(&self.extensions, &old.extensions)),
+            // Other source has other places, which is not worth saying.
+            ("places", self.source == old.source && both_known_and_differ(&self.places, &old.places)),
+        ];
+        parts.into_iter().filter_map(|(name, differs)| differs.then_some(name)).collect()
     }
+}
+
+fn hash(text: &str) -> String {
+    blake3::hash(text.as_bytes()).to_string()
+}
+
+fn build_environment(device: &DeviceInfo, variables: impl Iterator<Item = (OsString, OsString)>) -> String {
+    let starts = device.quirks().build_variables;
+    // Windows ignores the case of a variable's name.
+    let has_start = |name: &str, start: &str| {
+        name.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start))
+    };
+    let mut lines: Vec<String> = variables
+        .filter(|(name, _)| {
+            name.to_str().is_some_and(|name| starts.iter().any(|start| has_start(name, start)))
+        })
+        .map(|(name, value)| format!("{}={}", name.display(), value.display()))
+        .collect();
+    lines.sort();
+    lines.join("\n")
 }
 
 /// A stored binary's description.
@@ -66,4 +125,46 @@ pub(crate) struct Record {
     /// The program, or the variant with its options.
     pub program: String,
     pub key: Key,
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::info::Vendor;
+
+    #[test]
+    fn other_extensions_miss_but_an_entry_that_names_none_serves() {
+        let with = |names: &[&str]| {
+            let extensions = names.iter().map(|name| (*name).to_owned()).collect();
+            Key::of_device(&DeviceInfo { vendor: Vendor::Nvidia, extensions, ..DeviceInfo::default() })
+        };
+        let key = with(&["cl_khr_fp64", "cl_khr_icd"]);
+        assert!(key.accepts(&with(&["cl_khr_icd", "cl_khr_fp64"])));
+        assert_eq!(key.changes_from(&with(&["cl_khr_icd"])), ["extensions"]);
+        assert!(!key.has_device_of(&with(&[])));
+
+        let older = Key { extensions: None, ..key.clone() };
+        assert!(key.accepts(&older) && key.digest() == older.digest());
+        let altered = Key { environment: "SOME_FLAGS=-O0".to_owned(), ..key };
+        assert!(!altered.accepts(&older) && altered.digest() != older.digest());
+    }
+
+    #[test]
+    fn only_the_drivers_own_build_variables_count() {
+        let set = [
+            "POCL_DEBUG",
+            "POCL_EXTRA_BUILD_FLAGS",
+            "AMD_OCL_BUILD_OPTIONS_APPEND",
+            "IGC_ForceOCLSIMDWidth",
+            "PATH",
+        ];
+        let counted = |vendor| {
+            let variables = set.into_iter().map(|name| (name.into(), "1".into()));
+            build_environment(&DeviceInfo { vendor, ..DeviceInfo::default() }, variables)
+        };
+        assert_eq!(
+            [Vendor::Pocl, Vendor::Amd, Vendor::Intel, Vendor::Nvidia].map(counted),
+            ["POCL_EXTRA_BUILD_FLAGS=1", "AMD_OCL_BUILD_OPTIONS_APPEND=1", "IGC_ForceOCLSIMDWidth=1", ""]
+        );
+    }
 }

@@ -12,10 +12,11 @@ mod compile;
 mod config;
 pub(crate) mod container;
 pub(crate) mod disk;
-mod entry_lock;
+pub(crate) mod files;
 #[cfg(test)]
 mod format_tests;
 pub(crate) mod key;
+mod line_directives;
 pub(crate) mod module;
 mod programs;
 mod resident;

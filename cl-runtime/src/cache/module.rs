@@ -10,7 +10,7 @@ use super::container::Stored;
 use super::key::Record;
 use super::tiers::{Built, SharedBuild};
 use crate::driver::{self, KernelFacts, Refusal};
-use crate::error::{Diagnostic, Error, Result};
+use crate::error::{Error, Result};
 use crate::source::{Kernel, Rendered};
 
 pub(crate) struct Module {
@@ -41,12 +41,6 @@ impl Module {
         let kernels = rendered.kernels.into_iter().map(|kernel| CompiledKernel::new(kernel, &label, &built));
         let kernels = kernels.collect::<Result<_>>()?;
         Ok(Self { kernels, label, built, exceeded_limit: OnceLock::new(), _build: build })
-    }
-
-    /// What the compiler warned of; nothing if the program came from a binary.
-    #[allow(dead_code, reason = "for the matrix report")]
-    pub fn warnings(&self) -> &[Diagnostic] {
-        &self.built.warnings
     }
 
     pub fn to_stored(&self) -> Result<Stored> {

@@ -3,6 +3,8 @@
 //! PoCL compiles each kernel to machine code at its first launch, and a binary holds only what was compiled
 //! before it was first asked for. So there the store waits for the first launches, but never for long, since
 //! other processes may be waiting for the entry.
+//!
+//! Where the end of the process cannot wait for a thread, the program is stored at once, by the thread that built it.
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -12,7 +14,7 @@ use std::time::{Duration, Instant};
 use super::background;
 use super::container::{self, Stored};
 use super::disk::Disk;
-use super::entry_lock::{EntryLock, POLL_INTERVAL};
+use super::files::{self, FileLock, POLL_INTERVAL};
 use super::key::Record;
 use crate::driver::{Event, Program};
 use crate::sync::lock;
@@ -41,16 +43,21 @@ impl FirstLaunches {
         lock(&self.events).iter_mut().for_each(|events| events.push(event.clone()));
     }
 
-    fn wait(&self, entry_lock: &EntryLock) {
+    /// Returns when it is time to take the binary. `is_wanted` says whether another process waits for the entry.
+    fn wait(&self, is_wanted: impl Fn() -> bool) {
         let start = Instant::now();
         loop {
             let events = lock(&self.events).clone().unwrap_or_default();
             let is_running = events.iter().any(|event| event.is_complete() == Ok(false));
-            let delay = match (is_running, background::is_awaited()) {
-                (false, is_awaited) if is_awaited || events.len() >= self.kernels => Duration::ZERO,
-                (false, _) if entry_lock.is_wanted() => WANTED_DELAY,
-                (true, is_awaited) if is_awaited || entry_lock.is_wanted() => WANTED_DELAY_WHILE_RUNNING,
-                _ => LONGEST_DELAY,
+            let (have_all_launched, is_awaited) = (events.len() >= self.kernels, background::is_awaited());
+            let delay = if is_running {
+                if is_awaited || is_wanted() { WANTED_DELAY_WHILE_RUNNING } else { LONGEST_DELAY }
+            } else if have_all_launched || is_awaited {
+                Duration::ZERO
+            } else if is_wanted() {
+                WANTED_DELAY
+            } else {
+                LONGEST_DELAY
             };
             if start.elapsed() >= delay {
                 break;
@@ -65,7 +72,8 @@ pub(super) struct Store {
     pub disk: Disk,
     pub path: PathBuf,
     pub limit: u64,
-    pub entry_lock: EntryLock,
+    /// `None` if another process kept it for too long.
+    pub entry_lock: Option<FileLock>,
     pub record: Record,
     pub program: Arc<Program>,
     pub first_launches: Option<Arc<FirstLaunches>>,
@@ -74,6 +82,9 @@ pub(super) struct Store {
 
 impl Store {
     pub fn start(self) {
+        if !background::EXIT_WAITS {
+            return self.run();
+        }
         let logger = tracing::dispatcher::get_default(Clone::clone);
         background::spawn(move || tracing::dispatcher::with_default(&logger, || self.run()));
     }
@@ -81,13 +92,10 @@ impl Store {
     fn run(self) {
         let Self { disk, path, limit, entry_lock, record, program, first_launches, has_warned } = self;
         if let Some(first_launches) = first_launches {
-            first_launches.wait(&entry_lock);
+            first_launches.wait(|| entry_lock.as_ref().is_some_and(FileLock::is_wanted));
         }
         let written = program.binary().map_err(std::io::Error::other).and_then(|binary| {
-            container::write_atomically(
-                &path,
-                &container::encode(&[Stored { record, binary: binary.into() }]),
-            )
+            files::replace(&path, &container::encode(&[Stored { record, binary: binary.into() }]))
         });
         drop(entry_lock);
         if let Err(error) = written.and_then(|()| disk.prune(limit)) {

@@ -6,22 +6,25 @@
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use once_cell::sync::OnceCell;
 
 use super::bundle::Bundle;
 use super::config::CacheConfig;
 use super::disk::Disk;
-use super::entry_lock::EntryLock;
+use super::files::FileLock;
 use super::key::{Key, Record};
 use super::store::{FirstLaunches, Store, warn_once};
 use super::{background, compile};
 use crate::driver::{Context, Kernel, Program};
-use crate::error::{Diagnostic, Result};
+use crate::error::Result;
 use crate::info::DeviceInfo;
 use crate::source::Rendered;
 use crate::sync::lock;
+
+/// Longer than any build. A process that is stopped, not dead, holds others up no longer than this.
+const LONGEST_WAIT: Duration = Duration::from_secs(600);
 
 /// Whether a newly compiled program is worth a place on disk.
 #[derive(Clone, Copy, PartialEq)]
@@ -48,8 +51,6 @@ pub(super) type SharedBuild = OnceCell<Result<Arc<Built>>>;
 pub(crate) struct Built {
     pub program: Arc<Program>,
     pub key: Key,
-    /// What the compiler warned of. A binary comes with no log, so it is empty after a hit.
-    pub warnings: Vec<Diagnostic>,
     /// Present if storing the binary waits for the first launches.
     pub first_launches: Option<Arc<FirstLaunches>>,
 }
@@ -78,7 +79,9 @@ impl Request<'_> {
         let mut found = self.load_entry(&path);
         let mut entry_lock = None;
         if !matches!(found, Ok(Some(_))) && self.keep == Keep::OnDisk {
-            entry_lock = EntryLock::acquire(&path).inspect_err(|error| self.warn(&disk, error)).ok();
+            let locked =
+                FileLock::acquire(path.with_extension("lock"), LONGEST_WAIT, "another process to compile");
+            entry_lock = locked.inspect_err(|error| self.warn(&disk, error)).ok();
             found = self.load_entry(&path);
         }
         let miss = match found {
@@ -87,6 +90,7 @@ impl Request<'_> {
             Err(problem) => format!("its entry is unusable: {problem}"),
         };
         let mut built = self.compile(&miss, start)?;
+        // Also after waiting for the lock in vain, so that the next process need not.
         if let Some(entry_lock) = entry_lock {
             self.store(&mut built, disk, entry_lock);
         }
@@ -107,7 +111,7 @@ impl Request<'_> {
         count.fetch_add(1, Ordering::Relaxed);
         tracing::debug!(program = self.rendered.label, tier, elapsed = ?start.elapsed(), "program loaded");
         background::guard_exit();
-        self.built(program, Vec::new())
+        self.built(program)
     }
 
     fn compile(&self, miss: &str, start: Instant) -> Result<Built> {
@@ -115,15 +119,15 @@ impl Request<'_> {
         let compiled = compile::from_source(self.context, self.device, self.rendered);
         tracing::info!(program = self.rendered.label, tier = "compiler", miss, elapsed = ?start.elapsed(), "program compiled");
         background::guard_exit();
-        compiled.map(|(program, warnings)| self.built(program, warnings))
+        compiled.map(|program| self.built(program))
     }
 
-    fn built(&self, program: Program, warnings: Vec<Diagnostic>) -> Built {
-        Built { program: Arc::new(program), key: self.key.clone(), warnings, first_launches: None }
+    fn built(&self, program: Program) -> Built {
+        Built { program: Arc::new(program), key: self.key.clone(), first_launches: None }
     }
 
-    fn store(&self, built: &mut Built, disk: Disk, entry_lock: EntryLock) {
-        if self.device.quirks().compiles_at_first_launch {
+    fn store(&self, built: &mut Built, disk: Disk, entry_lock: Option<FileLock>) {
+        if self.device.quirks().compiles_at_first_launch && background::EXIT_WAITS {
             built.first_launches = Some(Arc::new(FirstLaunches::new(self.rendered.kernels.len())));
         }
         let store = Store {
@@ -142,7 +146,7 @@ impl Request<'_> {
     fn load_bundled(&self) -> Option<Program> {
         let bundles = lock(&self.tiers.bundles);
         let programs = bundles.iter().flat_map(|bundle| &bundle.programs);
-        let binary = programs.rev().find(|stored| stored.record.key == self.key)?.binary.clone();
+        let binary = programs.rev().find(|stored| self.key.accepts(&stored.record.key))?.binary.clone();
         drop(bundles);
         // SAFETY: the bundle passed its checksum, and whoever loaded it vouched for its origin.
         let program = unsafe { self.load_binary(&binary) };

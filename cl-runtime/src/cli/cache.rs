@@ -122,6 +122,7 @@ fn show(entries: &[OwnFile], wanted: &str) -> Result<Report> {
         ("device", key.device),
         ("driver", key.driver),
         ("flags", key.flags),
+        ("environment", key.environment.replace('\n', " ")),
         ("source hash", key.source),
         ("size", size(entry.bytes)),
         ("used", age(entry.last_used)),

@@ -16,6 +16,7 @@ pub(super) fn record_json(Record { program, key }: &Record) -> Value {
         "device": key.device,
         "driver": key.driver,
         "flags": key.flags,
+        "environment": key.environment,
         "source_hash": key.source,
     })
 }

@@ -11,6 +11,7 @@ use once_cell::sync::OnceCell;
 
 #[cfg(feature = "hot-reload")]
 use super::reload::Reload;
+use crate::cache::key::Key;
 use crate::cache::{Bundle, Cache, CacheConfig, CacheStats, Keep, SharedModule, VariantKey, background};
 use crate::driver::{self, Context, DeviceId, DriverQueue};
 use crate::error::Result;
@@ -65,6 +66,14 @@ impl Device {
         device
     }
 
+    /// The same hardware under a changed description, to run another driver's workarounds on it.
+    #[cfg(test)]
+    pub(crate) fn disguised(&self, change: impl FnOnce(&mut DeviceInfo)) -> Self {
+        let mut info = self.info().clone();
+        change(&mut info);
+        Self::new(self.0.id, info, OnceCell::new())
+    }
+
     /// How its programs were obtained so far.
     pub fn cache_stats(&self) -> CacheStats {
         self.0.cache.stats()
@@ -100,7 +109,8 @@ impl Device {
     /// The binaries run in place of the kernels' source, so the bundle must come from someone you trust. Its
     /// checksum finds damage, not forgery.
     pub unsafe fn load_bundle(&self, bundle: &Bundle) -> usize {
-        let programs = bundle.programs.iter().filter(|stored| stored.record.key.is_for(self.info()));
+        let own = Key::of_device(self.info());
+        let programs = bundle.programs.iter().filter(|stored| stored.record.key.has_device_of(&own));
         let usable = Bundle { programs: programs.cloned().collect() };
         let count = usable.len();
         tracing::debug!(device = self.info().name, usable = count, total = bundle.len(), "bundle loaded");
@@ -134,6 +144,7 @@ impl Device {
     }
 
     pub(crate) fn context(&self) -> Result<&Context> {
+        driver::check_not_forked()?;
         let open = || {
             Context::new(self.0.id, self.info()).map_err(|error| error.during(format_args!("opening {self}")))
         };

@@ -14,7 +14,7 @@ use serde_json::json;
 
 use crate::driver::Event;
 use crate::error::{Error, Result};
-use crate::info::DeviceInfo;
+use crate::info::{DeviceInfo, Quirks};
 
 /// How many events may wait unread. Each holds memory in the driver.
 const MOST_PENDING: usize = 1024;
@@ -136,6 +136,7 @@ struct Command {
 
 pub(super) struct Recorder {
     device: Arc<str>,
+    quirks: Quirks,
     queue: u64,
     pending: VecDeque<Command>,
     profile: Profile,
@@ -147,6 +148,7 @@ impl Recorder {
         let queue = QUEUES.fetch_add(1, Ordering::Relaxed);
         Self {
             device: device.name.as_str().into(),
+            quirks: device.quirks(),
             queue,
             pending: VecDeque::new(),
             profile: Profile::default(),
@@ -172,7 +174,8 @@ impl Recorder {
     fn read_oldest(&mut self) -> Result<()> {
         let Some(Command { name, variant, event }) = self.pending.pop_front() else { return Ok(()) };
         let (start, end) = event.wait().and_then(|()| event.times())?;
-        let [start, duration] = [start, end.saturating_sub(start)].map(Duration::from_nanos);
+        let [start, duration] =
+            [start, end.saturating_sub(start)].map(|ticks| duration_of(ticks, &self.quirks));
         self.profile.entries.push(ProfileEntry {
             name,
             variant,
@@ -182,5 +185,26 @@ impl Recorder {
             queue: self.queue,
         });
         Ok(())
+    }
+}
+
+fn duration_of(ticks: u64, quirks: &Quirks) -> Duration {
+    let as_nanoseconds = Duration::from_nanos(ticks);
+    if quirks.counts_time_in_mach_ticks { as_nanoseconds * 125 / 3 } else { as_nanoseconds }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::info::Vendor;
+
+    #[test]
+    fn only_apple_silicon_counts_in_mach_ticks() {
+        let a_second = |name: &str| {
+            let device = DeviceInfo { name: name.to_owned(), vendor: Vendor::Apple, ..DeviceInfo::default() };
+            duration_of(24_000_000, &device.quirks())
+        };
+        assert_eq!(a_second("Apple M2 Max"), Duration::from_secs(1));
+        assert_eq!(a_second("AMD Radeon Pro 5500M Compute Engine"), Duration::from_millis(24));
     }
 }

@@ -9,8 +9,7 @@ use std::sync::{Arc, Mutex};
 
 use super::handle::Device;
 use super::profile::{Profile, Recorder};
-use crate::cache::background;
-use crate::driver::{DriverQueue, Event};
+use crate::driver::{DriverQueue, Event, is_forked};
 use crate::error::{Error, Result};
 use crate::sync::lock;
 
@@ -40,12 +39,8 @@ impl Device {
 }
 
 impl Queue {
-    fn new(device: &Device, queue: DriverQueue, recorder: Option<Recorder>) -> Self {
-        Self(Arc::new(Owner {
-            driver_queue: Arc::new(queue),
-            recorder: recorder.map(Mutex::new),
-            device: device.clone(),
-        }))
+    fn new(device: &Device, driver_queue: Arc<DriverQueue>, recorder: Option<Recorder>) -> Self {
+        Self(Arc::new(Owner { driver_queue, recorder: recorder.map(Mutex::new), device: device.clone() }))
     }
 
     /// Uses an existing, in-order `cl_command_queue` of `device`. It is retained, so the caller keeps theirs.
@@ -116,10 +111,11 @@ impl Queue {
 
 impl Drop for Owner {
     fn drop(&mut self) {
-        if let Err(error) = self.driver_queue.retire() {
+        if !is_forked()
+            && let Err(error) = self.driver_queue.retire()
+        {
             tracing::warn!(%error, "a queue could not be finished");
         }
-        background::guard_exit();
     }
 }
 

@@ -14,12 +14,16 @@ impl Device {
     ///
     /// However often a device is opened, it has one context and one cache.
     pub fn all() -> Result<Vec<Self>> {
+        driver::check_not_forked()?;
         static OPENED: OnceCell<Vec<Device>> = OnceCell::new();
         let open = |(id, info): &(_, DeviceInfo)| Self::new(*id, info.clone(), OnceCell::new());
         OPENED.get_or_try_init(|| Ok(driver::discover()?.iter().map(open).collect())).cloned()
     }
 
     /// The strongest GPU, or failing that any device. `CL_RUNTIME_DEVICE` overrides it, as in [`select`](Self::select).
+    ///
+    /// It passes over a device that is unavailable, is older than OpenCL 1.2, has the other byte order, or has no
+    /// 64-bit integers.
     pub fn best() -> Result<Self> {
         Self::select(&std::env::var_os("CL_RUNTIME_DEVICE").unwrap_or_default().to_string_lossy())
     }
@@ -50,18 +54,32 @@ fn choose(devices: &[&DeviceInfo], wanted: &str) -> Result<usize> {
         // Compared from left to right.
         (device.is_gpu(), quirks.is_likely_a_separate_card, !quirks.is_simulator, is_accelerator, cycles)
     };
+    let is_named = !["", "cpu", "gpu"].contains(&text.as_str());
+    let candidates = devices
+        .iter()
+        .enumerate()
+        .filter(|(index, device)| fits(*index, device) && obstacle(device, is_named).is_none());
     // Reversed, because `max_by_key` gives the last of equals and the first is wanted.
-    let candidates = devices.iter().enumerate().rev().filter(|(index, device)| fits(*index, device));
-    candidates.max_by_key(|(_, device)| strength(device)).map(|(index, _)| index).ok_or_else(|| {
-        Error::NoDevice {
-            wanted: wanted.to_owned(),
-            available: devices
-                .iter()
-                .enumerate()
-                .map(|(index, device)| format!("{index}: {device}"))
-                .collect(),
-        }
+    if let Some((index, _)) = candidates.rev().max_by_key(|(_, device)| strength(device)) {
+        return Ok(index);
+    }
+    let describe = |(index, device): (usize, &&DeviceInfo)| match obstacle(device, is_named) {
+        Some(reason) => format!("{index}: {device}, passed over because {reason}"),
+        None => format!("{index}: {device}"),
+    };
+    Err(Error::NoDevice {
+        wanted: if text.is_empty() { "any" } else { wanted }.to_owned(),
+        available: devices.iter().enumerate().map(describe).collect(),
     })
+}
+
+/// Why a device is not chosen. One that can run only existing kernels is given to whoever names it.
+fn obstacle(device: &DeviceInfo, is_named: bool) -> Option<&'static str> {
+    let quirks = device.quirks();
+    let is_too_limited = quirks.lacks_64_bit_integers && !is_named;
+    quirks
+        .unusable_because
+        .or(is_too_limited.then_some("it has no 64-bit integers, which generated kernels need"))
 }
 
 #[cfg(test)]
@@ -89,5 +107,30 @@ mod tests {
         }
         let message = choose(&devices, "4").unwrap_err().to_string();
         assert!(message.contains("`4`") && message.contains("1: Iris Xe"), "{message}");
+    }
+
+    #[test]
+    fn a_device_that_cannot_run_kernels_is_passed_over_with_its_reason() {
+        let gpu = |change: fn(&mut DeviceInfo)| {
+            let mut device = DeviceInfo::default();
+            change(&mut device);
+            device
+        };
+        let cpu = DeviceInfo { kind: DeviceKind::Cpu, ..DeviceInfo::default() };
+        for (flawed, reason, opens) in [
+            (gpu(|device| device.rare.is_unavailable = true), "unavailable", false),
+            (gpu(|device| device.rare.is_big_endian = true), "byte order", false),
+            (gpu(|device| device.opencl_version = (1, 1)), "older than 1.2", false),
+            (gpu(|device| device.rare.lacks_64_bit_integers = true), "64-bit integers", true),
+        ] {
+            assert_eq!(choose(&[&flawed, &cpu], ""), Ok(1), "{reason}");
+            assert!(choose(&[&flawed, &cpu], "gpu").unwrap_err().to_string().contains(reason));
+            assert!(choose(&[&flawed], "").unwrap_err().to_string().contains(reason));
+            assert_eq!(
+                (choose(&[&flawed], "0").is_ok(), flawed.require_usable().is_ok()),
+                (opens, opens),
+                "{reason}"
+            );
+        }
     }
 }

@@ -9,8 +9,7 @@
 macro_rules! invoke {
     ($function:ident($($argument:expr),* $(,)?)) => {
         $crate::driver::loader::api().and_then(|api| {
-            let _turn = $crate::driver::oclgrind::turn();
-            api.$function($($argument),*).ok_or_else(|| {
+            $crate::driver::oclgrind::in_turn(|| api.$function($($argument),*)).ok_or_else(|| {
                 $crate::driver::status::failure(stringify!($function), cl3::error_codes::DLOPEN_FUNCTION_NOT_AVAILABLE)
             })
         })
@@ -55,7 +54,7 @@ macro_rules! handle {
 
         impl Drop for $name {
             fn drop(&mut self) {
-                if let Err(error) = call!($release(self.0)) {
+                if !$crate::driver::fork::is_forked() && let Err(error) = call!($release(self.0)) {
                     tracing::warn!(%error, "an OpenCL object could not be released");
                 }
             }

@@ -18,8 +18,8 @@ use crate::error::Result;
 
 /// Enqueues a command whose last three parameters are a wait list and its event.
 macro_rules! enqueue {
-    ($function:ident($($argument:expr),*)) => {
-        Event::of(|event| call!($function($($argument,)* 0, null(), event)))
+    ($queue:expr, $function:ident($($argument:expr),*)) => {
+        $queue.command(|event| call!($function($($argument,)* 0, null(), event)))
     };
 }
 
@@ -30,7 +30,7 @@ impl DriverQueue {
     pub unsafe fn read(&self, from: &Storage, range: Range<usize>, host: *mut c_void) -> Result<Event> {
         match from {
             Storage::Object(mem) => {
-                enqueue!(clEnqueueReadBuffer(self.raw(), mem.raw(), 0, range.start, range.len(), host))
+                enqueue!(self, clEnqueueReadBuffer(self.raw(), mem.raw(), 0, range.start, range.len(), host))
             }
             // SAFETY: the caller's promise.
             Storage::Svm(address) | Storage::Usm(address, _) => unsafe {
@@ -45,7 +45,7 @@ impl DriverQueue {
     pub unsafe fn write(&self, to: &Storage, range: Range<usize>, host: *const c_void) -> Result<Event> {
         match to {
             Storage::Object(mem) => {
-                enqueue!(clEnqueueWriteBuffer(self.raw(), mem.raw(), 0, range.start, range.len(), host))
+                enqueue!(self, clEnqueueWriteBuffer(self.raw(), mem.raw(), 0, range.start, range.len(), host))
                     .inspect(|_| self.mark_initialised(mem))
             }
             // SAFETY: the caller's promise.
@@ -67,7 +67,7 @@ impl DriverQueue {
     ) -> Result<Event> {
         match (from, to) {
             (Storage::Object(from), Storage::Object(to)) => {
-                enqueue!(clEnqueueCopyBuffer(self.raw(), from.raw(), to.raw(), range.start, start, range.len())).inspect(|_| self.mark_initialised(to))
+                enqueue!(self, clEnqueueCopyBuffer(self.raw(), from.raw(), to.raw(), range.start, start, range.len())).inspect(|_| self.mark_initialised(to))
             }
             (Storage::Svm(source), Storage::Svm(target))
             // SAFETY: the caller's promise.
@@ -86,9 +86,9 @@ impl DriverQueue {
         bytes: usize,
     ) -> Result<Event> {
         let Storage::Usm(_, usm) = family else {
-            return enqueue!(clEnqueueSVMMemcpy(self.raw(), 0, to, from, bytes));
+            return enqueue!(self, clEnqueueSVMMemcpy(self.raw(), 0, to, from, bytes));
         };
-        Event::of(|event| {
+        self.command(|event| {
             // SAFETY: the callers' promises cover both ranges.
             check("clEnqueueMemcpyINTEL", unsafe {
                 (usm.copy)(self.raw(), 0, to, from, bytes, 0, null(), event)
@@ -109,13 +109,13 @@ impl DriverQueue {
         let (queue, start, bytes) = (self.raw(), range.start, range.len());
         match to {
             Storage::Object(mem) => {
-                enqueue!(clEnqueueFillBuffer(queue, mem.raw(), pattern, size, start, bytes))
+                enqueue!(self, clEnqueueFillBuffer(queue, mem.raw(), pattern, size, start, bytes))
                     .inspect(|_| self.mark_initialised(mem))
             }
             Storage::Svm(address) => {
-                enqueue!(clEnqueueSVMMemFill(queue, at(*address, start), pattern, size, bytes))
+                enqueue!(self, clEnqueueSVMMemFill(queue, at(*address, start), pattern, size, bytes))
             }
-            Storage::Usm(address, usm) => Event::of(|event| {
+            Storage::Usm(address, usm) => self.command(|event| {
                 // SAFETY: the caller's promise.
                 let status =
                     unsafe { (usm.fill)(queue, at(*address, start), pattern, size, bytes, 0, null(), event) };
@@ -134,13 +134,13 @@ impl DriverQueue {
         let flags = cl::CL_MAP_READ | if writes { cl::CL_MAP_WRITE } else { 0 };
         let mut host = storage.address().map_or(0, |address| address + start);
         let event = match storage {
-            Storage::Object(mem) => Event::of(|event| {
+            Storage::Object(mem) => self.command(|event| {
                 host =
                     create!(clEnqueueMapBuffer(queue, mem.raw(), 0, flags, start, bytes, 0, null(), event))?
                         as usize;
                 Ok(())
             }),
-            Storage::Svm(_) => enqueue!(clEnqueueSVMMap(queue, 0, flags, at(host, 0), bytes)),
+            Storage::Svm(_) => enqueue!(self, clEnqueueSVMMap(queue, 0, flags, at(host, 0), bytes)),
             Storage::Usm(..) => self.marker(),
         };
         Ok((host, event?))
@@ -152,9 +152,9 @@ impl DriverQueue {
     pub unsafe fn unmap(&self, storage: &Storage, host: usize) -> Result<()> {
         match storage {
             Storage::Object(mem) => {
-                enqueue!(clEnqueueUnmapMemObject(self.raw(), mem.raw(), at(host, 0))).map(drop)
+                enqueue!(self, clEnqueueUnmapMemObject(self.raw(), mem.raw(), at(host, 0))).map(drop)
             }
-            Storage::Svm(_) => enqueue!(clEnqueueSVMUnmap(self.raw(), at(host, 0))).map(drop),
+            Storage::Svm(_) => enqueue!(self, clEnqueueSVMUnmap(self.raw(), at(host, 0))).map(drop),
             Storage::Usm(..) => Ok(()),
         }
     }

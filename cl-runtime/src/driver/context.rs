@@ -5,6 +5,7 @@ use std::ptr::null_mut;
 use cl3::context::CL_CONTEXT_PLATFORM;
 
 use super::loader::{DeviceId, Raw};
+use super::stacks::with_large_stacks;
 use super::usm::Usm;
 use crate::error::Result;
 use crate::info::{DeviceInfo, Quirks};
@@ -20,8 +21,12 @@ pub(crate) struct Context {
 
 impl Context {
     pub fn new(id: DeviceId, info: &DeviceInfo) -> Result<Self> {
+        info.require_usable()?;
         let properties = [CL_CONTEXT_PLATFORM, id.platform as isize, 0];
-        let raw = create!(clCreateContext(properties.as_ptr(), 1, &raw const id.device, None, null_mut()))?;
+        let create =
+            || create!(clCreateContext(properties.as_ptr(), 1, &raw const id.device, None, null_mut()));
+        let raw =
+            if info.quirks().keeps_private_memory_on_stack { with_large_stacks(create) } else { create() }?;
         if info.quirks().needs_one_call_at_a_time {
             // Never destroyed: that would close the pool that Oclgrind keeps for whichever thread did so.
             call!(clRetainContext(raw))?;
@@ -33,6 +38,7 @@ impl Context {
     ///
     /// `raw` must be a valid `cl_context` that holds the device.
     pub unsafe fn retain(raw: Raw, id: DeviceId, info: &DeviceInfo) -> Result<Self> {
+        info.require_usable()?;
         call!(clRetainContext(raw))?;
         Ok(Self::own(raw, id, info))
     }

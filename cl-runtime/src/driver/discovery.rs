@@ -7,16 +7,23 @@ use opencl3::device::{self as cl, Device};
 use opencl3::error_codes::{CL_PLATFORM_NOT_FOUND_KHR, ClError};
 use opencl3::platform::{Platform, get_platforms};
 
-use super::loader::{DeviceId, Raw, api};
+use super::loader::{DeviceId, Raw, api, has_svm_functions};
+use super::stacks::with_large_stacks;
 use super::status::failure;
-use super::{oclgrind, usm};
+use super::usm::{self, Usm};
+use super::{fork, oclgrind};
 use crate::error::{Error, Result};
-use crate::info::{DeviceInfo, DeviceKind, MemoryKind, Vendor};
+use crate::info::{DeviceInfo, DeviceKind, MemoryKind, RareFacts, Vendor};
+
+const MAX_WORK_GROUP_SIZE_AMD: u32 = 0x4031;
 
 /// Every device, in the loader's order. It runs once: PoCL loses devices when threads look at the same time.
 pub(crate) fn discover() -> Result<&'static [(DeviceId, DeviceInfo)]> {
     static FOUND: OnceCell<Vec<(DeviceId, DeviceInfo)>> = OnceCell::new();
-    FOUND.get_or_try_init(list_devices).map(Vec::as_slice)
+    fork::check_not_forked()?;
+    // The loader starts every driver before it can be asked whose they are.
+    let load = || with_large_stacks(list_devices).inspect(|_| fork::watch());
+    FOUND.get_or_try_init(load).map(Vec::as_slice)
 }
 
 fn list_devices() -> Result<Vec<(DeviceId, DeviceInfo)>> {
@@ -66,8 +73,11 @@ impl DeviceId {
         let mut info = self.query_info().map_err(|error| failure("clGetDeviceInfo", error.0))?;
         let has =
             |name, bit| query!(u64, clGetDeviceInfo(self.device, name)).is_ok_and(|bits| bits & bit != 0);
-        let svm = |bit| info.opencl_version.0 >= 2 && has(cl::CL_DEVICE_SVM_CAPABILITIES, bit);
-        let usm = |name| info.has_extension(usm::EXTENSION) && has(name, usm::ACCESS);
+        let svm = |bit| {
+            info.opencl_version.0 >= 2 && has_svm_functions() && has(cl::CL_DEVICE_SVM_CAPABILITIES, bit)
+        };
+        let has_usm_functions = Usm::load(self, &info).is_some();
+        let usm = |name| has_usm_functions && has(name, usm::ACCESS);
         let kinds = [
             (MemoryKind::Buffer, true),
             (MemoryKind::SvmCoarse, svm(cl::CL_DEVICE_SVM_COARSE_GRAIN_BUFFER)),
@@ -77,6 +87,10 @@ impl DeviceId {
             (MemoryKind::UsmShared, usm(usm::SHARED_CAPABILITIES)),
         ];
         info.memory_kinds = kinds.into_iter().filter_map(|(kind, has)| has.then_some(kind)).collect();
+        if info.quirks().understates_device_work_group {
+            info.rare.extended_work_group_size =
+                query!(usize, clGetDeviceInfo(self.device, MAX_WORK_GROUP_SIZE_AMD)).unwrap_or(0);
+        }
         Ok(info)
     }
 
@@ -89,7 +103,14 @@ impl DeviceId {
         let has = |name| extensions.iter().any(|extension| extension == name);
         let device_version = device.version()?;
         let item_sizes = device.max_work_item_sizes()?;
+        let rare = RareFacts {
+            is_unavailable: !device.available()?,
+            is_big_endian: !device.endian_little()?,
+            lacks_64_bit_integers: device.profile()? == "EMBEDDED_PROFILE" && !has("cles_khr_int64"),
+            extended_work_group_size: 0,
+        };
         Ok(DeviceInfo {
+            rare,
             name: device.name()?.trim().to_owned(),
             vendor,
             // Oclgrind claims to be every kind.

@@ -54,7 +54,7 @@ impl Context {
         [description.image_width, description.image_height, description.image_depth] = size;
         create!(clCreateImage(
             self.raw(),
-            cl::CL_MEM_READ_WRITE,
+            cl::CL_MEM_READ_WRITE | self.placement(),
             &raw const format,
             &raw const description,
             null_mut()
@@ -73,7 +73,7 @@ impl DriverQueue {
     /// `size` must be the image's, and `host` writable for all its pixels until the event completes.
     pub unsafe fn read_image(&self, image: &Mem, size: [usize; 3], host: *mut c_void) -> Result<Event> {
         let (origin, size) = ([0; 3], size.as_ptr());
-        Event::of(|event| {
+        self.command(|event| {
             call!(clEnqueueReadImage(
                 self.raw(),
                 image.raw(),
@@ -95,7 +95,7 @@ impl DriverQueue {
     /// `size` must be the image's, and `host` readable for all its pixels until the event completes.
     pub unsafe fn write_image(&self, image: &Mem, size: [usize; 3], host: *const c_void) -> Result<Event> {
         let (origin, size) = ([0; 3], size.as_ptr());
-        Event::of(|event| {
+        self.command(|event| {
             call!(clEnqueueWriteImage(
                 self.raw(),
                 image.raw(),

@@ -141,6 +141,6 @@ impl Kernel {
             ))
         };
         // An event adds a third to the cost of a launch on NVIDIA.
-        if wants_event { Event::of(enqueue).map(Some) } else { enqueue(null_mut()).map(|()| None) }
+        if wants_event { queue.command(enqueue).map(Some) } else { enqueue(null_mut()).map(|()| None) }
     }
 }

@@ -4,6 +4,7 @@
 
 use std::ffi::c_void;
 
+use super::fork::check_not_forked;
 use crate::error::{Error, Result};
 
 /// An OpenCL handle as the C API has it.
@@ -22,7 +23,22 @@ unsafe impl Sync for DeviceId {}
 
 #[inline]
 pub(super) fn api() -> Result<&'static cl3::OpenClRuntime> {
+    check_not_forked()?;
     cl3::load_library().as_ref().map_err(|error| Error::NoDriver {
         reason: format!("no OpenCL loader library could be opened ({error}); a driver's package brings one"),
+    })
+}
+
+/// Whether the loader has every function that SVM needs. One for OpenCL 1.2 has none, whatever the device says.
+pub(super) fn has_svm_functions() -> bool {
+    api().is_ok_and(|api| {
+        api.has_clSVMAlloc()
+            && api.has_clSVMFree()
+            && api.has_clSetKernelArgSVMPointer()
+            && api.has_clSetKernelExecInfo()
+            && api.has_clEnqueueSVMMemcpy()
+            && api.has_clEnqueueSVMMemFill()
+            && api.has_clEnqueueSVMMap()
+            && api.has_clEnqueueSVMUnmap()
     })
 }

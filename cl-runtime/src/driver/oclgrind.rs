@@ -3,6 +3,9 @@
 //! It is not thread-safe, so once it is among the platforms every call takes a turn. And its check for
 //! uninitialised values keeps a pool for each thread, which creating a context opens and destroying one closes.
 //! A write, copy or fill on a thread with no pool crashes. So each thread creates a context, and none is destroyed.
+//!
+//! It also has thread-locals, and a call after their destruction damages the heap. That happens when a user's own
+//! thread-local holds a queue or a buffer, so calls from a thread that is ending are made on a fresh one.
 
 use std::cell::Cell;
 use std::ptr::{null, null_mut};
@@ -29,22 +32,80 @@ impl Drop for Turn {
     }
 }
 
-/// Hold the result during every call into OpenCL, or over several that nothing may come between.
+/// Hold the result over several calls that nothing may come between.
 #[inline]
 pub(super) fn turn() -> Option<Turn> {
-    DEVICE.get().and_then(take_turn)
+    DEVICE.get().and_then(|_| take_turn())
+}
+
+/// Makes one call into OpenCL.
+#[inline(always)]
+pub(super) fn in_turn<T>(call: impl FnOnce() -> T) -> T {
+    match DEVICE.get() {
+        None => call(),
+        Some(id) => call_in_turn(id, call),
+    }
 }
 
 #[cold]
-fn take_turn(id: &DeviceId) -> Option<Turn> {
+fn take_turn() -> Option<Turn> {
     static TURN: Mutex<()> = Mutex::new(());
-    thread_local!(static HAS_POOL: Cell<bool> = const { Cell::new(false) });
-    if HAS_TURN.replace(true) {
-        return None;
+    let has_it_already = HAS_TURN.replace(true);
+    (!has_it_already).then(|| Turn { _guard: lock(&TURN) })
+}
+
+#[cold]
+#[inline(never)]
+fn call_in_turn<T>(id: &DeviceId, call: impl FnOnce() -> T) -> T {
+    let _turn = take_turn();
+    if prepare_thread(id) {
+        return call();
     }
-    let turn = Turn { _guard: lock(&TURN) };
+    let mut call = Lent(Some(call));
+    let mut outcome = Lent(None);
+    std::thread::scope(|scope| {
+        let (call, outcome) = (&mut call, &mut outcome);
+        let run = move || {
+            prepare_thread(id);
+            *outcome = Lent(call.take().map(|call| call()));
+        };
+        drop(std::thread::Builder::new().spawn_scoped(scope, run));
+    });
+    // With no thread to be had, this one has to do.
+    outcome
+        .take()
+        .or_else(|| call.take().map(|call| call()))
+        .expect("the call is made on one of the two threads")
+}
+
+/// Opens this thread's pool if need be. Returns false if the thread is ending, and Oclgrind's state for it may be gone.
+fn prepare_thread(id: &DeviceId) -> bool {
+    struct HasDestructor;
+
+    impl Drop for HasDestructor {
+        fn drop(&mut self) {}
+    }
+
+    thread_local! {
+        static HAS_POOL: Cell<bool> = const { Cell::new(false) };
+        static WITNESS: HasDestructor = const { HasDestructor };
+    }
     if let (false, Ok(api)) = (HAS_POOL.replace(true), api()) {
         api.clCreateContext(null(), 1, &raw const id.device, None, null_mut(), null_mut());
     }
-    Some(turn)
+    // It is first touched after Oclgrind's own thread-locals, so it is destroyed before them.
+    WITNESS.try_with(|_| ()).is_ok()
 }
+
+/// A call or its result, on loan to another thread.
+struct Lent<T>(Option<T>);
+
+impl<T> Lent<T> {
+    fn take(&mut self) -> Option<T> {
+        self.0.take()
+    }
+}
+
+// SAFETY: it only ever holds an OpenCL call's arguments or result: numbers, handles and pointers that are tied to no
+// thread. Their owner waits for the whole of the loan.
+unsafe impl<T> Send for Lent<T> {}

@@ -6,13 +6,15 @@
 use std::collections::VecDeque;
 use std::ptr::{null, null_mut};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, Weak};
 
 use opencl3::command_queue as cl;
 
 use super::context::Context;
-use super::event::Event;
+use super::event::{Event, QueueHandle};
+use super::fork::check_not_forked;
 use super::loader::Raw;
+use super::storage::Mem;
 use crate::error::{Error, Result};
 use crate::info::Quirks;
 use crate::sync::lock;
@@ -20,17 +22,20 @@ use crate::sync::lock;
 /// How many markers a queue remembers. A wait for an older one uses the oldest that is left, which is safe but longer.
 const KEPT_MARKERS: usize = 32;
 
-handle!(QueueHandle, clReleaseCommandQueue);
+/// The queues that may still have work, for the wait at exit.
+static OPEN: Mutex<Vec<Weak<DriverQueue>>> = Mutex::new(Vec::new());
 
 /// A `cl_command_queue`. The buffers that it used keep it alive, to order later work after it.
 pub(crate) struct DriverQueue {
-    handle: QueueHandle,
-    pub(super) quirks: Quirks,
+    handle: Arc<QueueHandle>,
+    pub quirks: Quirks,
     /// Its owner has finished it and let it go, so it will never have work again.
     is_retired: AtomicBool,
     /// The latest markers that other queues have waited for, by their numbers.
     markers: Mutex<VecDeque<(u64, Arc<Event>)>>,
     next_marker: AtomicU64,
+    /// Oldest first, each list with the launch that uses it.
+    sub_buffers: Mutex<VecDeque<(Arc<Event>, Vec<Mem>)>>,
 }
 
 /// How much of a queue's work to wait for. Waiting for more than is needed would serialise a pipeline.
@@ -45,17 +50,28 @@ pub(crate) enum QueuePosition {
 }
 
 impl DriverQueue {
-    fn own(context: &Context, raw: Raw) -> Self {
-        Self {
-            handle: QueueHandle(raw),
+    fn own(context: &Context, raw: Raw) -> Arc<Self> {
+        let queue = Arc::new(Self {
+            handle: Arc::new(QueueHandle::own(raw)),
             quirks: context.quirks,
             is_retired: AtomicBool::new(false),
             markers: Mutex::default(),
             next_marker: AtomicU64::new(0),
-        }
+            sub_buffers: Mutex::default(),
+        });
+        let mut open = lock(&OPEN);
+        open.retain(|other| other.strong_count() > 0);
+        open.push(Arc::downgrade(&queue));
+        queue
     }
 
-    pub fn new(context: &Context, profiles: bool) -> Result<Self> {
+    /// Every queue of the process that is not retired.
+    #[cfg(unix)]
+    pub fn all_open() -> Vec<Arc<Self>> {
+        lock(&OPEN).iter().filter_map(Weak::upgrade).collect()
+    }
+
+    pub fn new(context: &Context, profiles: bool) -> Result<Arc<Self>> {
         let properties = if profiles { cl::CL_QUEUE_PROFILING_ENABLE } else { 0 };
         create!(clCreateCommandQueue(context.raw(), context.id.device, properties))
             .map(|raw| Self::own(context, raw))
@@ -64,7 +80,7 @@ impl DriverQueue {
     /// # Safety
     ///
     /// `raw` must be a valid `cl_command_queue`.
-    pub unsafe fn retain(context: &Context, raw: Raw) -> Result<Self> {
+    pub unsafe fn retain(context: &Context, raw: Raw) -> Result<Arc<Self>> {
         let owner = |name| query!(usize, clGetCommandQueueInfo(raw, name)).map(|handle| handle as Raw);
         let properties = query!(u64, clGetCommandQueueInfo(raw, cl::CL_QUEUE_PROPERTIES))?;
         if owner(cl::CL_QUEUE_CONTEXT)? != context.raw() || owner(cl::CL_QUEUE_DEVICE)? != context.id.device {
@@ -81,7 +97,7 @@ impl DriverQueue {
 
     #[inline]
     pub fn raw(&self) -> Raw {
-        self.handle.0
+        self.handle.raw()
     }
 
     pub fn flush(&self) -> Result<()> {
@@ -89,12 +105,38 @@ impl DriverQueue {
     }
 
     pub fn finish(&self) -> Result<()> {
-        call!(clFinish(self.raw()))
+        call!(clFinish(self.raw()))?;
+        self.release_finished_sub_buffers();
+        Ok(())
+    }
+
+    /// Enqueues a command that has an event.
+    pub(super) fn command(&self, enqueue: impl FnOnce(*mut Raw) -> Result<()>) -> Result<Event> {
+        // USM's functions do not go through the loader, which checks this for all the others.
+        check_not_forked()?;
+        Event::of(&self.handle, enqueue)
+    }
+
+    /// Holds a launch's sub-buffers until it has ended. The driver should, but PoCL 7 aborts if they are released.
+    pub fn keep_sub_buffers(&self, launch: Arc<Event>, sub_buffers: Vec<Mem>) {
+        self.release_finished_sub_buffers();
+        lock(&self.sub_buffers).push_back((launch, sub_buffers));
+    }
+
+    /// Call whenever work may have ended, since a sub-buffer keeps the whole of its buffer allocated.
+    pub fn release_finished_sub_buffers(&self) {
+        let mut kept = lock(&self.sub_buffers);
+        while kept.front().is_some_and(|(launch, _)| launch.is_complete() != Ok(false)) {
+            kept.pop_front();
+        }
     }
 
     /// Finishes a queue that will get no more work, so that nothing needs to wait for it again.
     pub fn retire(&self) -> Result<()> {
-        self.finish().map(|()| self.is_retired.store(true, Ordering::Release))
+        self.finish()?;
+        self.is_retired.store(true, Ordering::Release);
+        lock(&OPEN).retain(|other| !std::ptr::eq(other.as_ptr(), self));
+        Ok(())
     }
 
     pub fn is_retired(&self) -> bool {
@@ -102,7 +144,7 @@ impl DriverQueue {
     }
 
     pub fn marker(&self) -> Result<Event> {
-        Event::of(|event| call!(clEnqueueMarkerWithWaitList(self.raw(), 0, null(), event)))
+        self.command(|event| call!(clEnqueueMarkerWithWaitList(self.raw(), 0, null(), event)))
     }
 
     /// The end of the commands whose enqueues have returned.

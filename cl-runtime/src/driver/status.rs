@@ -32,8 +32,14 @@ impl Refusal {
         let Error::Driver { code, .. } = error else { return None };
         match *code {
             // NVIDIA reports its assembler's complaints as an invalid binary.
-            cl::CL_BUILD_PROGRAM_FAILURE | cl::CL_INVALID_BINARY => Some(Self::Code),
-            cl::CL_INVALID_BUILD_OPTIONS => Some(Self::Flags),
+            cl::CL_BUILD_PROGRAM_FAILURE
+            | cl::CL_COMPILE_PROGRAM_FAILURE
+            | cl::CL_LINK_PROGRAM_FAILURE
+            | cl::CL_INVALID_BINARY => Some(Self::Code),
+            // ROCm answers a build with the codes of its separate steps.
+            cl::CL_INVALID_BUILD_OPTIONS
+            | cl::CL_INVALID_COMPILER_OPTIONS
+            | cl::CL_INVALID_LINKER_OPTIONS => Some(Self::Flags),
             cl::CL_INVALID_KERNEL_NAME => Some(Self::KernelName),
             cl::CL_INVALID_WORK_GROUP_SIZE | cl::CL_OUT_OF_RESOURCES => Some(Self::LaunchSize),
             _ => None,

@@ -95,7 +95,7 @@ impl Context {
             }
         };
         let usm = match kind {
-            MemoryKind::Buffer => return self.buffer(0, bytes),
+            MemoryKind::Buffer => return self.buffer(self.placement(), bytes),
             MemoryKind::SvmCoarse => return svm(0),
             MemoryKind::SvmFine => return svm(cl::CL_MEM_SVM_FINE_GRAIN_BUFFER),
             _ => self.usm.ok_or_else(|| failure("loading the USM functions", CL_INVALID_OPERATION))?,
@@ -120,6 +120,11 @@ impl Context {
     /// A buffer in page-locked host memory.
     pub fn allocate_pinned(&self, bytes: usize) -> Result<Storage> {
         self.buffer(cl::CL_MEM_ALLOC_HOST_PTR, bytes)
+    }
+
+    /// The flags for a new buffer or image that make a lack of memory show as an error.
+    pub(super) fn placement(&self) -> u64 {
+        if self.quirks.aborts_when_late_allocation_fails { cl::CL_MEM_ALLOC_HOST_PTR } else { 0 }
     }
 
     fn buffer(&self, flags: u64, bytes: usize) -> Result<Storage> {

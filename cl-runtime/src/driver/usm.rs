@@ -7,7 +7,7 @@ use std::ffi::{CStr, c_void};
 use super::loader::{DeviceId, Raw};
 use crate::info::DeviceInfo;
 
-pub(super) const EXTENSION: &str = "cl_intel_unified_shared_memory";
+const EXTENSION: &str = "cl_intel_unified_shared_memory";
 pub(super) const HOST_CAPABILITIES: u32 = 0x4190;
 pub(super) const DEVICE_CAPABILITIES: u32 = 0x4191;
 pub(super) const SHARED_CAPABILITIES: u32 = 0x4192;

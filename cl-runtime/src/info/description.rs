@@ -130,7 +130,7 @@ pub struct DeviceInfo {
     pub compute_units: u32,
     /// Its highest clock rate, in MHz.
     pub max_clock_mhz: u32,
-    /// The most work-items in one group.
+    /// The most work-items in one group. On AMD's driver, a kernel that declares its group may have more.
     pub max_work_group_size: usize,
     /// The most work-items in one group, along each dimension.
     pub max_work_item_sizes: [usize; 3],
@@ -152,6 +152,19 @@ pub struct DeviceInfo {
     pub max_image2d_size: [usize; 2],
     /// The largest width, height and depth of a 3D image.
     pub max_image3d_size: [usize; 3],
+    #[serde(skip)]
+    pub(crate) rare: RareFacts,
+}
+
+/// What only a few devices report, and only `Quirks` reads. The default is an ordinary device.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct RareFacts {
+    pub is_unavailable: bool,
+    pub is_big_endian: bool,
+    /// The embedded profile makes `long` and `ulong` optional.
+    pub lacks_64_bit_integers: bool,
+    /// The largest work-group by a vendor's own query, or 0.
+    pub extended_work_group_size: usize,
 }
 
 impl DeviceInfo {
@@ -189,26 +202,6 @@ impl DeviceInfo {
             false => Err(self.unsupported(format_args!("`MemoryKind::{kind:?}`"), kind.feature())),
         }
     }
-
-    /// Checks a work-group against the limits that hold for every kernel.
-    #[inline]
-    pub(crate) fn check_work_group(&self, local: [usize; 3], kernel: &dyn fmt::Display) -> Result<()> {
-        if local.contains(&0) {
-            return Err(Error::argument(kernel, format_args!("the work-group {local:?} has a size of 0")));
-        }
-        let items = local.iter().fold(1u64, |items, &size| items.saturating_mul(size as u64));
-        Error::check_limit(
-            items,
-            ("the device's max_work_group_size", self.max_work_group_size as u64),
-            || format!("{kernel}: the work-group, in items,"),
-        )?;
-        (0..3).try_for_each(|axis| {
-            let limit = ("the device's max_work_item_sizes there", self.max_work_item_sizes[axis] as u64);
-            Error::check_limit(local[axis] as u64, limit, || {
-                format!("{kernel}: dimension {axis} of the work-group, in items,")
-            })
-        })
-    }
 }
 
 impl Default for DeviceInfo {
@@ -241,6 +234,7 @@ impl Default for DeviceInfo {
             buffer_alignment: 128,
             max_image2d_size: [8192; 2],
             max_image3d_size: [2048; 3],
+            rare: RareFacts::default(),
         }
     }
 }

@@ -3,10 +3,11 @@
 //! Other modules read a named field and never ask who made the device, so each workaround has one reason on record,
 //! and a test can switch it on without the hardware.
 
+use super::build_variables;
 use super::description::{DeviceInfo, Vendor};
 
-/// How a driver departs from what the specification leads one to expect. The default has no quirk.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+/// How a driver departs from what the specification leads one to expect.
+#[derive(Clone, Copy, Debug)]
 pub(crate) struct Quirks {
     /// PoCL 7 declares no image function under OpenCL C 1.2 unless `__opencl_c_images` is defined.
     pub needs_image_feature_macro: bool,
@@ -26,6 +27,32 @@ pub(crate) struct Quirks {
     pub is_simulator: bool,
     /// An integrated GPU counts many small compute units, so the makers of separate cards are preferred by name.
     pub is_likely_a_separate_card: bool,
+    /// Oclgrind checks an access against the whole buffer, even through a sub-buffer, so a view needs its own.
+    pub checks_only_whole_buffers: bool,
+    /// Oclgrind's reports on a running kernel name the file and line that `#line` gives.
+    pub reports_by_line_directives: bool,
+    /// PoCL allocates a buffer at its first use and aborts if it cannot, unless it is asked for host memory.
+    pub aborts_when_late_allocation_fails: bool,
+    /// PoCL keeps the private memory of a whole work-group on the stack of one of its threads.
+    pub keeps_private_memory_on_stack: bool,
+    /// Intel's CPU compiler keeps a global id in an `int`, so an id of 2^31 or more is silently wrong.
+    pub has_signed_32_bit_ids: bool,
+    /// If the process exits while a kernel runs, the destructors of Intel's CPU runtime wait, and Oclgrind's crash it.
+    pub cannot_unload_while_running: bool,
+    /// Intel's GPU driver takes a mapping for writing that only touches another for one that overlaps it.
+    pub refuses_adjacent_write_maps: bool,
+    /// ROCm gives its preferred size, 256, as the largest work-group. The real figure has a query of its own.
+    pub understates_device_work_group: bool,
+    /// The most work-items that any kernel's group can have.
+    pub largest_work_group: usize,
+    /// Apple Silicon gives profiling times in ticks of 125/3 ns, where the specification asks for nanoseconds.
+    pub counts_time_in_mach_ticks: bool,
+    /// The starts of the names of the environment variables that change what a build gives.
+    pub build_variables: &'static [&'static str],
+    /// Why the device must not be opened.
+    pub unusable_because: Option<&'static str>,
+    /// A generated kernel takes its lengths as `ulong`s, so only existing kernels can run there.
+    pub lacks_64_bit_integers: bool,
 }
 
 impl DeviceInfo {
@@ -35,6 +62,7 @@ impl DeviceInfo {
         let is_pocl = self.vendor == Vendor::Pocl;
         let is_nvidia = self.vendor == Vendor::Nvidia;
         let is_oclgrind = self.vendor == Vendor::Oclgrind;
+        let is_intel_cpu = self.vendor == Vendor::Intel && self.is_cpu();
         Quirks {
             needs_image_feature_macro: is_pocl && self.images,
             miscompiles_misaligned_doubles: is_nvidia,
@@ -45,6 +73,41 @@ impl DeviceInfo {
             forgets_what_is_initialised: is_oclgrind,
             is_simulator: is_oclgrind,
             is_likely_a_separate_card: self.is_gpu() && matches!(self.vendor, Vendor::Nvidia | Vendor::Amd),
+            checks_only_whole_buffers: is_oclgrind,
+            reports_by_line_directives: is_oclgrind,
+            aborts_when_late_allocation_fails: is_pocl && self.is_cpu(),
+            keeps_private_memory_on_stack: is_pocl && self.is_cpu(),
+            has_signed_32_bit_ids: is_intel_cpu,
+            cannot_unload_while_running: is_intel_cpu || is_oclgrind,
+            refuses_adjacent_write_maps: self.vendor == Vendor::Intel && self.is_gpu(),
+            understates_device_work_group: self.vendor == Vendor::Amd && self.is_gpu(),
+            largest_work_group: self.max_work_group_size.max(self.rare.extended_work_group_size),
+            counts_time_in_mach_ticks: self.vendor == Vendor::Apple
+                && self.is_gpu()
+                && self.name.starts_with("Apple"),
+            build_variables: match self.vendor {
+                Vendor::Pocl => build_variables::POCL,
+                Vendor::Intel => build_variables::INTEL,
+                Vendor::Amd => build_variables::AMD,
+                Vendor::Oclgrind => build_variables::OCLGRIND,
+                Vendor::Other => build_variables::OTHER,
+                Vendor::Nvidia | Vendor::Apple | Vendor::Arm | Vendor::Qualcomm => &[],
+            },
+            unusable_because: self.unusable_because(),
+            lacks_64_bit_integers: self.rare.lacks_64_bit_integers,
+        }
+    }
+
+    #[inline(always)]
+    fn unusable_because(&self) -> Option<&'static str> {
+        if self.rare.is_unavailable {
+            Some("its driver says that it is unavailable")
+        } else if self.rare.is_big_endian != cfg!(target_endian = "big") {
+            Some("its byte order is not the host's")
+        } else if self.opencl_version < (1, 2) {
+            Some("it implements a version of OpenCL older than 1.2")
+        } else {
+            None
         }
     }
 }

@@ -21,6 +21,7 @@ pub struct Arg<'a> {
     pub(super) space: Space,
 }
 
+#[derive(Clone, Copy)]
 pub(super) enum ArgKind<'a> {
     /// Borrowed for `'a`. It is no `&[u8]`, since it may have padding.
     Value {

@@ -13,7 +13,7 @@ use crate::memory::allocation::Region;
 use crate::source::{Kernel, ParamKind};
 use crate::types::layout::Shape;
 
-/// Sets every argument. Returns the sub-buffers that it made, which must outlive the enqueue.
+/// Sets every argument. Returns the sub-buffers that it made, which must outlive the launch.
 ///
 /// # Safety
 ///

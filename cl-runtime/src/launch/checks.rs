@@ -123,9 +123,8 @@ pub(super) fn arguments(device: &Device, kernel: &CompiledKernel, args: &[Arg<'_
 
 #[inline]
 fn slice(region: &Region, param: &Param, kernel: &CompiledKernel, device: &DeviceInfo) -> Result<()> {
-    let is_sub_buffer = !kernel.declaration.is_generated() && region.storage().address().is_none();
     // Behind a `c_type` the code may read whole vectors.
-    let needs_alignment = is_sub_buffer || param.c_type.is_some();
+    let needs_alignment = is_sub_buffer(region, kernel) || param.c_type.is_some();
     if needs_alignment
         && !region.range.is_empty()
         && !region.range.start.is_multiple_of(device.buffer_alignment)
@@ -138,12 +137,43 @@ fn slice(region: &Region, param: &Param, kernel: &CompiledKernel, device: &Devic
     if param.space != Space::Constant {
         return Ok(());
     }
-    let bytes =
-        if is_sub_buffer && !region.range.is_empty() { region.range.len() } else { region.allocation.bytes };
     Error::check_limit(
-        bytes as u64,
+        bytes_given(region, kernel),
         ("the device's max_constant_buffer_size", device.max_constant_buffer_size),
         || format!("{}: the `__constant` buffer, in bytes,", subject(param, kernel)),
+    )
+}
+
+/// An existing kernel takes no offset, so its view of an ordinary buffer is a sub-buffer.
+#[inline]
+fn is_sub_buffer(region: &Region, kernel: &CompiledKernel) -> bool {
+    !kernel.declaration.is_generated() && region.storage().address().is_none()
+}
+
+/// The size of what the driver is given for a view.
+#[inline]
+fn bytes_given(region: &Region, kernel: &CompiledKernel) -> u64 {
+    let is_part = is_sub_buffer(region, kernel) && !region.range.is_empty();
+    (if is_part { region.range.len() } else { region.allocation.bytes }) as u64
+}
+
+/// Some drivers apply the limit of one `__constant` buffer to all of a launch's together.
+pub(super) fn constants_together(
+    kernel: &CompiledKernel,
+    args: &[Arg<'_>],
+    device: &DeviceInfo,
+) -> Result<()> {
+    let (mut names, mut bytes) = (Vec::new(), 0);
+    for (param, arg) in kernel.declaration.params.iter().zip(args) {
+        if let (Space::Constant, ArgKind::Slice { region, .. }) = (param.space, arg.kind) {
+            names.push(format!("`{}`", param.name));
+            bytes += bytes_given(region, kernel);
+        }
+    }
+    Error::check_limit(
+        bytes,
+        ("the device's max_constant_buffer_size", device.max_constant_buffer_size),
+        || format!("{kernel}: the sum of the `__constant` buffers {}, in bytes,", names.join(", ")),
     )
 }
 

@@ -7,13 +7,15 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::arg::Arg;
-use super::grid::{Grid, Range};
+use super::grid::{Grid, Range, check_kernel_limit};
 use super::kernel_objects::{KernelObject, KernelObjects};
-use super::{bind, checks};
+use super::{bind, checks, isolation};
 use crate::cache::background;
 use crate::cache::module::{CompiledKernel, Module};
 use crate::device::Queue;
-use crate::error::Result;
+use crate::driver::{Refusal, check_not_forked};
+use crate::error::{Error, Result};
+use crate::info::DeviceInfo;
 use crate::memory::ordering::{INLINE_USES, ordered};
 
 /// # Safety
@@ -27,6 +29,7 @@ pub(crate) unsafe fn launch(
     grid: Grid,
     args: &[Arg<'_>],
 ) -> Result<()> {
+    check_not_forked()?;
     let device = queue.device();
     checks::arguments(device, kernel, args)?;
     let Some(range) = grid.resolve(kernel, device.info())? else { return Ok(()) };
@@ -38,9 +41,16 @@ pub(crate) unsafe fn launch(
         })?;
     }
     // SAFETY: the caller's promise.
-    let enqueue = || unsafe { enqueue(queue, module, kernel, &range, args) };
+    let enqueue_with = |args: &[Arg<'_>]| unsafe { enqueue(queue, module, kernel, &range, args) };
+    let enqueue = || {
+        if device.info().quirks().checks_only_whole_buffers {
+            isolation::with_views_apart(queue, args, &enqueue_with)
+        } else {
+            enqueue_with(args)
+        }
+    };
     ordered(queue, &mut uses, enqueue, |()| queue.driver_queue().now())
-        .map_err(|error| range.explain(error, kernel))
+        .map_err(|error| explain(error, &range, kernel, args, device.info()))
 }
 
 /// # Safety
@@ -67,18 +77,48 @@ unsafe fn enqueue(
         Some(object) => object,
         None => objects.for_pointers((0..args.len()).filter(|index| args[*index].is_pointer()), create)?,
     };
-    // SAFETY: the caller's promise. The sub-buffers live until the command has retained them.
-    let event = unsafe {
-        let _sub_buffers = bind::arguments(object, queue, &kernel.declaration, args)?;
-        let wants_event = queue.is_profiling() || first_launches.is_some();
-        object.kernel.enqueue(driver_queue, range.global(), range.local.as_ref(), wants_event)?
-    };
+    // SAFETY: the caller's promise.
+    let sub_buffers = unsafe { bind::arguments(object, queue, &kernel.declaration, args) }?;
+    let wants_event = queue.is_profiling() || first_launches.is_some() || !sub_buffers.is_empty();
+    // SAFETY: the caller's promise. The arguments are set, and the queue is given the sub-buffers to keep.
+    let event =
+        unsafe { object.kernel.enqueue(driver_queue, range.global(), range.local.as_ref(), wants_event) }?;
+    if is_first {
+        background::guard_exit();
+    }
     let Some(event) = event.map(Arc::new) else { return Ok(()) };
     queue.record_launch(&kernel.name, &module.label, &event);
+    if !sub_buffers.is_empty() {
+        driver_queue.keep_sub_buffers(event.clone(), sub_buffers);
+    }
     if let Some(first_launches) = first_launches {
         first_launches.add(event);
-        background::guard_exit();
         queue.flush()?;
     }
     Ok(())
+}
+
+/// Names the kernel in a launch's error, and the limit behind it if there is one.
+///
+/// These limits are not checked beforehand, because some drivers run well beyond them.
+#[cold]
+fn explain(
+    error: Error,
+    range: &Range,
+    kernel: &CompiledKernel,
+    args: &[Arg<'_>],
+    device: &DeviceInfo,
+) -> Error {
+    if Refusal::of(&error) == Some(Refusal::LaunchSize) {
+        let group = range.local.map_or(Ok(()), |local| check_kernel_limit(local, kernel));
+        if let Err(limit) = group.and_then(|()| checks::constants_together(kernel, args, device)) {
+            return limit;
+        }
+    }
+    match error {
+        Error::Argument { subject, problem } => {
+            Error::argument(format_args!("{subject}, given to {kernel}"), problem)
+        }
+        other => other.during(format_args!("launching {kernel}")),
+    }
 }

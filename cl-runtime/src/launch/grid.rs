@@ -3,9 +3,11 @@
 //! A grid reaches the driver only if every one of its items will run. An empty grid is no error, and runs nothing.
 
 use crate::cache::module::CompiledKernel;
-use crate::driver::Refusal;
 use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
+
+/// How many ids fit in an `int`.
+const SIGNED_32_BIT_IDS: u64 = 1 << 31;
 
 pub trait Sizes {
     /// The sizes, padded with ones, and how many there are.
@@ -74,7 +76,7 @@ impl Grid {
                 format_args!("its work-group is fixed at {fixed:?}, but the grid has {given:?}"),
             ));
         }
-        let local = self.local.or(kernel.work_group);
+        let mut local = self.local.or(kernel.work_group);
         if let Some(local) = local {
             check_work_group(local, kernel, device)?;
             self.fit_to(local, kernel)?;
@@ -87,14 +89,28 @@ impl Grid {
         Error::check_limit(items, ("the most that the device can index", most), || {
             format!("{kernel}: the grid, in items,")
         })?;
-        // PoCL counts groups in 32 bits, and would run too few.
-        let group = local.map_or(kernel.facts.max_work_group_size, |local| local.iter().product());
-        if items > u32::MAX.into() {
+        if items > SIGNED_32_BIT_IDS && device.quirks().has_signed_32_bit_ids {
+            let longest = self.global.into_iter().max().unwrap_or(0) as u64;
             Error::check_limit(
-                items / group.max(1) as u64,
-                ("the most in one launch", u32::MAX.into()),
-                || format!("{kernel}: the grid, in work-groups,"),
+                longest,
+                ("the most that this driver numbers rightly", SIGNED_32_BIT_IDS),
+                || format!("{kernel}: one dimension of the grid (spread it over two), in items,"),
             )?;
+        }
+        // PoCL counts groups in 32 bits, and silently runs too few. To know their number, the size is chosen here.
+        if items > u32::MAX.into() {
+            let choose = || {
+                largest_dividing_group(
+                    self.global,
+                    kernel.facts.max_work_group_size,
+                    device.max_work_item_sizes,
+                )
+            };
+            let group = *local.get_or_insert_with(choose);
+            let groups = items / group.iter().product::<usize>() as u64;
+            Error::check_limit(groups, ("the most in one launch", u32::MAX.into()), || {
+                format!("{kernel}: the grid, in work-groups of {group:?},")
+            })?;
         }
         Ok(Some(Range { global: self.global, dimensions: self.dimensions, local }))
     }
@@ -161,7 +177,7 @@ pub(super) fn check_work_group(
 }
 
 #[inline]
-fn check_kernel_limit(local: [usize; 3], kernel: &CompiledKernel) -> Result<()> {
+pub(super) fn check_kernel_limit(local: [usize; 3], kernel: &CompiledKernel) -> Result<()> {
     let limit = ("this kernel's largest work-group", kernel.facts.max_work_group_size as u64);
     Error::check_limit(local.iter().product::<usize>() as u64, limit, || {
         format!("{kernel}: the work-group, in items,")
@@ -178,18 +194,29 @@ impl Range {
     pub fn global(&self) -> &[usize] {
         &self.global[..self.dimensions]
     }
+}
 
-    /// Names the kernel in a launch's error, and the limit behind it if there is one.
-    #[cold]
-    pub fn explain(&self, error: Error, kernel: &CompiledKernel) -> Error {
-        let is_about_size = Refusal::of(&error) == Some(Refusal::LaunchSize);
-        let limit =
-            self.local.filter(|_| is_about_size).and_then(|local| check_kernel_limit(local, kernel).err());
-        match error {
-            Error::Argument { subject, problem } => {
-                Error::argument(format_args!("{subject}, given to {kernel}"), problem)
-            }
-            other => limit.unwrap_or_else(|| other.during(format_args!("launching {kernel}"))),
-        }
+/// The group with the most items, within the limits, that divides the grid. Earlier dimensions are filled first.
+#[cold]
+fn largest_dividing_group(global: [usize; 3], most_items: usize, most_by_axis: [usize; 3]) -> [usize; 3] {
+    let mut room = most_items;
+    std::array::from_fn(|axis| {
+        let sizes = 1..=room.min(most_by_axis[axis]);
+        let size = sizes.rev().find(|size| global[axis].is_multiple_of(*size)).unwrap_or(1);
+        room /= size;
+        size
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_group_for_a_huge_grid_divides_it_within_the_limits() {
+        let group = |global| largest_dividing_group(global, 1024, [1024, 1024, 64]);
+        assert_eq!(group([3 << 30, 2, 1]), [1024, 1, 1]);
+        assert_eq!(group([65_537, 1000, 1000]), [1, 1000, 1]);
+        assert_eq!(group([6, 65_537, 1 << 20]), [6, 1, 64]);
     }
 }

@@ -9,6 +9,7 @@ pub(crate) mod checks;
 mod enqueue;
 mod grid;
 mod indirect;
+mod isolation;
 mod kernel_objects;
 pub(crate) mod parameter;
 mod program;

@@ -8,7 +8,7 @@ use std::sync::{Arc, Mutex};
 
 use super::usage::Usage;
 use crate::device::Device;
-use crate::driver::Storage;
+use crate::driver::{Storage, is_forked};
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;
 use crate::sync::lock;
@@ -38,6 +38,14 @@ impl Region {
         let allocation =
             Allocation { id, storage, kind, bytes, usage: Mutex::default(), device: device.clone() };
         Self { allocation: Arc::new(allocation), range: 0..bytes }
+    }
+
+    /// A new allocation, which the caller must fill before anything reads it.
+    pub fn uninitialised(device: &Device, kind: MemoryKind, bytes: usize) -> Result<Self> {
+        // OpenCL has no empty allocations.
+        let storage = device.context()?.allocate(kind, bytes.max(1));
+        let storage = storage.map_err(|error| error.during(format_args!("allocating {bytes} bytes")))?;
+        Ok(Self::whole(device, kind, storage, bytes))
     }
 
     #[inline]
@@ -87,6 +95,7 @@ impl Allocation {
         usage.unmap_forgotten(&self.storage)?;
         // The driver keeps an object until its commands are done; a pointer has no such guard.
         if self.storage.address().is_none() {
+            usage.queues().for_each(|queue| queue.release_finished_sub_buffers());
             return Ok(());
         }
         // A kernel that may reach any USM is in no allocation's record.
@@ -107,7 +116,9 @@ impl Allocation {
 
 impl Drop for Allocation {
     fn drop(&mut self) {
-        if let Err(error) = self.release() {
+        if !is_forked()
+            && let Err(error) = self.release()
+        {
             tracing::warn!(%error, bytes = self.bytes, "device memory may still be in use, so it is leaked");
         }
     }

@@ -3,6 +3,7 @@
 use ndarray::{Array, ArrayRef, Dimension, IntoDimension};
 
 use super::buffer::Buffer;
+use super::copies::reserve;
 use super::slice::DeviceSlice;
 use crate::device::Queue;
 use crate::error::{Error, Result};
@@ -13,7 +14,12 @@ impl Queue {
     pub fn upload_array<T: ClType, D: Dimension>(&self, array: &ArrayRef<T, D>) -> Result<Buffer<T>> {
         match array.as_slice() {
             Some(elements) => self.upload(elements),
-            None => self.upload(&array.iter().copied().collect::<Vec<T>>()),
+            None => {
+                let mut elements = reserve(array.len())?;
+                // By slices, so that a large element is never on the stack.
+                array.iter().for_each(|element| elements.extend_from_slice(std::slice::from_ref(element)));
+                self.upload(&elements)
+            }
         }
     }
 

@@ -6,7 +6,7 @@ use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll, Waker};
 
 use super::buffer::Buffer;
-use super::copies::{Pending, reserve};
+use super::copies::{Pending, zeros};
 use super::pinned::Pinned;
 use super::slice::DeviceSlice;
 use crate::device::Queue;
@@ -40,6 +40,7 @@ impl<T: ClType> StableMemory<T> for Pinned<T> {
 /// A copy in progress, which gives its host memory back when it is done. It is a `Future` under any executor.
 ///
 /// Later commands on the same device memory wait for it by themselves. Dropping it waits; forgetting it leaks.
+/// It may outlive its queue.
 #[must_use = "dropping a transfer waits for it"]
 pub struct Transfer<H> {
     host: Option<H>,
@@ -92,9 +93,7 @@ impl Queue {
 
     /// Starts to copy `source` into a new vector.
     pub fn download_async<T: ClType>(&self, source: &DeviceSlice<T>) -> Result<Transfer<Vec<T>>> {
-        let mut host = reserve(source.len())?;
-        host.resize(source.len(), crate::types::zeroed());
-        Ok(self.read_async(source, host)?)
+        Ok(self.read_async(source, zeros(source.len())?)?)
     }
 
     fn transfer<H>(&self, started: Result<Pending>, host: H) -> Result<Transfer<H>, Rejected<H>> {

@@ -30,10 +30,7 @@ impl<T: ClType> Buffer<T> {
     pub(super) fn uninitialised(device: &Device, kind: MemoryKind, len: usize) -> Result<Self> {
         device.info().require_memory(kind)?;
         let bytes = checked_size::<T>(device, len)?;
-        // OpenCL has no empty allocations.
-        let storage = device.context()?.allocate(kind, bytes.max(1));
-        let storage = storage.map_err(|error| error.during(format_args!("allocating {bytes} bytes")))?;
-        Ok(Self { region: Region::whole(device, kind, storage, bytes), element: PhantomData })
+        Ok(Self { region: Region::uninitialised(device, kind, bytes)?, element: PhantomData })
     }
 
     /// Uses an existing `cl_mem` buffer of `device`'s context. It is retained, so the caller keeps theirs.

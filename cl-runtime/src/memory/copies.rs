@@ -67,7 +67,8 @@ impl Queue {
         }
         // The driver cannot repeat this pattern, so a first stretch comes from the host and is then doubled.
         let mut filled = target.len().min((4096 / size).max(1));
-        self.write(&mut *target.slice_mut(..filled)?, &vec![value; filled])?;
+        // `repeat` copies from place to place. `vec![value; n]` would put more copies of a large value on the stack.
+        self.write(&mut *target.slice_mut(..filled)?, &std::slice::from_ref(&value).repeat(filled))?;
         while filled < target.len() {
             let more = filled.min(target.len() - filled);
             self.copy_region(target.slice(..more)?.region(), target.slice(filled..filled + more)?.region())?;
@@ -162,7 +163,9 @@ impl Queue {
 
     pub(super) fn wait(&self, pending: Pending) -> Result<()> {
         // If the wait itself failed, the command may still be using the host's memory.
-        pending.map_or(Ok(()), |event| event.wait().inspect_err(|_| _ = self.finish()))
+        pending.map_or(Ok(()), |event| event.wait().inspect_err(|_| _ = self.finish()))?;
+        self.driver_queue().release_finished_sub_buffers();
+        Ok(())
     }
 }
 
@@ -181,5 +184,16 @@ pub(super) fn reserve<T>(len: usize) -> Result<Vec<T>> {
     let mut host = Vec::new();
     host.try_reserve_exact(len)
         .map_err(|error| Error::argument(format_args!("host memory for {len} elements"), error))?;
+    Ok(host)
+}
+
+/// A vector of `len` elements whose bytes are all zero. No element is ever on the stack, where a large one would not fit.
+pub(super) fn zeros<T: ClType>(len: usize) -> Result<Vec<T>> {
+    let mut host = reserve::<T>(len)?;
+    // SAFETY: the vector has room for the elements, and every bit pattern is a valid `ClType`.
+    unsafe {
+        host.as_mut_ptr().write_bytes(0, len);
+        host.set_len(len);
+    }
     Ok(host)
 }

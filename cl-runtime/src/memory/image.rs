@@ -6,7 +6,7 @@ use std::marker::PhantomData;
 
 use super::access::Access;
 use super::allocation::{Region, checked_size};
-use super::copies::{check_lengths, reserve};
+use super::copies::{check_lengths, reserve, zeros};
 use super::pixel::Pixel;
 use crate::device::{Device, Queue};
 use crate::driver::{Mem, Storage};
@@ -96,8 +96,7 @@ impl Queue {
     /// A new image whose channels are all zero.
     pub fn zeros_image<P: Pixel, const D: usize>(&self, size: [usize; D]) -> Result<Image<P, D>> {
         let mut image = Image::uninitialised(self.device(), size)?;
-        let mut zeros = reserve(image.pixels())?;
-        zeros.resize(image.pixels(), crate::types::zeroed());
+        let zeros = zeros(image.pixels())?;
         self.write_image(&mut image, &zeros).map(|()| image)
     }
 

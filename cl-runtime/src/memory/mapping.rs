@@ -9,10 +9,11 @@ use std::ops::{Deref, DerefMut};
 
 use super::access::Access;
 use super::allocation::Region;
+use super::host_range::HostRange;
 use super::ordering::admit;
 use super::slice::DeviceSlice;
-use super::usage::Mapping;
 use crate::device::Queue;
+use crate::driver::is_forked;
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;
 use crate::sync::lock;
@@ -81,14 +82,23 @@ impl<T: ClType> Guard<T> {
             Some(shared) => {
                 let ready = shared.queue.marker()?;
                 shared.guards += 1;
-                (shared.host, ready)
+                (shared.address, ready)
             }
             None => {
-                let (range, queue) = (region.range.clone(), queue.driver_queue().clone());
+                let (range, quirks) = (region.range.clone(), queue.device().info().quirks());
                 // SAFETY: the range is in bounds and not empty, and the memory is not device USM.
-                let (host, ready) =
-                    unsafe { queue.map(region.storage(), range.clone(), access == Access::Write) }?;
-                usage.mappings.push(Mapping { range, access, host, queue, guards: 1 });
+                let (mapping, ready) = unsafe {
+                    HostRange::new(
+                        region.storage(),
+                        range,
+                        access,
+                        &usage.mappings,
+                        queue.driver_queue(),
+                        &quirks,
+                    )
+                }?;
+                let host = mapping.address;
+                usage.mappings.push(mapping);
                 (host, ready)
             }
         };
@@ -111,6 +121,9 @@ impl<T: ClType> Guard<T> {
 
 impl<T> Drop for Guard<T> {
     fn drop(&mut self) {
+        if is_forked() {
+            return;
+        }
         let mut usage = lock(&self.region.allocation.usage);
         let Some(index) = usage.mappings.iter().position(|mapping| mapping.range == self.region.range) else {
             return;
@@ -148,5 +161,32 @@ impl<T: ClType> DerefMut for MappedMut<'_, T> {
     fn deref_mut(&mut self) -> &mut [T] {
         // SAFETY: as in `deref`; the range is mapped for writing, and the borrow is exclusive.
         unsafe { &mut *self.guard.as_ptr() }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::device::Device;
+    use crate::info::{DeviceKind, Vendor};
+
+    #[test]
+    fn where_adjacent_write_maps_are_refused_the_second_is_a_copy_that_is_written_back() -> Result<()> {
+        let device =
+            Device::best()?.disguised(|info| (info.vendor, info.kind) = (Vendor::Intel, DeviceKind::Gpu));
+        let queue = device.queue()?;
+        let mut values = queue.upload(&[1u32, 2, 3, 4])?;
+        for forgets in [false, true] {
+            let (mut front, mut back) = values.split_at_mut(2)?;
+            let (mut back, mut front) = (queue.map_mut(&mut back)?, queue.map_mut(&mut front)?);
+            assert_ne!(front.as_ptr_range().end, back.as_ptr());
+            front[1] += 10;
+            back[0] += 10;
+            if forgets {
+                std::mem::forget(front);
+            }
+        }
+        assert_eq!(queue.download(&values)?, [1, 22, 23, 4]);
+        Ok(())
     }
 }

@@ -10,6 +10,7 @@ mod arrays;
 mod asynchronous;
 mod buffer;
 mod copies;
+mod host_range;
 mod image;
 mod local;
 mod mapping;

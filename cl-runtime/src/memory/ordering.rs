@@ -11,7 +11,7 @@ use super::access::Access;
 use super::allocation::{Allocation, Region};
 use super::usage::Usage;
 use crate::device::Queue;
-use crate::driver::QueuePosition;
+use crate::driver::{QueuePosition, check_not_forked};
 use crate::error::{Error, Result};
 use crate::sync::lock;
 
@@ -60,6 +60,7 @@ pub(super) fn admit<'a>(
     allocation: &'a Allocation,
     uses: &[Use<'_>],
 ) -> Result<MutexGuard<'a, Usage>> {
+    check_not_forked()?;
     let (mut usage, queue) = (lock(&allocation.usage), queue.driver_queue());
     if !usage.mappings.is_empty() {
         for (region, access) in uses {

@@ -7,6 +7,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::access::Access;
+use super::host_range::HostRange;
 use crate::driver::{DriverQueue, QueuePosition, Storage};
 use crate::error::Result;
 
@@ -14,30 +15,13 @@ use crate::error::Result;
 pub(super) struct Usage {
     writer: Option<User>,
     readers: Vec<User>,
-    pub mappings: Vec<Mapping>,
+    pub mappings: Vec<HostRange>,
 }
 
 struct User {
     queue: Arc<DriverQueue>,
     /// Where its last use ends.
     end: QueuePosition,
-}
-
-/// A range that the host has mapped. It outlives a guard that is forgotten.
-pub(super) struct Mapping {
-    pub range: Range<usize>,
-    pub access: Access,
-    pub host: usize,
-    pub queue: Arc<DriverQueue>,
-    /// The guards that share it.
-    pub guards: usize,
-}
-
-impl Mapping {
-    /// Only readers can share memory.
-    pub fn conflicts_with(&self, access: Access) -> bool {
-        self.access == Access::Write || access == Access::Write
-    }
 }
 
 impl Usage {
@@ -98,7 +82,7 @@ impl Usage {
     pub fn unmap(&mut self, index: usize, storage: &Storage, queue: &Arc<DriverQueue>) -> Result<()> {
         self.admit(queue, self.mappings[index].access)?;
         // SAFETY: the mapping is of this storage, and its guards are gone.
-        unsafe { queue.unmap(storage, self.mappings[index].host) }?;
+        unsafe { self.mappings[index].end(storage, queue) }?;
         self.mappings.swap_remove(index);
         Ok(())
     }
@@ -120,7 +104,8 @@ impl Usage {
         access: Access,
         queue: &Arc<DriverQueue>,
     ) -> Result<()> {
-        let overlaps = |mapping: &Mapping| mapping.range.start < range.end && range.start < mapping.range.end;
+        let overlaps =
+            |mapping: &HostRange| mapping.range.start < range.end && range.start < mapping.range.end;
         // The borrow checker allows this use only if the guard of such a mapping was forgotten.
         while let Some(index) =
             self.mappings.iter().position(|mapping| mapping.conflicts_with(access) && overlaps(mapping))

@@ -6,6 +6,8 @@
 // As in the crate, each module imports only from those above it.
 pub(crate) mod size;
 
+mod same;
+
 mod search;
 
 mod report;

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use super::lookup::nearest_first;
 use super::report::results::{Progress, Tuning};
+use super::same::is_same;
 use super::search::agenda::{Agenda, Budget};
 use super::search::candidates::Candidates;
 use super::search::proposals::{Search, Strategy};
@@ -31,7 +32,7 @@ impl<V: Variant, S: ProblemSize> Tuner<'_, V, S> {
     /// Searches, or resumes a search, and stores the winner. If it is stored already, nothing runs.
     ///
     /// `launch` must run the variant on the given queue, for a problem of the given size, and write its
-    /// results to `outputs`. They are restored before each call, and at the end. Every variant's are compared
+    /// results to `outputs`. They are restored before each call, and at the end, even after a panic. Every variant's are compared
     /// with the starting variant's.
     ///
     /// A variant that fails is recorded and skipped. If all do, or the reference does, the error is
@@ -199,7 +200,7 @@ fn settled<V: Variant>(
     budget: Budget,
 ) -> Option<Tuning<V>> {
     let tuning = journal.finished()?;
-    let is_new = |variant: &V| tuning.trials.iter().all(|trial| trial.variant != *variant);
+    let is_new = |variant: &V| tuning.trials.iter().all(|trial| !is_same(&trial.variant, variant));
     if budget.allows(tuning.trials.len(), tuning.elapsed)
         && let Some(next) = agenda.next(is_new)
     {

@@ -7,6 +7,7 @@ use std::collections::VecDeque;
 use std::time::{Duration, Instant};
 
 use super::report::results::{Outcome, Progress};
+use super::same::is_same;
 use super::search::agenda::{Agenda, Budget};
 use super::size::ProblemSize;
 use super::stored::journal::Journal;
@@ -51,7 +52,9 @@ impl<V: Variant, S: ProblemSize, O: Outputs + ?Sized> Session<'_, '_, V, S, O> {
                 {
                     let known = self.journal.trials().iter().map(|trial| &trial.variant);
                     let known = known.chain(building.iter().map(|(variant, _)| variant));
-                    let Some(variant) = agenda.next(|new| known.clone().all(|old| old != new)) else { break };
+                    let Some(variant) = agenda.next(|new| known.clone().all(|old| !is_same(old, new))) else {
+                        break;
+                    };
                     let copy = variant.clone();
                     let job = move || tracing::dispatcher::with_default(logger, || build(&copy, device));
                     let thread =
@@ -109,7 +112,7 @@ impl<V: Variant, S: ProblemSize, O: Outputs + ?Sized> Session<'_, '_, V, S, O> {
             let mut runners = Vec::new();
             for variant in finalists {
                 self.journal.begin(&variant)?;
-                let earlier = self.journal.trials().iter().find(|trial| trial.variant == variant);
+                let earlier = self.journal.trials().iter().find(|trial| is_same(&trial.variant, &variant));
                 let earlier = earlier.and_then(|trial| trial.time()).unwrap_or(best);
                 let checked = self.check_again(&variant)?;
                 runners.extend(checked.is_ok().then(|| (variant.clone(), Duration::MAX)));

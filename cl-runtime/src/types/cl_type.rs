@@ -41,12 +41,6 @@ unsafe impl<T: ClType, const N: usize> ClType for [T; N] {
     }
 }
 
-/// The value whose bytes are all zero.
-pub(crate) fn zeroed<T: ClType>() -> T {
-    // SAFETY: every bit pattern is a valid `ClType`.
-    unsafe { std::mem::zeroed() }
-}
-
 impl Layout {
     /// The layout of a Rust type.
     pub fn of<T: ClType>() -> Self {

@@ -24,7 +24,6 @@ pub(crate) mod vector_aliases;
 mod vector_ops;
 
 pub use cl_type::ClType;
-pub(crate) use cl_type::zeroed;
 pub use definition::DefineValue;
 pub use enum_description::{EnumDescription, EnumValue};
 pub use layout::Layout;

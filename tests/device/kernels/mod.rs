@@ -48,6 +48,27 @@ kernel_variant! {
     }
 }
 
+kernel_variant! {
+    struct Existing;
+
+    unsafe extern "OpenCL" {
+        include!("accumulate.cl");
+
+        fn accumulate(input: &[u32], sums: &mut [u32]);
+    }
+}
+
+/// Adds `input` to `sums` with an existing kernel, which is given its views as sub-buffers.
+pub fn accumulate(
+    queue: &Queue,
+    input: &DeviceSlice<u32>,
+    sums: &mut DeviceSlice<u32>,
+) -> cl_runtime::Result<()> {
+    let len = input.len().min(sums.len());
+    // SAFETY: each item touches its own element of both.
+    unsafe { Existing::default().accumulate(queue, Grid::new(len).local(1), input, sums) }
+}
+
 /// Runs the variant of `Mark` with this value, and checks that it is the one that ran.
 #[track_caller]
 pub fn run_mark(device: &Device, value: u32) {

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use super::results::{Outcome, Tuning};
+use crate::tune::same::is_same;
 use crate::variant::Variant;
 
 const WIDTH: f64 = 880.0;
@@ -63,7 +64,7 @@ impl<V: Variant> Tuning<V> {
             parts.push(format!(
                 r#"<circle class="{class}" cx="{x:.1}" cy="{y:.1}" r="3.5"><title>{title}</title></circle>"#
             ));
-            if trial.variant == self.winner {
+            if is_same(&trial.variant, &self.winner) {
                 parts.push(format!(r#"<circle class="best" cx="{x:.1}" cy="{y:.1}" r="8"/>"#));
             }
         }

@@ -3,6 +3,7 @@
 use std::fmt;
 
 use super::results::{Outcome, Tuning, milliseconds};
+use crate::tune::same::is_same;
 use crate::variant::Variant;
 
 /// How many of the fastest variants the table shows, unless it is printed with `{:#}`.
@@ -43,7 +44,7 @@ impl<V: Variant> fmt::Display for Tuning<V> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let mut timed: Vec<_> =
             self.trials.iter().filter_map(|trial| Some((trial.time()?, &trial.variant))).collect();
-        timed.sort_by_key(|(time, variant)| (**variant != self.winner, *time));
+        timed.sort_by_key(|(time, variant)| (!is_same(*variant, &self.winner), *time));
         timed.truncate(if f.alternate() { usize::MAX } else { TABLE_ROWS });
 
         let fields = V::__fields();

@@ -2,6 +2,7 @@
 
 use crate::error::{Error, Result, suggestion};
 use crate::info::DeviceInfo;
+use crate::tune::same::is_same;
 use crate::variant::field::{Axes, Field};
 use crate::variant::{Variant, declared};
 
@@ -50,7 +51,7 @@ impl<'a, V: Variant> Candidates<'a, V> {
             let value = |setting: &'t str| setting.strip_prefix(field.name)?.strip_prefix('=');
             field.parse(&mut variant, options.split(',').find_map(value)?).ok()?;
         }
-        let is_listed = variant == self.axes.base || self.point_of(&variant).is_some();
+        let is_listed = is_same(&variant, &self.axes.base) || self.point_of(&variant).is_some();
         (is_listed && self.admits(&variant)).then_some(variant)
     }
 }

@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+use crate::cache::files;
 use crate::error::{Error, Result};
 use crate::tune::report::results::{Outcome, milliseconds};
 
@@ -139,7 +140,7 @@ pub(in crate::tune) fn decode(bytes: &[u8]) -> Result<Vec<Entry>, String> {
 
 /// The entries of a file; none if there is no such file.
 pub(crate) fn read(path: &Path) -> Result<Vec<Entry>> {
-    match std::fs::read(path) {
+    match files::read(path) {
         Ok(bytes) => decode(&bytes).map_err(|problem| {
             Error::file(path, format_args!("{problem}. It was left as it is; to start afresh, move it away"))
         }),

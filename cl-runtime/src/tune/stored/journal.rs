@@ -6,6 +6,7 @@ use super::format::Entry;
 use super::store::Store;
 use crate::error::{Error, Result};
 use crate::tune::report::results::{Outcome, Trial, Tuning};
+use crate::tune::same::is_same;
 use crate::tune::search::candidates::Candidates;
 use crate::tune::size;
 use crate::variant::Variant;
@@ -128,8 +129,10 @@ impl<'a, V: Variant> Journal<'a, V> {
     pub fn failure(&self, errors: &[(V, Error)]) -> Error {
         let failure = |trial: &Trial<V>| {
             let (Outcome::Wrong(problem) | Outcome::Failed(problem)) = &trial.outcome else { return None };
-            let error =
-                errors.iter().find(|(variant, _)| *variant == trial.variant).map(|(_, error)| error.clone());
+            let error = errors
+                .iter()
+                .find(|(variant, _)| is_same(variant, &trial.variant))
+                .map(|(_, error)| error.clone());
             Some((
                 trial.variant.to_string(),
                 error.unwrap_or_else(|| Error::argument("in an earlier run", problem)),

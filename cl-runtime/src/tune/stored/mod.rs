@@ -6,5 +6,4 @@
 pub(crate) mod format;
 mod identity;
 pub(super) mod journal;
-mod lock;
 pub(crate) mod store;

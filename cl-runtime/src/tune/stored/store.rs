@@ -7,8 +7,7 @@ use std::time::Duration;
 use std::{fs, io};
 
 use super::format::{self, Entry, Problem};
-use super::lock::Lock;
-use crate::cache::container::write_atomically;
+use crate::cache::files::{self, FileLock};
 use crate::error::{Error, Result};
 
 /// Searches of one problem and size that are kept, so that undoing an edit brings its result back.
@@ -16,6 +15,7 @@ const MOST_VERSIONS: usize = 4;
 /// The longest wait for another process's write, and for its search of the same problem.
 const WRITE_PATIENCE: Duration = Duration::from_secs(60);
 const SEARCH_PATIENCE: Duration = Duration::from_secs(600);
+const RIVAL: &str = "another tuner";
 
 pub(crate) struct Store {
     path: PathBuf,
@@ -56,11 +56,11 @@ impl Store {
     }
 
     /// Waits for any other search of the same task: two at once would spoil each other's timings.
-    pub(in crate::tune) fn claim(&mut self, entry: &Entry) -> Result<Option<Lock>> {
+    pub(in crate::tune) fn claim(&mut self, entry: &Entry) -> Result<Option<FileLock>> {
         let task = short_hash(&[&format!("{:?}", (&entry.problem, &entry.size))]);
         let claimed = self
             .create_folder()
-            .and_then(|()| Lock::acquire(self.beside(&format!("{task}.lock")), SEARCH_PATIENCE));
+            .and_then(|()| FileLock::acquire(self.beside(&format!("{task}.lock")), SEARCH_PATIENCE, RIVAL));
         claimed.or_else(|error| self.cannot_write(error).map(|()| None))
     }
 
@@ -83,7 +83,8 @@ impl Store {
         if self.has_given_up {
             return Ok(());
         }
-        let locked = self.create_folder().and_then(|()| Lock::acquire(self.beside("lock"), WRITE_PATIENCE));
+        let locked =
+            self.create_folder().and_then(|()| FileLock::acquire(self.beside("lock"), WRITE_PATIENCE, RIVAL));
         let _lock = match locked {
             Ok(Some(lock)) => lock,
             Ok(None) => return self.cannot_write(io::Error::other("another process keeps it locked")),
@@ -92,8 +93,8 @@ impl Store {
         let mut entries = self.read()?;
         change(&mut entries);
         let written = match entries.is_empty() && self.is_removed_when_empty {
-            true => crate::cache::disk::remove(&self.path),
-            false => write_atomically(&self.path, format::encode(&entries).as_bytes()),
+            true => files::remove(&self.path),
+            false => files::replace(&self.path, format::encode(&entries).as_bytes()),
         };
         written.or_else(|error| self.cannot_write(error))
     }

@@ -159,6 +159,17 @@ impl<'a, V: Variant, S: ProblemSize, O: Outputs + ?Sized> Stopwatch<'a, V, S, O>
     }
 }
 
+/// A search that ends in order restores the outputs itself, so that it can report a failure to do so.
+impl<V, S, O: Outputs + ?Sized> Drop for Stopwatch<'_, V, S, O> {
+    fn drop(&mut self) {
+        if std::thread::panicking()
+            && let Err(error) = self.outputs.restore(&self.queue, &self.saved)
+        {
+            tracing::warn!(%error, "the tuner's outputs could not be restored after a panic");
+        }
+    }
+}
+
 pub(in crate::tune) fn outcome(result: Result<Duration>) -> Outcome {
     match result {
         Ok(time) => Outcome::Timed(time),

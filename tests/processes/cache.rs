@@ -1,25 +1,38 @@
-//! Real processes that share a cache, exit, and are killed.
-//!
-//! This program is its own child: `CL_TEST_ROLE` makes it play a user's program, on a real main thread.
+//! Processes that share a cache, or find no driver.
 
-mod support;
-
-use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command};
 
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
-use libtest_mimic::{Arguments, Trial};
-use support::entries;
-use tempfile::TempDir;
+use libtest_mimic::Trial;
 use tracing_subscriber::layer::{Context, SubscriberExt};
+
+use crate::children::{child, output, run, wait_for};
+use crate::support::{device, entries, skip};
 
 kernel_variant! {
     struct Scale { factor: f32 = 1.0, offset: u32 = 0 }
 
     unsafe extern "OpenCL" {
         safe fn scale(values: &mut [f32]) { "if (values_len > 0) values[0] = values[0] * FACTOR + OFFSET;" }
+    }
+}
+
+kernel_variant! {
+    struct Defined;
+
+    unsafe extern "OpenCL" {
+        safe fn report(out: &mut [u32]) {
+            r#"
+            #if defined(__FAST_RELAXED_MATH__) || defined(FROM_OUTSIDE)
+            if (out_len > 0) out[0] += 1;
+            #endif
+            #ifdef cl_khr_fp64
+            if (out_len > 0) out[0] += 2;
+            #endif
+            "#
+        }
     }
 }
 
@@ -44,7 +57,7 @@ fn launch(variant: Scale) -> Result<()> {
     Ok(())
 }
 
-fn play(role: &str) -> Result<()> {
+pub fn play(role: &str) -> Result<()> {
     let logger = tracing_subscriber::fmt().with_max_level(tracing::Level::DEBUG).finish();
     tracing::subscriber::set_global_default(logger.with((role == "freeze").then_some(Freeze))).unwrap();
     let variant = Scale::default().with_factor(2.0);
@@ -57,6 +70,16 @@ fn play(role: &str) -> Result<()> {
             (0..8).for_each(|offset| variant.clone().with_offset(offset).prefetch(&device));
             std::thread::sleep(std::time::Duration::from_millis(fastrand::u64(..150)));
         }
+        "defined" => {
+            let queue = Device::best()?.queue()?;
+            let mut out = queue.zeros(1)?;
+            Defined::default().report(&queue, 1, &mut out)?;
+            println!(
+                "defined {}, compiles {}",
+                queue.download(&out)?[0],
+                queue.device().cache_stats().compiles
+            );
+        }
         "exit" => launch(variant).map(|()| std::process::exit(0))?,
         "thread" => std::thread::spawn(|| launch(variant)).join().unwrap()?,
         "discover" => {
@@ -66,33 +89,6 @@ fn play(role: &str) -> Result<()> {
         _ => launch(variant)?,
     }
     Ok(())
-}
-
-fn child(role: &str, cache: &Path) -> Command {
-    let mut command = Command::new(std::env::current_exe().unwrap());
-    command.env("CL_TEST_ROLE", role).env("CL_RUNTIME_CACHE_DIR", cache).env_remove("CL_RUNTIME_CACHE");
-    command.stdout(Stdio::piped());
-    command
-}
-
-#[track_caller]
-fn output(child: Child) -> String {
-    let output = child.wait_with_output().unwrap();
-    let text = String::from_utf8(output.stdout).unwrap();
-    assert!(output.status.success(), "{}: {text}", output.status);
-    text
-}
-
-#[track_caller]
-fn run(command: &mut Command) -> String {
-    output(command.spawn().unwrap())
-}
-
-/// Reads a child's lines up to one that has `words`.
-fn wait_for(child: &mut Child, words: &str) {
-    // Unbuffered, so that the later lines stay in the pipe.
-    let mut lines = BufReader::with_capacity(1, child.stdout.as_mut().unwrap()).lines();
-    assert!(lines.any(|line| line.unwrap().contains(words)), "the child never said `{words}`");
 }
 
 fn total_compiles(children: Vec<Child>) -> usize {
@@ -129,6 +125,25 @@ fn exiting_during_background_builds_does_not_crash(cache: &Path) {
         run(&mut child("prefetch", &cache));
         assert!(entries(&cache).iter().all(|entry| cl_runtime::Bundle::open(entry).is_ok()));
     }
+}
+
+fn a_variable_that_changes_the_build_changes_the_key(cache: &Path) {
+    let info = device().info();
+    let (name, value) = match info.vendor {
+        Vendor::Pocl => ("POCL_EXTRA_BUILD_FLAGS", "-cl-fast-relaxed-math"),
+        Vendor::Oclgrind => ("OCLGRIND_BUILD_OPTIONS", "-DFROM_OUTSIDE"),
+        Vendor::Amd => ("AMD_OCL_BUILD_OPTIONS_APPEND", "-DFROM_OUTSIDE"),
+        _ if info.platform == "rusticl" => ("RUSTICL_FEATURES", "fp64"),
+        _ => return skip("no variable is known to change a macro on this driver"),
+    };
+    let answer = |command: &mut Command| {
+        run(command).lines().find(|line| line.starts_with("defined")).unwrap().to_owned()
+    };
+    let with = || answer(child("defined", cache).env(name, value));
+    let without = || answer(child("defined", cache).env_remove(name));
+    let first = [with(), without()];
+    assert!(first[0] != first[1] && first.iter().all(|line| line.ends_with("compiles 1")), "{first:?}");
+    assert_eq!([with(), without()], first.map(|line| line.replace("compiles 1", "compiles 0")));
 }
 
 fn the_variables_switch_the_cache_off_and_dump_the_source(cache: &Path) {
@@ -188,24 +203,13 @@ fn a_home_that_cannot_be_written_gives_one_warning(cache: &Path) {
     assert!(printed.contains("result 42") && printed.matches("WARN").count() == 1, "{printed}");
 }
 
-macro_rules! trials {
-    ($($test:ident)*) => {
-        vec![$(Trial::test(stringify!($test), || {
-            $test(TempDir::new()?.path());
-            Ok(())
-        })),*]
-    };
-}
-
-fn main() -> Result<()> {
-    if let Ok(role) = std::env::var("CL_TEST_ROLE") {
-        return play(&role);
-    }
+pub fn trials() -> Vec<Trial> {
     let mut trials = trials! {
         eight_processes_compile_once
         a_killed_builder_leaves_nothing_locked
         a_short_program_has_stored_however_it_ends
         exiting_during_background_builds_does_not_crash
+        a_variable_that_changes_the_build_changes_the_key
         the_variables_switch_the_cache_off_and_dump_the_source
         source_needs_no_driver_and_is_the_same_in_any_process_and_locale
         a_missing_loader_driver_or_device_says_what_to_do
@@ -214,5 +218,5 @@ fn main() -> Result<()> {
     if cfg!(unix) {
         trials.extend(trials!(a_home_that_cannot_be_written_gives_one_warning));
     }
-    libtest_mimic::run(&Arguments::from_args(), trials).exit()
+    trials
 }

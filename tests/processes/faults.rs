@@ -1,0 +1,114 @@
+//! Faults that would take a whole test program with them: too little memory, and a kernel that leaves its view.
+
+use std::path::Path;
+use std::process::Stdio;
+
+use cl_runtime::Result;
+use cl_runtime::prelude::*;
+use libtest_mimic::Trial;
+
+use crate::children::child;
+use crate::support::{device, offers};
+
+/// The line of the first kernel's body. Those of the others follow, three apart.
+const BODY_LINE: u32 = line!() + 6;
+kernel_variant! {
+    struct Straying;
+
+    unsafe extern "OpenCL" {
+        fn past_the_end(values: &mut [u32]) {
+            "values[60] = 1;"
+        }
+        fn before_the_start(values: &[u32], out: &mut [u32]) {
+            "out[0] = values[-1];"
+        }
+        fn after_skipped_code(values: &mut [u32]) {
+            r#"
+            #if 0
+            #include "../device/kernels/headers/scale.h"
+            #endif
+            values[values_len] = 1;
+            "#
+        }
+    }
+}
+
+pub fn play(role: &str) -> Result<()> {
+    let queue = Device::best()?.queue()?;
+    match role {
+        "stray" => {
+            let (mut values, mut out, kernels) = (queue.zeros(100)?, queue.zeros(1)?, Straying::default());
+            // SAFETY: this role runs only on the simulator, which reports these accesses and does not make them.
+            unsafe {
+                kernels.past_the_end(&queue, 1, &mut values.slice_mut(..4)?)?;
+                kernels.before_the_start(&queue, 1, &values.slice(8..12)?, &mut out)?;
+                kernels.after_skipped_code(&queue, 1, &mut values.slice_mut(50..50)?)?;
+            }
+            queue.finish()
+        }
+        #[cfg(target_os = "linux")]
+        "starve" => starve(&queue),
+        _ => panic!("there is no role `{role}`"),
+    }
+}
+
+/// Asks for more than the process may have, in each way that allocates.
+#[cfg(target_os = "linux")]
+fn starve(queue: &Queue) -> Result<()> {
+    const SIDE: usize = 4096;
+    const PIXEL: usize = 16;
+    let (pixels, bytes) = (vec![Float4::default(); SIDE * SIDE], SIDE * SIDE * PIXEL);
+    assert_eq!(queue.download(&queue.zeros::<u8>(1)?)?, [0]);
+    let figures = std::fs::read_to_string("/proc/self/statm").unwrap();
+    // SAFETY: `sysconf` has no preconditions.
+    let page = unsafe { libc::sysconf(libc::_SC_PAGESIZE) } as u64;
+    let allowed = figures.split(' ').next().unwrap().parse::<u64>().unwrap() * page + bytes as u64 * 3 / 4;
+    let limit = libc::rlimit64 { rlim_cur: allowed, rlim_max: allowed };
+    // SAFETY: the pointer is to a value of the type that the call reads.
+    assert_eq!(unsafe { libc::setrlimit64(libc::RLIMIT_AS, &limit) }, 0);
+
+    for kind in &queue.device().info().memory_kinds {
+        assert!(queue.zeros_in::<u8>(*kind, bytes).and_then(|_kept| queue.finish()).is_err(), "{kind:?}");
+    }
+    assert!(queue.upload(&pixels).is_err());
+    assert!(queue.upload_image([SIDE, SIDE], &pixels).is_err());
+    assert!(queue.device().pinned::<u8>(bytes).is_err());
+    assert_eq!(queue.download(&queue.upload(&[7u8])?)?, [7]);
+    Ok(())
+}
+
+fn a_lack_of_memory_is_an_error(cache: &Path) {
+    let info = device().info();
+    if offers("memory-limit", cfg!(target_os = "linux") && info.is_cpu()) {
+        crate::children::run(&mut child("fault: starve", cache));
+    }
+}
+
+fn the_simulator_reports_an_access_outside_a_view_at_the_users_line(cache: &Path) {
+    if !offers("bounds-reports", device().info().vendor == Vendor::Oclgrind) {
+        return;
+    }
+    for source in ["the compiler", "the disk cache"] {
+        let output = child("fault: stray", cache).stderr(Stdio::piped()).output().unwrap();
+        let reports = String::from_utf8(output.stderr).unwrap();
+        // The reports themselves would make the script that runs this test fail it.
+        let places: Vec<&str> =
+            reports.lines().filter_map(|line| line.trim().strip_prefix("At line ")).collect();
+        let lines: Vec<u32> =
+            places.iter().map(|place| place.split(' ').next().unwrap().parse().unwrap()).collect();
+        for line in [BODY_LINE, BODY_LINE + 3, BODY_LINE + 10] {
+            assert!(lines.contains(&line), "from {source}, nothing at line {line}: {places:?}");
+        }
+        assert!(
+            output.status.success() && places.iter().all(|place| place.ends_with("faults.rs:")),
+            "{places:?}"
+        );
+    }
+}
+
+pub fn trials() -> Vec<Trial> {
+    trials! {
+        a_lack_of_memory_is_an_error
+        the_simulator_reports_an_access_outside_a_view_at_the_users_line
+    }
+}

@@ -1,0 +1,37 @@
+//! Real processes that share a cache, exit, fork, run short of memory and are killed.
+//!
+//! This program is its own child: `CL_TEST_ROLE` makes it play a user's program, on a real main thread.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+/// Makes a test of each function, which is given an empty folder.
+macro_rules! trials {
+    ($($test:ident)*) => {
+        vec![$(libtest_mimic::Trial::test(stringify!($test), || {
+            $test(tempfile::TempDir::new()?.path());
+            Ok(())
+        })),*]
+    };
+}
+
+mod cache;
+mod children;
+mod endings;
+mod faults;
+
+use libtest_mimic::Arguments;
+
+fn main() -> cl_runtime::Result<()> {
+    if let Ok(role) = std::env::var("CL_TEST_ROLE") {
+        return match role.split_once(": ") {
+            Some(("ending", role)) => endings::play(role),
+            Some(("fault", role)) => faults::play(role),
+            _ => cache::play(&role),
+        };
+    }
+    // Read before any test opens a device, which may shorten it.
+    std::sync::LazyLock::force(&children::DRIVER_LIST);
+    let trials = [cache::trials(), endings::trials(), faults::trials()].into_iter().flatten().collect();
+    libtest_mimic::run(&Arguments::from_args(), trials).exit()
+}
