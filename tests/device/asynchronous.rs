@@ -61,7 +61,7 @@ fn a_refused_transfer_gives_its_memory_back() -> Result<()> {
 }
 
 #[test]
-fn a_transfer_keeps_its_queue() -> Result<()> {
+fn a_transfer_may_outlive_its_queue() -> Result<()> {
     let queue = queue();
     let values = queue.upload(&[1u32, 2, 3])?;
     let download = queue.download_async(&values)?;

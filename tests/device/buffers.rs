@@ -114,13 +114,11 @@ fn an_existing_kernel_runs_on_views_again_and_again() -> Result<()> {
     let (queue, step) = (queue(), device().info().buffer_alignment / 4);
     let (ones, mut values) = (queue.upload(&vec![1; 4 * step])?, queue.zeros(4 * step)?);
     let mut expected = vec![0; 4 * step];
-    for round in 0..60 {
+    for round in 0..2000 {
         let range = round % 3 * step..round % 3 * step + 5;
-        accumulate(&queue, &ones.slice(range.clone())?, &mut values.slice_mut(range.clone())?)?;
+        accumulate(&queue, &ones, &mut values.slice_mut(range.clone())?)?;
         expected[range].iter_mut().for_each(|value| *value += 1);
-        if round % 4 != 0 {
-            assert_eq!(queue.download(&values)?, expected);
-        }
+        assert_eq!(queue.download(&values)?, expected);
     }
     Ok(())
 }

@@ -1,14 +1,14 @@
-//! Faults that would take a whole test program with them: too little memory, and a kernel that leaves its view.
+//! Faults that need a process of their own: too little memory, an old loader, and a kernel that leaves its view.
 
 use std::path::Path;
-use std::process::Stdio;
+use std::process::{Command, Stdio};
 
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
 use libtest_mimic::Trial;
 
-use crate::children::child;
-use crate::support::{device, offers};
+use crate::children::{child, run};
+use crate::support::{device, has, offers, skip};
 
 /// The line of the first kernel's body. Those of the others follow, three apart.
 const BODY_LINE: u32 = line!() + 6;
@@ -34,9 +34,14 @@ kernel_variant! {
 }
 
 pub fn play(role: &str) -> Result<()> {
-    let queue = Device::best()?.queue()?;
+    let device = Device::best()?;
     match role {
+        "list kinds" => {
+            println!("{:?}", device.info().memory_kinds);
+            Ok(())
+        }
         "stray" => {
+            let queue = device.queue()?;
             let (mut values, mut out, kernels) = (queue.zeros(100)?, queue.zeros(1)?, Straying::default());
             // SAFETY: this role runs only on the simulator, which reports these accesses and does not make them.
             unsafe {
@@ -47,7 +52,7 @@ pub fn play(role: &str) -> Result<()> {
             queue.finish()
         }
         #[cfg(target_os = "linux")]
-        "starve" => starve(&queue),
+        "starve" => starve(&device.queue()?),
         _ => panic!("there is no role `{role}`"),
     }
 }
@@ -80,8 +85,22 @@ fn starve(queue: &Queue) -> Result<()> {
 fn a_lack_of_memory_is_an_error(cache: &Path) {
     let info = device().info();
     if offers("memory-limit", cfg!(target_os = "linux") && info.is_cpu()) {
-        crate::children::run(&mut child("fault: starve", cache));
+        run(&mut child("fault: starve", cache));
     }
+}
+
+fn memory_that_the_loader_has_no_functions_for_is_unsupported(cache: &Path) {
+    if !cfg!(target_os = "linux") || std::env::var_os("OPENCL_DYLIB_PATH").is_some() {
+        return skip("the stand-in loader is for Linux, and passes its calls on to the system's");
+    }
+    if !has("svm") {
+        return;
+    }
+    let loader = cache.join("old_loader.so");
+    let source = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/processes/old_loader.c");
+    run(Command::new("cc").args(["-shared", "-fPIC", source, "-ldl", "-o"]).arg(&loader));
+    assert!(run(&mut child("fault: list kinds", cache)).contains("SvmCoarse"));
+    assert_eq!(run(child("fault: list kinds", cache).env("OPENCL_DYLIB_PATH", loader)), "[Buffer]\n");
 }
 
 fn the_simulator_reports_an_access_outside_a_view_at_the_users_line(cache: &Path) {
@@ -109,6 +128,7 @@ fn the_simulator_reports_an_access_outside_a_view_at_the_users_line(cache: &Path
 pub fn trials() -> Vec<Trial> {
     trials! {
         a_lack_of_memory_is_an_error
+        memory_that_the_loader_has_no_functions_for_is_unsupported
         the_simulator_reports_an_access_outside_a_view_at_the_users_line
     }
 }

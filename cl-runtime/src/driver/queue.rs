@@ -185,3 +185,25 @@ impl DriverQueue {
         call!(clEnqueueBarrierWithWaitList(self.raw(), 1, [event.raw()].as_ptr(), null_mut()))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::driver::discovery::discover;
+
+    #[test]
+    fn an_event_keeps_its_queue_and_nothing_else_does() -> Result<()> {
+        let (id, info) = &discover()?[0];
+        let context = Context::new(*id, info)?;
+        let queue = DriverQueue::new(&context, false)?;
+        let handle = Arc::downgrade(&queue.handle);
+        // A marker that the queue itself holds, too.
+        let event = queue.event_at(&QueuePosition::End)?;
+        queue.retire()?;
+        drop(queue);
+        assert!(handle.upgrade().is_some() && event.is_complete()?);
+        drop(event);
+        assert!(handle.upgrade().is_none());
+        Ok(())
+    }
+}
