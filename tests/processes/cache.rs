@@ -133,7 +133,8 @@ fn a_variable_that_changes_the_build_changes_the_key(cache: &Path) {
         Vendor::Pocl => ("POCL_EXTRA_BUILD_FLAGS", "-cl-fast-relaxed-math"),
         Vendor::Oclgrind => ("OCLGRIND_BUILD_OPTIONS", "-DFROM_OUTSIDE"),
         Vendor::Amd => ("AMD_OCL_BUILD_OPTIONS_APPEND", "-DFROM_OUTSIDE"),
-        _ if info.platform == "rusticl" => ("RUSTICL_FEATURES", "fp64"),
+        // Under Wine, a child's variables do not reach the host's driver.
+        _ if info.platform == "rusticl" && cfg!(unix) => ("RUSTICL_FEATURES", "fp64"),
         _ => return skip("no variable is known to change a macro on this driver"),
     };
     let answer = |command: &mut Command| {

@@ -14,7 +14,6 @@ use super::context::Context;
 use super::event::{Event, QueueHandle};
 use super::fork::check_not_forked;
 use super::loader::Raw;
-use super::storage::Mem;
 use crate::error::{Error, Result};
 use crate::info::Quirks;
 use crate::sync::lock;
@@ -34,8 +33,6 @@ pub(crate) struct DriverQueue {
     /// The latest markers that other queues have waited for, by their numbers.
     markers: Mutex<VecDeque<(u64, Arc<Event>)>>,
     next_marker: AtomicU64,
-    /// Oldest first, each list with the launch that uses it.
-    sub_buffers: Mutex<VecDeque<(Arc<Event>, Vec<Mem>)>>,
 }
 
 /// How much of a queue's work to wait for. Waiting for more than is needed would serialise a pipeline.
@@ -57,7 +54,6 @@ impl DriverQueue {
             is_retired: AtomicBool::new(false),
             markers: Mutex::default(),
             next_marker: AtomicU64::new(0),
-            sub_buffers: Mutex::default(),
         });
         let mut open = lock(&OPEN);
         open.retain(|other| other.strong_count() > 0);
@@ -105,9 +101,7 @@ impl DriverQueue {
     }
 
     pub fn finish(&self) -> Result<()> {
-        call!(clFinish(self.raw()))?;
-        self.release_finished_sub_buffers();
-        Ok(())
+        call!(clFinish(self.raw()))
     }
 
     /// Enqueues a command that has an event.
@@ -115,20 +109,6 @@ impl DriverQueue {
         // USM's functions do not go through the loader, which checks this for all the others.
         check_not_forked()?;
         Event::of(&self.handle, enqueue)
-    }
-
-    /// Holds a launch's sub-buffers until it has ended. The driver should, but PoCL 7 aborts if they are released.
-    pub fn keep_sub_buffers(&self, launch: Arc<Event>, sub_buffers: Vec<Mem>) {
-        self.release_finished_sub_buffers();
-        lock(&self.sub_buffers).push_back((launch, sub_buffers));
-    }
-
-    /// Call whenever work may have ended, since a sub-buffer keeps the whole of its buffer allocated.
-    pub fn release_finished_sub_buffers(&self) {
-        let mut kept = lock(&self.sub_buffers);
-        while kept.front().is_some_and(|(launch, _)| launch.is_complete() != Ok(false)) {
-            kept.pop_front();
-        }
     }
 
     /// Finishes a queue that will get no more work, so that nothing needs to wait for it again.

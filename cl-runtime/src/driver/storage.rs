@@ -52,6 +52,11 @@ impl Mem {
             .map(|size| (is_buffer && is_ours).then_some(size))
     }
 
+    /// Whether anyone but this handle has retained it, as drivers may for the commands that use it.
+    pub fn is_shared(&self) -> bool {
+        query!(u32, clGetMemObjectInfo(self.0, cl::CL_MEM_REFERENCE_COUNT)).is_ok_and(|count| count > 1)
+    }
+
     pub fn sub_buffer(&self, range: Range<usize>) -> Result<Self> {
         let region = [range.start, range.len()];
         create!(clCreateSubBuffer(self.0, 0, cl::CL_BUFFER_CREATE_TYPE_REGION, region.as_ptr().cast()))

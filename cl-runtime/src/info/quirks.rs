@@ -38,6 +38,7 @@ pub(crate) struct Quirks {
     /// Intel's CPU compiler keeps a global id in an `int`, so an id of 2^31 or more is silently wrong.
     pub has_signed_32_bit_ids: bool,
     /// If the process exits while a kernel runs, the destructors of Intel's CPU runtime wait, and Oclgrind's crash it.
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix waits at exit"))]
     pub cannot_unload_while_running: bool,
     /// Intel's GPU driver takes a mapping for writing that only touches another for one that overlaps it.
     pub refuses_adjacent_write_maps: bool,

@@ -2,6 +2,7 @@
 
 use std::ffi::c_void;
 use std::ptr::null;
+use std::sync::Arc;
 
 use super::arg::{Arg, ArgKind};
 use super::indirect::Indirect;
@@ -13,7 +14,7 @@ use crate::memory::allocation::Region;
 use crate::source::{Kernel, ParamKind};
 use crate::types::layout::Shape;
 
-/// Sets every argument. Returns the sub-buffers that it made, which must outlive the launch.
+/// Sets every argument. Returns the sub-buffers that it used, which must be held until the enqueue.
 ///
 /// # Safety
 ///
@@ -24,7 +25,7 @@ pub(super) unsafe fn arguments(
     queue: &Queue,
     declaration: &Kernel,
     args: &[Arg<'_>],
-) -> Result<Vec<Mem>> {
+) -> Result<Vec<Arc<Mem>>> {
     let mut binder = Binder {
         object,
         index: 0,
@@ -60,7 +61,7 @@ struct Binder<'a> {
     /// The index of the next slice or local array.
     span: usize,
     is_generated: bool,
-    sub_buffers: Vec<Mem>,
+    sub_buffers: Vec<Arc<Mem>>,
 }
 
 impl Binder<'_> {
@@ -111,7 +112,7 @@ impl Binder<'_> {
         unsafe {
             let offset = match region.storage() {
                 Storage::Object(whole) if is_part && !self.is_generated => {
-                    let part = whole.sub_buffer(region.range.clone())?;
+                    let part = region.sub_buffer(whole)?;
                     self.next(None, |kernel, index| kernel.set_handle(index, part.raw()))?;
                     self.sub_buffers.push(part);
                     0

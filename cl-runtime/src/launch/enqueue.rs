@@ -78,9 +78,9 @@ unsafe fn enqueue(
         None => objects.for_pointers((0..args.len()).filter(|index| args[*index].is_pointer()), create)?,
     };
     // SAFETY: the caller's promise.
-    let sub_buffers = unsafe { bind::arguments(object, queue, &kernel.declaration, args) }?;
-    let wants_event = queue.is_profiling() || first_launches.is_some() || !sub_buffers.is_empty();
-    // SAFETY: the caller's promise. The arguments are set, and the queue is given the sub-buffers to keep.
+    let _sub_buffers = unsafe { bind::arguments(object, queue, &kernel.declaration, args) }?;
+    let wants_event = queue.is_profiling() || first_launches.is_some();
+    // SAFETY: the caller's promise. The arguments are set, and the sub-buffers are still held.
     let event =
         unsafe { object.kernel.enqueue(driver_queue, range.global(), range.local.as_ref(), wants_event) }?;
     if is_first {
@@ -88,9 +88,6 @@ unsafe fn enqueue(
     }
     let Some(event) = event.map(Arc::new) else { return Ok(()) };
     queue.record_launch(&kernel.name, &module.label, &event);
-    if !sub_buffers.is_empty() {
-        driver_queue.keep_sub_buffers(event.clone(), sub_buffers);
-    }
     if let Some(first_launches) = first_launches {
         first_launches.add(event);
         queue.flush()?;

@@ -6,9 +6,10 @@ use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
+use super::sub_buffers::SubBuffers;
 use super::usage::Usage;
 use crate::device::Device;
-use crate::driver::{Storage, is_forked};
+use crate::driver::{Mem, Storage, is_forked};
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;
 use crate::sync::lock;
@@ -17,6 +18,8 @@ use crate::types::ClType;
 pub(crate) struct Allocation {
     /// No other allocation of the process ever has it.
     pub id: u64,
+    /// Declared before the storage, so that they are released before it.
+    sub_buffers: Mutex<SubBuffers>,
     pub storage: Storage,
     pub kind: MemoryKind,
     pub bytes: usize,
@@ -35,8 +38,15 @@ impl Region {
     pub(super) fn whole(device: &Device, kind: MemoryKind, storage: Storage, bytes: usize) -> Self {
         static ALLOCATIONS: AtomicU64 = AtomicU64::new(0);
         let id = ALLOCATIONS.fetch_add(1, Ordering::Relaxed);
-        let allocation =
-            Allocation { id, storage, kind, bytes, usage: Mutex::default(), device: device.clone() };
+        let allocation = Allocation {
+            id,
+            sub_buffers: Mutex::default(),
+            storage,
+            kind,
+            bytes,
+            usage: Mutex::default(),
+            device: device.clone(),
+        };
         Self { allocation: Arc::new(allocation), range: 0..bytes }
     }
 
@@ -51,6 +61,12 @@ impl Region {
     #[inline]
     pub fn storage(&self) -> &Storage {
         &self.allocation.storage
+    }
+
+    /// The range as a sub-buffer of `whole`, which is its storage. Call only inside `ordered`, and hold the result
+    /// until the command is enqueued.
+    pub fn sub_buffer(&self, whole: &Mem) -> Result<Arc<Mem>> {
+        lock(&self.allocation.sub_buffers).get(whole, &self.range)
     }
 
     pub fn check_device(&self, device: &Device, subject: impl FnOnce() -> String) -> Result<()> {
@@ -95,7 +111,6 @@ impl Allocation {
         usage.unmap_forgotten(&self.storage)?;
         // The driver keeps an object until its commands are done; a pointer has no such guard.
         if self.storage.address().is_none() {
-            usage.queues().for_each(|queue| queue.release_finished_sub_buffers());
             return Ok(());
         }
         // A kernel that may reach any USM is in no allocation's record.

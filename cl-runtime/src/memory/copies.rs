@@ -163,9 +163,7 @@ impl Queue {
 
     pub(super) fn wait(&self, pending: Pending) -> Result<()> {
         // If the wait itself failed, the command may still be using the host's memory.
-        pending.map_or(Ok(()), |event| event.wait().inspect_err(|_| _ = self.finish()))?;
-        self.driver_queue().release_finished_sub_buffers();
-        Ok(())
+        pending.map_or(Ok(()), |event| event.wait().inspect_err(|_| _ = self.finish()))
     }
 }
 

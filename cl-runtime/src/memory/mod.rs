@@ -19,6 +19,7 @@ mod pinned;
 mod pixel;
 mod sampler;
 mod slice;
+mod sub_buffers;
 mod usage;
 
 pub(crate) use access::Access;
