@@ -11,6 +11,7 @@ mod embed;
 mod errors;
 mod fragment;
 mod names;
+mod pointer;
 mod runtime_path;
 mod types;
 mod variant;

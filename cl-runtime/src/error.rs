@@ -140,8 +140,24 @@ pub enum Error {
 }
 
 impl Error {
-    pub(crate) fn argument(subject: impl fmt::Display, problem: impl fmt::Display) -> Self {
+    /// An [`Error::Argument`], for a library that is built on this crate and is given a value that it cannot use.
+    ///
+    /// ```
+    /// let error = cl_runtime::Error::argument("`zip`", "one side has 3 elements, and the other 4");
+    /// assert_eq!(error.to_string(), "`zip`: one side has 3 elements, and the other 4");
+    /// ```
+    pub fn argument(subject: impl fmt::Display, problem: impl fmt::Display) -> Self {
         Self::Argument { subject: subject.to_string(), problem: problem.to_string() }
+    }
+
+    /// An [`Error::Limit`], for a library. The tuner and [`Matrix`](crate::Matrix) pass over a variant that gives one.
+    ///
+    /// ```
+    /// let error = cl_runtime::Error::limit("the histogram, in bins,", 9000, "the most that fit", 8192);
+    /// assert_eq!(error.to_string(), "the histogram, in bins, needs 9000, but the most that fit is 8192");
+    /// ```
+    pub fn limit(subject: impl fmt::Display, requested: u64, limit: impl fmt::Display, allowed: u64) -> Self {
+        Self::Limit { subject: subject.to_string(), limit: limit.to_string(), requested, allowed }
     }
 
     pub(crate) fn declaration(subject: impl fmt::Display, problem: impl fmt::Display) -> Self {
@@ -169,14 +185,18 @@ impl Error {
         (limit, allowed): (&str, u64),
         subject: impl FnOnce() -> String,
     ) -> Result<()> {
-        if requested <= allowed { Ok(()) } else { Err(Self::limit(requested, (limit, allowed), subject)) }
+        if requested <= allowed {
+            Ok(())
+        } else {
+            Err(Self::over_limit(requested, (limit, allowed), subject))
+        }
     }
 
     /// Kept out of line, so that the checks of a warm launch stay a few instructions each.
     #[cold]
     #[inline(never)]
-    fn limit(requested: u64, (limit, allowed): (&str, u64), subject: impl FnOnce() -> String) -> Self {
-        Self::Limit { subject: subject(), limit: limit.to_owned(), requested, allowed }
+    fn over_limit(requested: u64, (limit, allowed): (&str, u64), subject: impl FnOnce() -> String) -> Self {
+        Self::limit(subject(), requested, limit, allowed)
     }
 
     /// Says what a failed driver call was for. Other errors name their subject already.

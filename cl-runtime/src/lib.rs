@@ -83,7 +83,7 @@ pub use info::{DeviceInfo, DeviceKind, MemoryKind, Vendor};
 pub use launch::{Arg, Extent, Grid, Indirect, IntoGrid, Program};
 pub use memory::{
     Addressing, Buffer, DeviceSlice, Filter, HostMemory, Image, Image1d, Image2d, Image3d, Local, Mapped,
-    MappedMut, Normalized, Pinned, Pixel, Rejected, Sampler, Transfer, View, ViewMut,
+    MappedMut, Normalized, Pinned, Pixel, Rejected, Sampler, Scratch, Transfer, View, ViewMut,
 };
 pub use source::{Component, Fragment, Kernel, Options, Param, Snippet, Source, Space};
 pub use types::vector_aliases::*;

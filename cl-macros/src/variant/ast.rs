@@ -4,6 +4,7 @@ use proc_macro2::Ident;
 use syn::{Attribute, Expr, Generics, LitStr, Path, Type, Visibility};
 
 use crate::names::CName;
+use crate::pointer::Pointer;
 
 pub struct Variant {
     /// From `#[cl(crate = ..)]`.
@@ -79,11 +80,8 @@ pub struct Param {
 }
 
 impl Param {
-    /// For `&[T]` or `&mut [T]`: `T`, and whether it is mutable.
-    pub fn slice(&self) -> Option<(&Type, bool)> {
-        let Type::Reference(reference) = crate::types::bare(&self.ty) else { return None };
-        let Type::Slice(slice) = crate::types::bare(&reference.elem) else { return None };
-        Some((&slice.elem, reference.mutability.is_some()))
+    pub fn pointer(&self) -> Option<Pointer<'_>> {
+        Pointer::of(&self.ty)
     }
 }
 

@@ -9,6 +9,7 @@ use syn::{LitStr, Type};
 use super::ast::{Addition, Code, Kernel, OptionField, Param, Variant};
 use crate::errors::Errors;
 use crate::names::{CName, check_distinct};
+use crate::pointer::Pointer;
 use crate::types::{bare, check_crosses, is_named, last_segment};
 
 /// The methods that a launcher of the same name would hide.
@@ -94,7 +95,9 @@ fn check_kernel(variant: &Variant, kernel: &Kernel, globals: &[(&CName, &str)], 
     check_conditions(variant, body, errors);
     for param in &kernel.params {
         param.c_name.check(errors);
-        let has_length = |other: &&Param| other.slice().is_some() || is_named(&other.ty, "Local");
+        let has_length = |other: &&Param| {
+            other.pointer().is_some_and(|pointer| pointer.is_slice) || is_named(&other.ty, "Local")
+        };
         let mut owners = kernel.params.iter().filter(has_length);
         if let Some((_, meaning)) = globals.iter().find(|(other, _)| other.text == param.c_name.text) {
             param.c_name.refuse(&format!("is already the C name of {meaning}"), errors);
@@ -134,9 +137,9 @@ fn check_param(param: &Param, errors: &Errors) {
     let is_memory =
         |ty: &Type| ["Buffer", "Vec", "DeviceSlice", "View", "ViewMut"].iter().any(|name| is_named(ty, name));
     let is_image = |ty: &Type| last_segment(ty).is_some_and(|(name, _)| name.starts_with("Image"));
-    match (param.slice(), bare(&param.ty)) {
-        (Some((element, _)), _) => check_crosses(element, errors),
-        (_, Type::Reference(reference)) if is_memory(&reference.elem) => {
+    let pointer = param.pointer();
+    match (&pointer, bare(&param.ty)) {
+        (Some(Pointer { element, is_slice: false, .. }), _) if is_memory(element) => {
             errors.add(
                 &param.ty,
                 "declare it as `&[T]` or `&mut [T]`; the launcher then takes a buffer or a view",
@@ -147,6 +150,7 @@ fn check_param(param: &Param, errors: &Errors) {
         {
             errors.add(reference.and_token, "this is passed by value; remove the `&`");
         }
+        (Some(pointer), _) => check_crosses(pointer.element, errors),
         (_, Type::Reference(_)) => {}
         (_, ty) if is_memory(ty) || matches!(ty, Type::Ptr(_)) => {
             errors.add(ty, "declare it as `&[T]` or `&mut [T]`")
@@ -162,11 +166,13 @@ fn check_param(param: &Param, errors: &Errors) {
         }
         (_, ty) => check_crosses(ty, errors),
     }
-    if let Some(space) = param.space.as_ref().filter(|_| !matches!(param.slice(), Some((_, false)))) {
+    if let Some(space) =
+        param.space.as_ref().filter(|_| pointer.as_ref().is_none_or(|pointer| pointer.is_mutable))
+    {
         errors.add(space, "#[space] is for a read-only `&[T]`, since constant memory cannot be written");
     }
     if let Some(restrict) =
-        param.restrict.as_ref().filter(|_| param.slice().is_none() && !is_named(&param.ty, "Local"))
+        param.restrict.as_ref().filter(|_| pointer.is_none() && !is_named(&param.ty, "Local"))
     {
         errors.add(restrict, "only a slice or a `Local` can be `restrict`");
     }

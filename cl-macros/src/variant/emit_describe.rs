@@ -165,7 +165,11 @@ fn param(context: &Context, param: &Param) -> TokenStream {
     let (runtime, name, ty) = (&context.runtime, &param.c_name, context.parameter_type(param));
     let space = param.space.iter().map(|space| context.space(space));
     let (c_type, restrict) = (param.c_type.iter(), param.restrict.iter());
-    let declared = quote!(<#ty as #runtime::__private::Parameter>::declare(#name) #(.space(#space))* #(.c_type(#c_type))* #(.#restrict())*);
+    let mut declared = quote!(<#ty as #runtime::__private::Parameter>::declare(#name));
+    if let Some(pointer) = param.pointer() {
+        declared = pointer.refine(declared, runtime);
+    }
+    let declared = quote!(#declared #(.space(#space))* #(.c_type(#c_type))* #(.#restrict())*);
     match param.only_if.as_ref().map(|condition| context.exact(condition)) {
         Some(is_present) => quote!(#runtime::__private::declare_if(#is_present, #declared)),
         None => declared,

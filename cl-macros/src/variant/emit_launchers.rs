@@ -5,7 +5,6 @@
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};
-use syn::spanned::Spanned;
 
 use super::ast::{Kernel, Param};
 use super::context::{Context, hidden};
@@ -26,15 +25,9 @@ pub fn items(context: &Context, is_stub: bool) -> TokenStream {
 impl Context<'_> {
     /// The type that a launcher takes for a parameter, `#[only_if]` aside.
     pub fn parameter_type(&self, param: &Param) -> TokenStream {
-        let Some((element, is_mutable)) = param.slice() else { return param.ty.to_token_stream() };
-        // On the user's own span, so that an unmet bound points there.
-        let span = param.ty.span();
-        let runtime = self.runtime.clone().into_iter().map(|mut token| {
-            token.set_span(span);
-            token
-        });
-        let mutability = is_mutable.then(|| quote_spanned!(span=> mut));
-        quote_spanned!(span=> &#mutability #(#runtime)*::DeviceSlice<#element>)
+        param
+            .pointer()
+            .map_or_else(|| param.ty.to_token_stream(), |pointer| pointer.launcher_type(&self.runtime))
     }
 }
 

@@ -3,9 +3,10 @@
 //! Dropping the last clone finishes the work. The [`DriverQueue`] may live on in the records of the buffers that it
 //! used, but it is marked as retired, so nothing waits for it again.
 
+use std::any::Any;
 use std::ffi::c_void;
 use std::fmt;
-use std::sync::{Arc, Mutex};
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::handle::Device;
 use super::profile::{Profile, Recorder};
@@ -23,6 +24,8 @@ pub struct Queue(Arc<Owner>);
 struct Owner {
     driver_queue: Arc<DriverQueue>,
     recorder: Option<Mutex<Recorder>>,
+    /// The pool of scratch memory. `memory` is above this layer, and alone knows the type.
+    scratch: OnceLock<Box<dyn Any + Send + Sync>>,
     device: Device,
 }
 
@@ -40,7 +43,12 @@ impl Device {
 
 impl Queue {
     fn new(device: &Device, driver_queue: Arc<DriverQueue>, recorder: Option<Recorder>) -> Self {
-        Self(Arc::new(Owner { driver_queue, recorder: recorder.map(Mutex::new), device: device.clone() }))
+        Self(Arc::new(Owner {
+            driver_queue,
+            recorder: recorder.map(Mutex::new),
+            scratch: OnceLock::new(),
+            device: device.clone(),
+        }))
     }
 
     /// Uses an existing, in-order `cl_command_queue` of `device`. It is retained, so the caller keeps theirs.
@@ -89,6 +97,10 @@ impl Queue {
     #[inline]
     pub(crate) fn driver_queue(&self) -> &Arc<DriverQueue> {
         &self.0.driver_queue
+    }
+
+    pub(crate) fn scratch_slot(&self) -> &OnceLock<Box<dyn Any + Send + Sync>> {
+        &self.0.scratch
     }
 
     #[inline]

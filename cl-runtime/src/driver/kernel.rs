@@ -122,6 +122,7 @@ impl Kernel {
     pub unsafe fn enqueue(
         &mut self,
         queue: &DriverQueue,
+        offset: Option<&[usize; 3]>,
         global: &[usize],
         local: Option<&[usize; 3]>,
         wants_event: bool,
@@ -132,7 +133,7 @@ impl Kernel {
                 queue.raw(),
                 self.0,
                 dimensions,
-                null(),
+                offset.map_or(null(), |offset| offset.as_ptr()),
                 global.as_ptr(),
                 local,
                 0,

@@ -188,7 +188,8 @@ impl DeviceInfo {
         self.kind == DeviceKind::Cpu
     }
 
-    pub(crate) fn unsupported(&self, subject: impl fmt::Display, feature: impl fmt::Display) -> Error {
+    /// An [`Error::Unsupported`], which says that `subject` needs a `feature` that this device lacks.
+    pub fn unsupported(&self, subject: impl fmt::Display, feature: impl fmt::Display) -> Error {
         Error::Unsupported {
             subject: subject.to_string(),
             feature: feature.to_string(),

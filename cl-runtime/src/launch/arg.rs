@@ -40,6 +40,8 @@ pub(super) enum ArgKind<'a> {
         len: usize,
         of: ArgType<'a>,
     },
+    /// No memory, for a slice that may be `NULL`.
+    Null,
     Local {
         len: usize,
         of: ArgType<'a>,
@@ -110,6 +112,12 @@ impl<'a> Arg<'a> {
     #[inline]
     pub(super) fn typed_slice<T: ClType>(slice: &'a DeviceSlice<T>, access: Access) -> Self {
         Self::new(ArgKind::Slice { region: slice.region(), access, len: slice.len(), of: ArgType::of::<T>() })
+    }
+
+    /// `NULL`, for a slice that is declared [`nullable`](crate::Param::nullable).
+    #[inline]
+    pub fn null() -> Self {
+        Self::new(ArgKind::Null)
     }
 
     /// A value whose layout is known only at run time. `record` must hold exactly one.
@@ -195,6 +203,7 @@ impl fmt::Debug for Arg<'_> {
             ArgKind::Value { of, .. } => write!(f, "value({})", of.layout()),
             ArgKind::Number { size, .. } => write!(f, "value({size}-byte enum)"),
             ArgKind::Slice { access, of, .. } => write!(f, "slice{}({})", suffix(access), of.layout()),
+            ArgKind::Null => f.write_str("null"),
             ArgKind::Local { of, .. } => write!(f, "local({})", of.layout()),
             ArgKind::Image { access, dimensions, .. } => write!(f, "image{}({dimensions}D)", suffix(access)),
             ArgKind::Sampler(_) => f.write_str("sampler"),

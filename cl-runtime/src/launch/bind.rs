@@ -1,7 +1,7 @@
 //! Hands a launch's arguments to the kernel object, which keeps them. Only those that changed are set again.
 
 use std::ffi::c_void;
-use std::ptr::null;
+use std::ptr::{null, null_mut};
 use std::sync::Arc;
 
 use super::arg::{Arg, ArgKind};
@@ -13,6 +13,9 @@ use crate::error::Result;
 use crate::memory::allocation::Region;
 use crate::source::{Kernel, ParamKind};
 use crate::types::layout::Shape;
+
+/// No allocation has this id.
+const NULL: ArgumentId = [u64::MAX, 0];
 
 /// Sets every argument. Returns the sub-buffers that it used, which must be held until the enqueue.
 ///
@@ -95,6 +98,11 @@ impl Binder<'_> {
                     Ok(())
                 }
                 (_, &ArgKind::Slice { region, len, .. }) => self.slice(region, len),
+                (_, ArgKind::Null) => {
+                    self.next(Some(NULL), |kernel, index| kernel.set_handle(index, null_mut()))?;
+                    self.span(0, 0);
+                    Ok(())
+                }
                 _ => Ok(()),
             }
         }

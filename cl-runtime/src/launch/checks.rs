@@ -72,6 +72,7 @@ fn type_problem(param: &Param, arg: &Arg<'_>) -> Option<String> {
                 format!("the bytes {range:?} are not whole elements of size {size} and alignment {align}")
             })
         }
+        (ParamKind::Slice(..), ArgKind::Null) if param.is_nullable => None,
         (ParamKind::Local(element), ArgKind::Local { of, .. }) if of.is(element) => None,
         (ParamKind::Image(needed, how), ArgKind::Image { dimensions, access, .. })
             if (needed, &access_for(*how)) == (dimensions, access) =>
@@ -112,6 +113,11 @@ pub(super) fn arguments(device: &Device, kernel: &CompiledKernel, args: &[Arg<'_
                 let start = local_bytes.checked_next_multiple_of(element.align() as u64).unwrap_or(u64::MAX);
                 local_bytes =
                     start.saturating_add((*len.max(&1) as u64).saturating_mul(element.size() as u64));
+            }
+            (_, ArgKind::Slice { len, .. }) if param.is_single && *len != 1 => {
+                let problem =
+                    format!("it points to one element, but was given {len}; pass a buffer or a view of one");
+                return Err(Error::argument(subject(), problem));
             }
             (_, ArgKind::Slice { region, .. }) => slice(region, param, kernel, device.info())?,
             (_, ArgKind::Indirect(indirect)) => indirect.check(device, &subject)?,

@@ -81,8 +81,9 @@ unsafe fn enqueue(
     let _sub_buffers = unsafe { bind::arguments(object, queue, &kernel.declaration, args) }?;
     let wants_event = queue.is_profiling() || first_launches.is_some();
     // SAFETY: the caller's promise. The arguments are set, and the sub-buffers are still held.
-    let event =
-        unsafe { object.kernel.enqueue(driver_queue, range.global(), range.local.as_ref(), wants_event) }?;
+    let event = unsafe {
+        object.kernel.enqueue(driver_queue, range.offset(), range.global(), range.local.as_ref(), wants_event)
+    }?;
     if is_first {
         background::guard_exit();
     }

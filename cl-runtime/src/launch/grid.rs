@@ -48,6 +48,7 @@ pub struct Grid {
     global: [usize; 3],
     dimensions: usize,
     local: Option<[usize; 3]>,
+    offset: [usize; 3],
 }
 
 impl Grid {
@@ -55,7 +56,7 @@ impl Grid {
     #[inline]
     pub fn new(size: impl Extent) -> Self {
         let (global, dimensions) = size.sizes();
-        Self { global, dimensions, local: None }
+        Self { global, dimensions, local: None, offset: [0; 3] }
     }
 
     /// Sets the group size, which must divide the grid.
@@ -63,6 +64,19 @@ impl Grid {
     #[must_use]
     pub fn local(self, size: impl Extent) -> Self {
         Self { local: Some(size.sizes().0), ..self }
+    }
+
+    /// Starts the global ids at `start` instead of 0. The number of work-items stays the same.
+    ///
+    /// ```
+    /// // The ids run over 1..=62 in both dimensions: a 64 x 64 field without its border.
+    /// let interior = cl_runtime::Grid::new([62, 62]).offset([1, 1]);
+    /// ```
+    #[inline]
+    #[must_use]
+    pub fn offset(self, start: impl Extent) -> Self {
+        let (start, dimensions) = start.sizes();
+        Self { offset: std::array::from_fn(|axis| if axis < dimensions { start[axis] } else { 0 }), ..self }
     }
 
     /// What to give the driver; `None` for an empty grid.
@@ -89,6 +103,9 @@ impl Grid {
         Error::check_limit(items, ("the most that the device can index", most), || {
             format!("{kernel}: the grid, in items,")
         })?;
+        if self.offset != [0; 3] {
+            self.check_offset(most, kernel, device)?;
+        }
         if items > SIGNED_32_BIT_IDS && device.quirks().has_signed_32_bit_ids {
             let longest = self.global.into_iter().max().unwrap_or(0) as u64;
             Error::check_limit(
@@ -112,7 +129,23 @@ impl Grid {
                 format!("{kernel}: the grid, in work-groups of {group:?},")
             })?;
         }
-        Ok(Some(Range { global: self.global, dimensions: self.dimensions, local }))
+        Ok(Some(Range { global: self.global, dimensions: self.dimensions, local, offset: self.offset }))
+    }
+
+    /// `most_ids` is how many ids the device's `size_t` can hold.
+    fn check_offset(&self, most_ids: u64, kernel: &CompiledKernel, device: &DeviceInfo) -> Result<()> {
+        let Self { offset, global, dimensions, .. } = *self;
+        if offset[dimensions..].iter().any(|&start| start > 0) {
+            let problem = format!("the offset {offset:?} has more dimensions than the grid's {dimensions}");
+            return Err(Error::argument(kernel, problem));
+        }
+        let most = if device.quirks().has_signed_32_bit_ids { SIGNED_32_BIT_IDS } else { most_ids };
+        (0..dimensions).try_for_each(|axis| {
+            let end = (offset[axis] as u64).saturating_add(global[axis] as u64);
+            Error::check_limit(end, ("the most that this driver numbers rightly", most), || {
+                format!("{kernel}: the offset plus the grid in dimension {axis}, in items,")
+            })
+        })
     }
 
     #[inline]
@@ -188,9 +221,16 @@ pub(super) struct Range {
     global: [usize; 3],
     dimensions: usize,
     pub local: Option<[usize; 3]>,
+    offset: [usize; 3],
 }
 
 impl Range {
+    /// The first global id in each dimension, unless all are 0.
+    #[inline]
+    pub fn offset(&self) -> Option<&[usize; 3]> {
+        Some(&self.offset).filter(|offset| **offset != [0; 3])
+    }
+
     pub fn global(&self) -> &[usize] {
         &self.global[..self.dimensions]
     }

@@ -19,7 +19,7 @@ pub(super) fn with_views_apart(
     if args.iter().all(|arg| view_in(arg).is_none()) {
         return enqueue(args);
     }
-    let stand_ins = args.iter().map(|arg| stand_in(queue, arg)).collect::<Result<Vec<_>>>()?;
+    let stand_ins = args.iter().map(|arg| stand_in(queue, arg, args)).collect::<Result<Vec<_>>>()?;
     let replaced = args.iter().zip(&stand_ins).map(|(arg, stand_in)| match (arg.kind, stand_in) {
         (ArgKind::Slice { access, len, of, .. }, Some(region)) => {
             Arg { kind: ArgKind::Slice { region, access, len, of }, space: arg.space }
@@ -41,8 +41,17 @@ fn view_in<'a>(arg: &Arg<'a>) -> Option<&'a Region> {
     (!arg.is_pointer() && region.range.len() < region.allocation.bytes).then_some(region)
 }
 
-fn stand_in(queue: &Queue, arg: &Arg<'_>) -> Result<Option<Region>> {
-    let Some(view) = view_in(arg) else { return Ok(None) };
+/// Whether the kernel may write some of `view` through one argument and use it through another. Copies would hide that.
+fn is_aliased(view: &Region, args: &[Arg<'_>]) -> bool {
+    let uses = args.iter().filter_map(|arg| match arg.kind {
+        ArgKind::Slice { region, access, .. } if region.overlaps(view) => Some(access),
+        _ => None,
+    });
+    uses.clone().count() > 1 && uses.max() == Some(Access::Write)
+}
+
+fn stand_in(queue: &Queue, arg: &Arg<'_>, args: &[Arg<'_>]) -> Result<Option<Region>> {
+    let Some(view) = view_in(arg).filter(|view| !is_aliased(view, args)) else { return Ok(None) };
     let stand_in = Region::uninitialised(queue.device(), MemoryKind::Buffer, view.range.len())?;
     copy(queue, view, &stand_in)?;
     Ok(Some(stand_in))

@@ -59,6 +59,63 @@ parameters! {
     [] Indirect<'_>, false, ParamKind::Indirect, |indirect| Arg::indirect(indirect);
 }
 
+macro_rules! nullable_parameters {
+    ($($slice:ty),*) => {$(
+        // SAFETY: it is declared as the slice is, and the declaration allows the null that `None` gives.
+        #[diagnostic::do_not_recommend]
+        unsafe impl<'a, T: ClType> Parameter for Option<$slice> {
+            const HOLDS_POINTER: bool = T::HOLDS_POINTER;
+
+            fn declare(name: &str) -> Param {
+                <$slice>::declare(name).nullable()
+            }
+
+            #[inline]
+            fn argument(&self) -> Arg<'_> {
+                self.as_ref().map_or(Arg::null(), Parameter::argument)
+            }
+        }
+    )*};
+}
+
+nullable_parameters!(&'a DeviceSlice<T>, &'a mut DeviceSlice<T>);
+
+/// The `X` of a parameter `&X` or `&mut X`. The macro cannot tell an element from an image behind an alias.
+#[diagnostic::on_unimplemented(
+    message = "a kernel's parameter cannot refer to `{Self}`",
+    label = "not an element or an image",
+    note = "for a struct, add `#[derive(ClStruct, Clone, Copy)]` and `#[repr(C)]`",
+    note = "in device memory, an enum is `Tag<E>` and a boolean is `ClBool`"
+)]
+pub trait Referent {
+    /// What the launcher borrows for it.
+    type Memory: ?Sized;
+
+    /// Adds to the declaration of a reference to `Memory` what that type does not say.
+    fn refine(param: Param) -> Param {
+        param
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T: ClType> Referent for T {
+    type Memory = DeviceSlice<T>;
+
+    fn refine(param: Param) -> Param {
+        param.single()
+    }
+}
+
+#[diagnostic::do_not_recommend]
+impl<T> Referent for DeviceSlice<T> {
+    type Memory = Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<P, const D: usize> Referent for Image<P, D> {
+    type Memory = Self;
+}
+
 pub fn declare_enum<E: ClEnum>(name: &str) -> Param {
     Param::value(name, Layout::of::<Tag<E>>())
 }

@@ -69,6 +69,12 @@ impl Region {
         lock(&self.allocation.sub_buffers).get(whole, &self.range)
     }
 
+    /// Whether the two have a byte in common.
+    pub fn overlaps(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.allocation, &other.allocation)
+            && self.range.start.max(other.range.start) < self.range.end.min(other.range.end)
+    }
+
     pub fn check_device(&self, device: &Device, subject: impl FnOnce() -> String) -> Result<()> {
         let owner = &self.allocation.device;
         if owner == device {

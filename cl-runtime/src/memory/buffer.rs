@@ -1,6 +1,6 @@
 //! Owned device memory.
 //!
-//! Every buffer is filled before a user gets it, so no kernel and no download ever sees uninitialised memory.
+//! Every buffer is filled before safe code gets it, so no kernel and no download ever sees uninitialised memory.
 
 use std::ffi::c_void;
 use std::fmt;
@@ -77,6 +77,22 @@ impl Queue {
     pub fn zeros_in<T: ClType>(&self, kind: MemoryKind, len: usize) -> Result<Buffer<T>> {
         let buffer = Buffer::uninitialised(self.device(), kind, len)?;
         self.clear(buffer.region()).map(|()| buffer)
+    }
+
+    /// A new buffer of `len` elements that is not filled, which saves a pass over memory that a kernel will overwrite.
+    ///
+    /// # Safety
+    ///
+    /// Each element must be written, by a kernel, a copy or a fill, before anything reads or maps it. If that
+    /// write fails or faults, drop the buffer.
+    pub unsafe fn uninit<T: ClType>(&self, len: usize) -> Result<Buffer<T>> {
+        Buffer::uninitialised(self.device(), MemoryKind::Buffer, len)
+    }
+
+    /// A new buffer with a copy of `source`, in the same kind of memory. The copy is made on the device.
+    pub fn duplicate<T: ClType>(&self, source: &DeviceSlice<T>) -> Result<Buffer<T>> {
+        let mut buffer = Buffer::uninitialised(self.device(), source.kind(), source.len())?;
+        self.copy(source, &mut buffer).map(|()| buffer)
     }
 
     /// A buffer's `cl_mem`, for other code to read with the commands that it puts on this queue next.

@@ -80,6 +80,32 @@ impl<T: ClType> DeviceSlice<T> {
         Ok((ViewMut::new(self.part(..middle)?), ViewMut::new(self.part(middle..)?)))
     }
 
+    /// Several writable views of all the elements, to give one buffer to a kernel as both input and output.
+    ///
+    /// ```no_run
+    /// # use cl_runtime::prelude::*;
+    /// # kernel_variant! { struct Maths; unsafe extern "OpenCL" {
+    /// #     fn square(input: &[f32], output: &mut [f32]) { "size_t i = get_global_id(0); output[i] = input[i] * input[i];" }
+    /// # } }
+    /// # let queue = Device::best()?.queue()?;
+    /// let mut values = queue.upload(&[2.0, 3.0])?;
+    /// // SAFETY: each work-item reads and writes only its own element, and neither pointer is `restrict`.
+    /// unsafe {
+    ///     let [input, mut output] = values.aliases();
+    ///     Maths::default().square(&queue, 2, &input, &mut output)?;
+    /// }
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    ///
+    /// # Safety
+    ///
+    /// Use the views only as arguments of unsafe kernels that allow those parameters to be the same memory, which
+    /// rules out `restrict` and `__constant`. Give an existing kernel equal ranges of them: OpenCL leaves a write
+    /// to sub-buffers that partly overlap undefined.
+    pub unsafe fn aliases<const N: usize>(&mut self) -> [ViewMut<'_, T>; N] {
+        std::array::from_fn(|_| ViewMut::new(self.region().clone()))
+    }
+
     /// The same bytes as another type. Their start and length must suit it.
     pub fn cast<U: ClType + Pod>(&self) -> Result<View<'_, U>>
     where

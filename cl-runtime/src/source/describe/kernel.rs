@@ -111,11 +111,23 @@ pub struct Param {
     pub(crate) space: Space,
     pub(crate) c_type: Option<String>,
     pub(in crate::source) restrict: bool,
+    /// A slice that a launch may leave out, which makes it `NULL`.
+    pub(crate) is_nullable: bool,
+    /// A slice of exactly one element: `&T` or `&mut T`.
+    pub(crate) is_single: bool,
 }
 
 impl Param {
     pub(crate) fn new(name: impl Into<String>, kind: ParamKind) -> Self {
-        Self { name: name.into(), kind, space: Space::Global, c_type: None, restrict: false }
+        Self {
+            name: name.into(),
+            kind,
+            space: Space::Global,
+            c_type: None,
+            restrict: false,
+            is_nullable: false,
+            is_single: false,
+        }
     }
 
     /// `T name`, passed by value.
@@ -172,6 +184,17 @@ impl Param {
     /// Adds `restrict` to a pointer.
     pub fn restrict(self) -> Self {
         Self { restrict: true, ..self }
+    }
+
+    /// Lets a launch give [`Arg::null`](crate::Arg::null) for this slice. The pointer is then `NULL`, and
+    /// `name_len` is 0.
+    pub fn nullable(self) -> Self {
+        Self { is_nullable: true, ..self }
+    }
+
+    /// Makes this slice a pointer to one element. A launch refuses any other length, so there is no `name_len`.
+    pub fn single(self) -> Self {
+        Self { is_single: true, ..self }
     }
 
     pub(in crate::source) fn layout(&self) -> Option<&Layout> {

@@ -67,6 +67,9 @@ fn problem_with(param: &Param, kernel: &Kernel) -> Option<&'static str> {
     Some(match &param.kind {
         _ if param.layout().is_some_and(|layout| layout.size() == 0) => "its type has no bytes to pass",
         _ if param.restrict && !is_pointer => "only a slice or local array can be `restrict`",
+        _ if (param.is_nullable || param.is_single) && !matches!(param.kind, ParamKind::Slice(..)) => {
+            "only a slice can be `nullable` or `single`"
+        }
         _ if param.c_type.as_ref().is_some_and(|c_type| lexer::macro_text(c_type).as_ref() != Ok(c_type)) => {
             "`c_type` must be one line of C, with no comment and no space around it"
         }

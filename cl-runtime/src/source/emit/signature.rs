@@ -36,9 +36,13 @@ pub(in crate::source) fn write(includer: &mut Includer, kernel: &Kernel, spellin
                 let [offset, len] = hidden::span_expressions(span);
                 if matches!(param.kind, ParamKind::Slice(..)) {
                     let bytes = format!("({} char*){name}", param.space.qualifier());
-                    prologue += &format!("\n    {name} = ({cast})({bytes} + {offset});");
+                    // C allows no arithmetic on `NULL`.
+                    let guard = if param.is_nullable { format!("if ({name}) ") } else { String::new() };
+                    prologue += &format!("\n    {guard}{name} = ({cast})({bytes} + {offset});");
                 }
-                prologue += &format!("\n    const ulong {name}_len = {len}; (void){name}_len;");
+                if !param.is_single {
+                    prologue += &format!("\n    const ulong {name}_len = {len}; (void){name}_len;");
+                }
                 span += 1;
                 declared
             }

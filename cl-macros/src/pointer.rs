@@ -1,0 +1,77 @@
+//! The parameters that are pointers to device memory in C: `&[T]`, `&T`, their `mut` forms, and an `Option` of any.
+//!
+//! A launcher takes a buffer or a view for each, so its signature has another type than the declaration.
+
+use proc_macro2::TokenStream;
+use quote::quote_spanned;
+use syn::Type;
+use syn::spanned::Spanned;
+
+use crate::types::{bare, last_segment};
+
+const IMAGES: [&str; 4] = ["Image", "Image1d", "Image2d", "Image3d"];
+
+pub struct Pointer<'a> {
+    ty: &'a Type,
+    /// The `T`. Unless this is a slice, it may also be an alias of an image.
+    pub element: &'a Type,
+    pub is_slice: bool,
+    pub is_mutable: bool,
+    pub is_optional: bool,
+}
+
+/// Whether the type is written as one of the runtime's images.
+pub fn is_image(ty: &Type) -> bool {
+    last_segment(ty).is_some_and(|(name, arguments)| IMAGES.contains(&&*name) && !arguments.is_empty())
+}
+
+impl<'a> Pointer<'a> {
+    pub fn of(ty: &'a Type) -> Option<Self> {
+        let in_option = last_segment(ty)
+            .filter(|(name, _)| name == "Option")
+            .and_then(|(_, inner)| inner.first().copied());
+        let Type::Reference(reference) = bare(in_option.unwrap_or(ty)) else { return None };
+        let (element, is_slice) = match bare(&reference.elem) {
+            Type::Slice(slice) => (&*slice.elem, true),
+            image if is_image(image) => return None,
+            element => (element, false),
+        };
+        Some(Self {
+            ty,
+            element,
+            is_slice,
+            is_mutable: reference.mutability.is_some(),
+            is_optional: in_option.is_some(),
+        })
+    }
+
+    /// What the launcher takes. It is on the user's own span, so that an unmet bound points there.
+    pub fn launcher_type(&self, runtime: &TokenStream) -> TokenStream {
+        let (span, element) = (self.ty.span(), self.element);
+        let runtime = self.respanned(runtime);
+        let memory = match self.is_slice {
+            true => quote_spanned!(span=> #runtime::DeviceSlice<#element>),
+            false => quote_spanned!(span=> <#element as #runtime::__private::Referent>::Memory),
+        };
+        let mutability = self.is_mutable.then(|| quote_spanned!(span=> mut));
+        let reference = quote_spanned!(span=> &#mutability #memory);
+        if self.is_optional { quote_spanned!(span=> ::core::option::Option<#reference>) } else { reference }
+    }
+
+    /// Completes `declared`, the `Param` of the launcher's type, which cannot tell one element from a slice.
+    pub fn refine(&self, declared: TokenStream, runtime: &TokenStream) -> TokenStream {
+        if self.is_slice {
+            return declared;
+        }
+        let (element, runtime) = (self.element, self.respanned(runtime));
+        quote_spanned!(self.ty.span()=> <#element as #runtime::__private::Referent>::refine(#declared))
+    }
+
+    fn respanned(&self, path: &TokenStream) -> TokenStream {
+        let respan = |mut token: proc_macro2::TokenTree| {
+            token.set_span(self.ty.span());
+            token
+        };
+        path.clone().into_iter().map(respan).collect()
+    }
+}
