@@ -90,7 +90,7 @@ pub fn derive_cl_enum(input: TokenStream) -> TokenStream {
 /// unsafe launcher.
 ///
 /// In every attribute's expression the options are in scope by name, and `device` is the `&DeviceInfo`.
-/// Integer arithmetic and comparisons there are exact, whatever the operands' types.
+/// Integer arithmetic and comparisons there are exact, whatever the operands' types and wherever they stand.
 ///
 /// | On the struct | Means |
 /// | --- | --- |
@@ -99,6 +99,7 @@ pub fn derive_cl_enum(input: TokenStream) -> TokenStream {
 /// | `#[values(..)]` | what `all`, `Matrix` and the tuner go through; not a constraint |
 /// | `#[cl(name = "X")]` | the C name of an option, type parameter, kernel or parameter |
 /// | `#[cl(flag)]` | a `bool` that is defined or undefined, for `#ifdef` |
+/// | `#[cl(typed)]` | an integer option or `const N` whose C literal has its Rust type, such as `64UL` |
 /// | `#[cl(host)]` | an option with no define |
 /// | `#[cl(extern)]` | a type parameter that the included code defines |
 /// | `#[cl(crate = path)]` | where `cl_runtime` is, if the package does not depend on it |

@@ -114,7 +114,7 @@ pub mod __private {
     pub use crate::launch::parameter::*;
     pub use crate::source::{DerivedComponent, component_hook};
     pub use crate::source::{EmbeddedFiles, embedded_file, embedded_text};
-    pub use crate::types::definition::OptionValue;
+    pub use crate::types::definition::{OptionValue, Typed};
     pub use crate::types::derived::*;
     pub use crate::types::{EnumDescription, EnumValue};
     pub use crate::variant::declared::{Declared, Unmet, launch_variant};
@@ -122,4 +122,5 @@ pub mod __private {
     pub use crate::variant::field::Field;
     pub use crate::variant::probe::*;
     pub use crate::variant::text::{family_name, parse_variant, short_type_name, variant_text};
+    pub use crate::variant::values::Values;
 }

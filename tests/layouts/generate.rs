@@ -1,4 +1,6 @@
-//! Writes random structs: `CL_TEST_STRUCTS` of them, from the seed `CL_TEST_SEED`.
+//! Writes random structs: `CL_TEST_STRUCTS` of them, from the seed `CL_TEST_SEED`. Also random expressions.
+
+mod expressions;
 
 use std::fmt::Write;
 
@@ -119,6 +121,7 @@ fn main() {
         let check = format!("every_number_crosses_both_ways(&[{}])", cases.join(", "));
         writeln!(code, "#[test] fn batch_{index}() -> Result<()> {{ {check} }}").unwrap();
     }
-    std::fs::write(std::path::Path::new(&std::env::var_os("OUT_DIR").unwrap()).join("structs.rs"), code)
-        .unwrap();
+    let folder = std::path::PathBuf::from(std::env::var_os("OUT_DIR").unwrap());
+    std::fs::write(folder.join("structs.rs"), code).unwrap();
+    std::fs::write(folder.join("expressions.rs"), expressions::write(setting("CL_TEST_SEED", 1))).unwrap();
 }

@@ -30,6 +30,7 @@ pub struct GenericParameter {
     pub c_name: CName,
     pub is_const: bool,
     pub is_extern: bool,
+    pub is_typed: bool,
 }
 
 pub struct OptionField {
@@ -41,6 +42,7 @@ pub struct OptionField {
     pub values: Option<Vec<Expr>>,
     pub is_flag: bool,
     pub is_host: bool,
+    pub is_typed: bool,
 }
 
 /// What the struct's attributes add to the program, always or under `#[when]`.

@@ -4,9 +4,10 @@
 
 use cl_syntax::{lexer, names};
 use syn::ext::IdentExt;
-use syn::{LitStr, Type};
+use syn::{Expr, LitStr, Type};
 
 use super::ast::{Addition, Code, Kernel, OptionField, Param, Variant};
+use super::operations;
 use crate::errors::Errors;
 use crate::names::{CName, check_distinct};
 use crate::pointer::Pointer;
@@ -42,6 +43,15 @@ pub fn check(variant: &Variant, errors: &Errors) {
                 &option.ident,
                 "`device` is the `&DeviceInfo` in attributes; give the option another name",
             );
+        }
+        if option.is_typed && (option.is_flag || !variant.has_define(option)) {
+            errors.add(&option.ident, "#[cl(typed)] is for an option whose value becomes a `#define`");
+        }
+        for value in option.values.iter().flatten() {
+            if matches!(operations::bare(value), Expr::Range(range) if range.start.is_none() || range.end.is_none())
+            {
+                errors.add(value, "a range of values needs both its ends");
+            }
         }
         if option.is_flag && !is_named(&option.ty, "bool") {
             errors.add(

@@ -14,14 +14,7 @@ pub fn methods(context: &Context, errors: &Errors) -> TokenStream {
     let Context { runtime, variant } = context;
     let (source, device) = (hidden("source"), hidden("device"));
     let scope = context.scope(quote!(#device), |option| variant.is_keyed(option));
-    let requirements = variant.requirements.iter().map(|condition| {
-        let (holds, text, values) = (context.exact(condition), quoted(condition), context.comparison_values(condition));
-        quote! {
-            if !#holds {
-                return ::core::result::Result::Err(#runtime::__private::Unmet { condition: #text, values: #values });
-            }
-        }
-    });
+    let requirements = variant.requirements.iter().map(|condition| context.requirement(condition));
 
     let mut embedder = Embedder::for_program(runtime);
     let folders: Vec<_> = variant.folders.iter().map(|folder| embedder.folder(folder, errors)).collect();
@@ -83,7 +76,9 @@ fn signatures(Context { runtime, .. }: &Context, require: TokenStream, describe:
 
 fn generic_parameter(Context { runtime, .. }: &Context, param: &GenericParameter) -> TokenStream {
     let (GenericParameter { ident, c_name, .. }, source) = (param, hidden("source"));
-    if param.is_const {
+    if param.is_typed {
+        quote!(#source = #source.define(#c_name, #runtime::__private::Typed(#ident));)
+    } else if param.is_const {
         quote!(#source = #source.define(#c_name, #ident);)
     } else if param.is_extern {
         quote!(#source = #source.extern_alias(#c_name, #runtime::Layout::of::<#ident>());)
@@ -94,11 +89,13 @@ fn generic_parameter(Context { runtime, .. }: &Context, param: &GenericParameter
 
 fn option(
     Context { runtime, .. }: &Context,
-    OptionField { ident, c_name, ty, is_flag, .. }: &OptionField,
+    OptionField { ident, c_name, ty, is_flag, is_typed, .. }: &OptionField,
 ) -> TokenStream {
     let (this, source) = (hidden("self"), hidden("source"));
     if *is_flag {
         quote!(#source = #source.define(#c_name, #this.#ident.then_some(1));)
+    } else if *is_typed {
+        quote!(#source = #source.define(#c_name, #runtime::__private::Typed::<#ty>(::core::clone::Clone::clone(&#this.#ident)));)
     } else {
         quote!(#source = #runtime::__private::define_option::<#ty>(#source, #c_name, &#this.#ident);)
     }
@@ -108,10 +105,13 @@ fn additions(context: &Context, additions: &[Addition], contributor: String) -> 
     let (runtime, source, options) = (&context.runtime, hidden("source"), hidden("options"));
     let steps = additions.iter().map(|addition| match addition {
         Addition::Define(name, value) => {
-            let value = context.exact(value);
+            let value = context.definition(value);
             quote!(#options.define(#name, #value)?;)
         }
-        Addition::Flags(flags) => quote!(#source = #source.flags(#flags);),
+        Addition::Flags(flags) => {
+            let flags = context.value(flags);
+            quote!(#source = #source.flags(#flags);)
+        }
         Addition::Uses(ty) => {
             quote!(#source = #source.uses(<#ty as #runtime::__private::Used>::used_layout());)
         }
@@ -127,7 +127,7 @@ fn additions(context: &Context, additions: &[Addition], contributor: String) -> 
 }
 
 fn only_if(context: &Context, condition: Option<&Expr>, statements: TokenStream) -> TokenStream {
-    match condition.map(|condition| context.exact(condition)) {
+    match condition.map(|condition| context.condition(condition)) {
         Some(holds) => quote!(if #holds { #statements }),
         None => statements,
     }
@@ -153,9 +153,8 @@ fn kernel(context: &Context, kernel: &Kernel, embedder: &mut Embedder, errors: &
     };
     let (file, line) = (kernel.ident.span().file(), kernel.ident.span().start().line as u32);
     let params = kernel.params.iter().map(|item| param(context, item));
-    let sizes = kernel.work_group.iter().map(|size| context.exact(size));
-    let work_group = (!kernel.work_group.is_empty())
-        .then(|| quote!(.work_group([#(#runtime::__private::work_group_size(#sizes, #name)?),*])));
+    let sizes = kernel.work_group.iter().map(|size| context.work_group_size(size, name));
+    let work_group = (!kernel.work_group.is_empty()).then(|| quote!(.work_group([#(#sizes),*])));
     let add =
         quote!(#source = #source.kernel(#start.__declared_at(#file, #line) #(.param(#params))* #work_group););
     only_if(context, kernel.only_if.as_ref(), add)
@@ -170,7 +169,7 @@ fn param(context: &Context, param: &Param) -> TokenStream {
         declared = pointer.refine(declared, runtime);
     }
     let declared = quote!(#declared #(.space(#space))* #(.c_type(#c_type))* #(.#restrict())*);
-    match param.only_if.as_ref().map(|condition| context.exact(condition)) {
+    match param.only_if.as_ref().map(|condition| context.condition(condition)) {
         Some(is_present) => quote!(#runtime::__private::declare_if(#is_present, #declared)),
         None => declared,
     }

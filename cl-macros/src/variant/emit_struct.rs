@@ -8,7 +8,8 @@ use syn::Expr;
 use syn::ext::IdentExt;
 
 use super::ast::{OptionField, Variant};
-use super::context::{Context, hidden};
+use super::context::Context;
+use super::operations::bare;
 
 pub fn items(context: &Context, description: TokenStream, is_stub: bool) -> TokenStream {
     let (definition, setters) = (definition(context), setters(context));
@@ -173,19 +174,16 @@ fn declared(context: &Context, description: TokenStream, is_stub: bool) -> Token
     }
 }
 
+/// A function that gives the option's values, so that nothing is evaluated until they are asked for.
 fn values(context: &Context, option: &OptionField) -> TokenStream {
-    let Some(values) = &option.values else { return quote!(::core::option::Option::None) };
-    let (list, ty) = (hidden("values"), &option.ty);
-    let additions = values.iter().map(|value| match value {
-        Expr::Range(range) => quote!(::core::iter::Extend::<#ty>::extend(&mut #list, #range);),
-        value => {
+    let (runtime, ty) = (&context.runtime, &option.ty);
+    let Some(values) = &option.values else { return quote!(#runtime::__private::Values::own) };
+    let additions = values.iter().map(|value| match bare(value) {
+        Expr::Range(range) => quote!(.and_range(#range)),
+        _ => {
             let value = context.option_value(ty, value);
-            quote!(::std::vec::Vec::push(&mut #list, #value);)
+            quote!(.and(#value))
         }
     });
-    quote!({
-        let mut #list = ::std::vec::Vec::<#ty>::new();
-        #(#additions)*
-        ::core::option::Option::Some(#list)
-    })
+    quote!(|| #runtime::__private::Values::<#ty>::none() #(#additions)*)
 }

@@ -3,29 +3,14 @@
 use proc_macro2::{Delimiter, Ident, Span, TokenStream, TokenTree};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
-use syn::{BinOp, Expr, ExprBinary, Lit, Type, UnOp};
+use syn::{Expr, ExprBinary, Lit, Type};
 
+use super::arithmetic::{Rewriter, evaluation};
 use super::ast::OptionField;
 use super::context::{Context, hidden};
+use super::operations::{bare, comparison};
+use crate::names::CName;
 use crate::types::{idents, is_named, last_segment};
-
-fn bare(expr: &Expr) -> &Expr {
-    match expr {
-        Expr::Group(group) => bare(&group.expr),
-        Expr::Paren(paren) => bare(&paren.expr),
-        _ => expr,
-    }
-}
-
-fn comparison(expr: &Expr) -> Option<&ExprBinary> {
-    use BinOp::{Eq, Ge, Gt, Le, Lt, Ne};
-    match bare(expr) {
-        Expr::Binary(binary) if matches!(binary.op, Eq(_) | Ne(_) | Lt(_) | Le(_) | Gt(_) | Ge(_)) => {
-            Some(binary)
-        }
-        _ => None,
-    }
-}
 
 /// The expression as the user wrote it, on one line.
 pub fn quoted(expr: &Expr) -> String {
@@ -58,70 +43,72 @@ fn spelled(tokens: TokenStream) -> String {
 }
 
 impl Context<'_> {
-    /// Statements that bring `device` and the chosen options into scope by name.
+    /// Statements that bring `device` and the chosen options into scope by name. The methods below need them.
     pub fn scope(&self, device: TokenStream, is_wanted: impl Fn(&OptionField) -> bool) -> TokenStream {
         let (runtime, this, name) = (&self.runtime, hidden("self"), Ident::new("device", Span::call_site()));
+        let evaluation = evaluation();
         let options =
             self.variant.options.iter().filter(|option| is_wanted(option)).map(|option| &option.ident);
         quote! {
             #[allow(unused_imports)]
-            use #runtime::__private::Unchanged as _;
+            use #runtime::__private::{Unchanged as _, UnchangedSide as _};
+            #[allow(unused_variables)]
+            let #evaluation = &<#runtime::__private::Evaluation as ::core::default::Default>::default();
             #[allow(unused_variables)]
             let #name = #device;
             #(#[allow(unused_variables)] let #options = ::core::clone::Clone::clone(&#this.#options);)*
         }
     }
 
-    /// The expression with its integer arithmetic and comparisons made exact.
-    pub fn exact(&self, expr: &Expr) -> TokenStream {
-        if let Some(ExprBinary { left, op, right, .. }) = comparison(expr) {
-            let [left, right] = [left, right].map(|side| self.compared(side));
-            return quote!((#left.widen() #op #right.widen()));
-        }
-        match bare(expr) {
-            Expr::Binary(ExprBinary { left, op: op @ (BinOp::And(_) | BinOp::Or(_)), right, .. }) => {
-                let [left, right] = [left, right].map(|side| self.exact(side));
-                quote!((#left #op #right))
-            }
-            Expr::Binary(ExprBinary {
-                left,
-                op: op @ (BinOp::Add(_) | BinOp::Sub(_) | BinOp::Mul(_) | BinOp::Div(_) | BinOp::Rem(_)),
-                right,
-                ..
-            }) => {
-                let [left, right] = [left, right].map(|side| self.operand(side));
-                quote!((#left #op #right))
-            }
-            Expr::Unary(syn::ExprUnary { op: op @ UnOp::Not(_), expr, .. }) => {
-                let inner = self.exact(expr);
-                quote!((#op #inner))
-            }
-            Expr::Lit(syn::ExprLit { lit: Lit::Int(number), .. }) if number.suffix().is_empty() => {
-                let runtime = &self.runtime;
-                quote!(#runtime::__private::Exact(::core::option::Option::Some(#number)))
-            }
-            other => quote!((#other)),
-        }
+    fn rewriter(&self) -> Rewriter {
+        let runtime = &self.runtime;
+        Rewriter { private: quote!(#runtime::__private) }
     }
 
-    fn operand(&self, expr: &Expr) -> TokenStream {
-        let (runtime, inner) = (&self.runtime, self.exact(expr));
-        quote!(#runtime::__private::Operand(#inner).widen())
-    }
-
-    fn compared(&self, expr: &Expr) -> TokenStream {
-        let (runtime, inner) = (&self.runtime, self.exact(expr));
-        quote!(#runtime::__private::Compared(&#inner))
-    }
-
-    /// An expression for the text that shows a failed comparison's two sides.
-    pub fn comparison_values(&self, expr: &Expr) -> TokenStream {
-        let Some(ExprBinary { left, op, right, .. }) = comparison(expr) else {
-            return quote!(::std::string::String::new());
+    /// A statement that returns an `Unmet` unless the condition holds.
+    pub fn requirement(&self, condition: &Expr) -> TokenStream {
+        let (runtime, evaluation, none) = (&self.runtime, evaluation(), quote!(::core::option::Option::None));
+        let sides = match comparison(condition) {
+            Some(ExprBinary { left, op, right, .. }) => {
+                let [left, right] = [left, right].map(|side| self.rewriter().compared(side));
+                let op = op.to_token_stream().to_string();
+                quote!(#left.shown(), #op, #right.shown())
+            }
+            None => quote!(#none, "", #none),
         };
-        let (runtime, op) = (&self.runtime, op.to_token_stream().to_string());
-        let [left, right] = [left, right].map(|side| self.compared(side));
-        quote!(#runtime::__private::comparison_values(#left.shown(), #op, #right.shown()))
+        let (holds, text) = (self.rewriter().typed(condition), quoted(condition));
+        quote! {
+            if !#evaluation.holds(#holds) {
+                return ::core::result::Result::Err(#runtime::__private::Unmet {
+                    condition: #text,
+                    values: #runtime::__private::comparison_values(#evaluation.take(), #sides),
+                });
+            }
+        }
+    }
+
+    /// A `bool`. Like the three below, it uses `?` if the expression has no value.
+    pub fn condition(&self, expr: &Expr) -> TokenStream {
+        let (evaluation, holds, text) = (evaluation(), self.rewriter().typed(expr), quoted(expr));
+        quote!(#evaluation.condition(#holds, #text)?)
+    }
+
+    /// The value of a `#define`, which may be an integer of any size.
+    pub fn definition(&self, expr: &Expr) -> TokenStream {
+        let (evaluation, value, text) = (evaluation(), self.rewriter().exact(expr), quoted(expr));
+        quote!(#evaluation.checked(#value, #text)?)
+    }
+
+    /// A value in its own Rust type.
+    pub fn value(&self, expr: &Expr) -> TokenStream {
+        let (evaluation, value, text) = (evaluation(), self.rewriter().typed(expr), quoted(expr));
+        quote!(#evaluation.checked(#value, #text)?)
+    }
+
+    /// One dimension of a kernel's `#[work_group]`, as a `usize`.
+    pub fn work_group_size(&self, expr: &Expr, kernel: &CName) -> TokenStream {
+        let (evaluation, size) = (evaluation(), self.rewriter().exact(expr));
+        quote!(#evaluation.work_group_size(#size, #kernel)?)
     }
 
     /// The value of `#[space(..)]`.
@@ -131,7 +118,7 @@ impl Context<'_> {
             _ if self.variant.options.iter().any(|option| option.ident == text) => quote!(#expr),
             "constant" => quote!(#runtime::Space::Constant),
             "global" => quote!(#runtime::Space::Global),
-            _ => quote!(#expr),
+            _ => self.value(expr),
         }
     }
 
@@ -155,6 +142,7 @@ impl Context<'_> {
                 quote!(unsafe { #runtime::Snippet::new(#text) })
             }
             _ if (is_generic || is_named(ty, "f16")) && idents(expr).is_empty() => {
+                // Once as an `f32` and once as an `f64`, so that the literal is rounded only once.
                 let call = quote_spanned!(expr.span()=> (#expr, #expr));
                 quote!({
                     #[allow(overflowing_literals, clippy::excessive_precision)]

@@ -3,6 +3,7 @@
 //! No OpenCL C is written here. The output describes the variant through the run-time API, so a declaration and a
 //! `Source` that is put together by hand take the same path to the driver.
 
+mod arithmetic;
 mod ast;
 mod attributes;
 mod check;
@@ -11,6 +12,7 @@ mod emit_describe;
 mod emit_launchers;
 mod emit_struct;
 mod expression;
+mod operations;
 mod parse_block;
 mod parse_struct;
 

@@ -61,7 +61,7 @@ fn parameters(generics: &mut Generics, errors: &Errors) -> syn::Result<Vec<Gener
         let is_const = matches!(param, GenericParam::Const(_));
         let (attrs, ident, allowed) = match param {
             GenericParam::Type(param) => (&mut param.attrs, &param.ident, &["name", "extern"][..]),
-            GenericParam::Const(param) => (&mut param.attrs, &param.ident, &["name"][..]),
+            GenericParam::Const(param) => (&mut param.attrs, &param.ident, &["name", "typed"][..]),
             GenericParam::Lifetime(lifetime) => {
                 // No stub follows this error, since a stub with a lifetime would raise several more.
                 return Err(syn::Error::new_spanned(
@@ -79,6 +79,7 @@ fn parameters(generics: &mut Generics, errors: &Errors) -> syn::Result<Vec<Gener
             c_name,
             is_const,
             is_extern: cl.word("extern").is_some(),
+            is_typed: cl.word("typed").is_some(),
         });
     }
     Ok(parameters)
@@ -104,7 +105,7 @@ fn option(input: ParseStream, errors: &Errors) -> syn::Result<OptionField> {
     input.parse::<Visibility>()?;
     let ident: Ident = input.parse()?;
     input.parse::<Token![:]>()?;
-    let cl = attrs.take_cl(&["name", "flag", "host"]);
+    let cl = attrs.take_cl(&["name", "flag", "host", "typed"]);
     Ok(OptionField {
         c_name: CName::derived(ident.unraw().to_string().to_uppercase(), ident.span(), cl.text("name")),
         ident,
@@ -113,6 +114,7 @@ fn option(input: ParseStream, errors: &Errors) -> syn::Result<OptionField> {
         values: attrs.take_list("values"),
         is_flag: cl.word("flag").is_some(),
         is_host: cl.word("host").is_some(),
+        is_typed: cl.word("typed").is_some(),
         attrs: attrs.rest(),
     })
 }

@@ -63,12 +63,49 @@ pub trait OptionValue: ToDefinition + Clone + Send + Sync + 'static {
     fn option_key(&self, auto_is_constant: bool) -> u128;
     fn option_text(&self) -> String;
     fn parse_option(text: &str) -> Result<Self, String>;
+    /// The definition under `#[cl(typed)]`, whose text has the value's own type in C.
+    fn typed_definition(&self) -> Result<Definition, String> {
+        self.to_definition()
+    }
     /// The values to go through when the option has no `#[values]`.
     fn own_values() -> Vec<Self> {
         Vec::new()
     }
     /// Replaces `Space::Auto` by the space that a launch chose.
     fn settle_auto(&mut self, _auto_is_constant: bool) {}
+}
+
+/// An option with `#[cl(typed)]`.
+#[doc(hidden)]
+pub struct Typed<T>(pub T);
+
+#[diagnostic::do_not_recommend]
+impl<T: OptionValue> ToDefinition for Typed<T> {
+    fn to_definition(&self) -> Result<Definition, String> {
+        self.0.typed_definition()
+    }
+}
+
+/// A C expression with this value, in the integer type of `bits` bits. C has no literal narrower than `int`.
+pub(super) fn typed_literal(value: i128, bits: u32, is_signed: bool) -> String {
+    let suffix = match (bits, is_signed) {
+        (8, true) => return format!("((char){value})"),
+        (8, false) => return format!("((uchar){value})"),
+        (16, true) => return format!("((short){value})"),
+        (16, false) => return format!("((ushort){value})"),
+        (32, true) => "",
+        (32, false) => "U",
+        (_, true) => "L",
+        (_, false) => "UL",
+    };
+    if value == -(1 << (bits - 1)) {
+        // The literal after the minus sign would not fit in the type.
+        format!("({}{suffix}-1)", value + 1)
+    } else if value < 0 {
+        format!("({value}{suffix})")
+    } else {
+        format!("{value}{suffix}")
+    }
 }
 
 /// The shortest C literal with this value.

@@ -4,7 +4,7 @@
 
 use half::f16;
 
-use super::definition::{Definition, OptionValue, ToDefinition, integer_literal};
+use super::definition::{Definition, OptionValue, ToDefinition, integer_literal, typed_literal};
 use super::{ClEnum, Layout, Real, Tag};
 use crate::error::suggestion;
 
@@ -24,6 +24,9 @@ macro_rules! integers {
             }
             fn option_text(&self) -> String {
                 self.to_string()
+            }
+            fn typed_definition(&self) -> Result<Definition, String> {
+                Ok(Definition::of(typed_literal(*self as i128, Self::BITS, Self::MIN != 0)))
             }
             fn parse_option(text: &str) -> Result<Self, String> {
                 text.parse().map_err(|_| format!("expected a whole number from {} to {}", Self::MIN, Self::MAX))
@@ -137,6 +140,9 @@ impl<E: ClEnum> OptionValue for E {
             None => Err(suggestion(text, values.iter().map(|value| value.text))),
         }
     }
+    fn typed_definition(&self) -> Result<Definition, String> {
+        Ok(self.to_repr().typed_definition()?.needing(Layout::of::<Tag<E>>()))
+    }
     fn own_values() -> Vec<Self> {
         E::ALL.to_vec()
     }
@@ -166,6 +172,9 @@ impl<T: OptionValue> OptionValue for Option<T> {
             Err(_) if matches!(text.to_lowercase().as_str(), "none" | "unset") => Ok(None),
             parsed => parsed.map(Some),
         }
+    }
+    fn typed_definition(&self) -> Result<Definition, String> {
+        self.as_ref().map_or(Ok(Definition::default()), T::typed_definition)
     }
     fn own_values() -> Vec<Self> {
         let inner = T::own_values();

@@ -1,5 +1,8 @@
 //! A variant's options at run time: their names, their text and their values.
 
+use std::sync::LazyLock;
+
+use super::values::Values;
 use crate::types::definition::OptionValue;
 
 /// One option of the variant `V`.
@@ -11,19 +14,15 @@ pub struct Field<V> {
 }
 
 impl<V: 'static> Field<V> {
-    /// `values` is the option's `#[values]`, if it has them.
+    /// `values` is called only if they are needed.
     pub fn new<T: OptionValue>(
         name: &'static str,
         is_keyed: bool,
         get: fn(&V) -> &T,
         get_mut: fn(&mut V) -> &mut T,
-        values: Option<Vec<T>>,
+        values: fn() -> Values<T>,
     ) -> Self {
-        Self {
-            name,
-            is_keyed,
-            access: Box::new(Typed { get, get_mut, values: values.unwrap_or_else(T::own_values) }),
-        }
+        Self { name, is_keyed, access: Box::new(TypedAccess { get, get_mut, values: LazyLock::new(values) }) }
     }
 }
 
@@ -46,6 +45,7 @@ impl<V> Field<V> {
     }
 }
 
+/// Hides an option's type, so that all of a variant's options fit in one list.
 trait Access<V>: Send + Sync {
     fn text(&self, variant: &V) -> String;
     fn parse(&self, variant: &mut V, text: &str) -> Result<(), String>;
@@ -55,13 +55,13 @@ trait Access<V>: Send + Sync {
     fn choose(&self, variant: &mut V, choice: usize);
 }
 
-struct Typed<V, T> {
+struct TypedAccess<V, T> {
     get: fn(&V) -> &T,
     get_mut: fn(&mut V) -> &mut T,
-    values: Vec<T>,
+    values: LazyLock<Values<T>>,
 }
 
-impl<V, T: OptionValue> Access<V> for Typed<V, T> {
+impl<V, T: OptionValue> Access<V> for TypedAccess<V, T> {
     fn text(&self, variant: &V) -> String {
         (self.get)(variant).option_text()
     }
@@ -69,7 +69,11 @@ impl<V, T: OptionValue> Access<V> for Typed<V, T> {
     fn parse(&self, variant: &mut V, text: &str) -> Result<(), String> {
         // Code is never parsed, but the text of a snippet that the declaration lists can name it.
         let listed = || {
-            self.values.iter().chain([(self.get)(variant)]).find(|value| value.option_text() == text).cloned()
+            self.values
+                .listed()
+                .chain([(self.get)(variant)])
+                .find(|value| value.option_text() == text)
+                .cloned()
         };
         *(self.get_mut)(variant) = T::parse_option(text).or_else(|problem| listed().ok_or(problem))?;
         Ok(())
@@ -84,12 +88,13 @@ impl<V, T: OptionValue> Access<V> for Typed<V, T> {
     }
 
     fn choice_of(&self, variant: &V) -> Option<usize> {
-        let text = self.text(variant);
-        self.values.iter().position(|value| value.option_text() == text)
+        self.values.index_of((self.get)(variant))
     }
 
     fn choose(&self, variant: &mut V, choice: usize) {
-        *(self.get_mut)(variant) = self.values[choice].clone();
+        if let Some(value) = self.values.get(choice) {
+            *(self.get_mut)(variant) = value;
+        }
     }
 }
 

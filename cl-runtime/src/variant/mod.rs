@@ -13,6 +13,7 @@ mod pairwise;
 pub(crate) mod probe;
 pub(crate) mod text;
 pub(crate) mod tolerance;
+pub(crate) mod values;
 
 pub use check::MatrixReport;
 pub use family::Variant;
