@@ -113,7 +113,7 @@ pub mod prelude {
 pub mod __private {
     pub use crate::launch::parameter::*;
     pub use crate::source::{DerivedComponent, component_hook};
-    pub use crate::source::{EmbeddedFiles, embedded_file, embedded_text};
+    pub use crate::source::{Embedded, EmbeddedFiles, embedded_file, embedded_text};
     pub use crate::types::definition::{OptionValue, Typed};
     pub use crate::types::derived::*;
     pub use crate::types::{EnumDescription, EnumValue};

@@ -45,7 +45,12 @@ pub enum Kind {
     },
     Else,
     Endif,
-    PragmaOnce,
+    PragmaOnce {
+        /// Whether it is inside a conditional.
+        is_conditional: bool,
+    },
+    PushMacro(String),
+    PopMacro(String),
     /// `#line`, which would put some drivers' logs out of step with the line map.
     LineNumber,
 }
@@ -85,7 +90,12 @@ pub fn scan(text: &str) -> Result<Vec<Directive>, u32> {
                 }
                 Kind::Endif
             }
-            "pragma" if name == "once" => Kind::PragmaOnce,
+            "pragma" => match (name, pushed_or_popped(after_name)) {
+                ("once", _) => Kind::PragmaOnce { is_conditional: !open.is_empty() },
+                ("push_macro", Some(name)) => Kind::PushMacro(name.to_owned()),
+                ("pop_macro", Some(name)) => Kind::PopMacro(name.to_owned()),
+                _ => continue,
+            },
             "line" => Kind::LineNumber,
             _ if keyword.starts_with(|c: char| c.is_ascii_digit()) => Kind::LineNumber,
             _ => continue,
@@ -94,6 +104,11 @@ pub fn scan(text: &str) -> Result<Vec<Directive>, u32> {
         directives.push(Directive { span: line.span, rows: line.rows, kind, probe });
     }
     Ok(directives)
+}
+
+/// The `X` of the `("X")` that follows `push_macro` or `pop_macro`.
+pub fn pushed_or_popped(argument: &str) -> Option<&str> {
+    argument.split('"').nth(1)
 }
 
 /// The `X` of `#ifndef X` or `#if !defined(X)`.
@@ -116,20 +131,29 @@ pub fn header_name(operand: &str) -> Option<(&str, Search)> {
     }
 }
 
-/// A condition, with each `__has_include("name")` replaced by what `exists` says of that [`header_name`].
-pub fn answer_probes(condition: &str, mut exists: impl FnMut(&str, Search) -> bool) -> String {
+/// A condition, with each `__has_include(operand)` replaced by what `answer` gives for the operand, if anything.
+pub fn answer_probes(condition: &str, mut answer: impl FnMut(&str) -> Option<String>) -> String {
     let mut parts = condition.split(HAS_INCLUDE);
     let mut answered = parts.next().unwrap_or_default().to_owned();
     for part in parts {
-        let mut answer = || {
-            let operand = part.trim_start().strip_prefix('(')?.trim_start();
-            let (name, search) = header_name(operand)?;
-            let rest = operand[name.len() + 2..].trim_start().strip_prefix(')')?;
-            Some(format!(" {} {rest}", u8::from(exists(name, search))))
-        };
-        answered += &answer().unwrap_or_else(|| format!("{HAS_INCLUDE}{part}"));
+        match split_operand(part).and_then(|(operand, rest)| Some((answer(operand)?, rest))) {
+            Some((answer, rest)) => answered += &format!(" {answer} {rest}"),
+            None => answered += &format!("{HAS_INCLUDE}{part}"),
+        }
     }
     answered
+}
+
+/// Splits `(operand) rest`. A header's name may hold parentheses that do not pair up.
+fn split_operand(text: &str) -> Option<(&str, &str)> {
+    let text = text.trim_start().strip_prefix('(')?.trim_start();
+    let name_len = header_name(text).map_or(0, |(name, _)| name.len() + 2);
+    let mut depth = 1;
+    let close = text[name_len..].find(|c| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        depth == 0
+    })?;
+    Some((text[..name_len + close].trim_end(), &text[name_len + close + 1..]))
 }
 
 /// The macros that compiler flags define: each one's name, and the text that follows it.

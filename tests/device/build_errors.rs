@@ -1,7 +1,7 @@
 //! Build failures point at the user's own line.
 
 use cl_runtime::prelude::*;
-use cl_runtime::{BuildError, Error, Result, Severity};
+use cl_runtime::{BuildError, Error, Fragment, Kernel, Layout, Param, Program, Result, Severity};
 
 use crate::support::{device, fails_with, has, logs_of};
 
@@ -102,11 +102,49 @@ fn warnings_are_logged() {
 #[test]
 fn a_very_long_expression_builds_from_a_small_thread() {
     let code = format!("int sum(int x) {{ return x{}; }}", " + x".repeat(5000));
-    let source = Source::new("long").fragment(cl_runtime::Fragment::new("long.cl", code));
+    let source = Source::new("long").fragment(Fragment::new("long.cl", code));
     assert!(device().compile(&source).is_ok());
 }
 
 #[test]
 fn flags_that_would_hide_files_from_the_cache_are_refused() {
     fails_with(device().compile(&Source::new("flagged").flags("-I headers")), &["include_dir"]);
+}
+
+fn compile(code: &str, kernel: Kernel) -> Result<Program> {
+    device().compile(&Source::new("ported").fragment(Fragment::new("code.cl", code)).kernel(kernel))
+}
+
+#[test]
+fn code_for_opencl_c_2_gets_the_flag() {
+    for code in [
+        "__kernel void k(void) { work_group_reduce_add(1); }",
+        "int counter = 0; __kernel void k(void) { counter++; }",
+        "void clear(int* p) { *p = 0; } __kernel void k(void) { __local int x; clear(&x); }",
+    ] {
+        fails_with(compile(code, Kernel::existing("k")), &["code.cl:1", "-cl-std=CL2.0"]);
+    }
+}
+
+#[test]
+fn a_helper_with_no_body_is_named() {
+    let code = "\nint helper(int x);\n__kernel void k(__global int* out) { out[0] = helper(out[0]); }";
+    let kernel = Kernel::existing("k").param(Param::slice_mut("out", Layout::of::<i32>()));
+    fails_with(compile(code, kernel), &["code.cl:2", "`helper` is declared but never defined"]);
+}
+
+#[test]
+fn a_conflict_names_the_parameter_both_types_and_the_fix() {
+    let qualifier = |index| if index == 13 { "SHARED" } else { "" };
+    let params: Vec<_> =
+        (0..21).map(|index| format!("{} __global int* p{index}", qualifier(index))).collect();
+    let code = format!("#define SHARED volatile\n__kernel void k({}) {{}}", params.join(",\n"));
+    let declared = |count| {
+        let params = (0..count).map(|index| Param::slice_mut(format!("slice_{index}"), Layout::of::<i32>()));
+        compile(&code, params.fold(Kernel::existing("k"), Kernel::param))
+    };
+    let fix = r#"#[cl(c_type = "volatile __global int*")]"#;
+    let error = fails_with(declared(21), &["parameter 14, `slice_13`, is declared as `__global int *`", fix]);
+    assert!(!error.to_string().contains("`slice_12`"), "{error}");
+    fails_with(declared(20), &["declares 20 parameters, but the code has 21"]);
 }

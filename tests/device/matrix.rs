@@ -89,3 +89,55 @@ fn a_pairwise_sample_is_small_valid_and_has_every_pair() {
     assert!(sample.len() < 40 && sample.iter().all(is_valid), "{}", sample.len());
     assert_eq!(pairs(sample), pairs(Wide::all().filter(is_valid)));
 }
+
+kernel_variant! {
+    #[require(size > 8)]
+    struct Impossible { #[values(1, 2)] size: u32 = 1, wide: bool }
+
+    unsafe extern "OpenCL" {}
+}
+
+#[test]
+fn a_check_of_nothing_does_not_pass() {
+    fails_with(Matrix::<Impossible>::pairwise(device()).check(), &["Impossible", "no variant was checked"]);
+    fails_with(Impossible::check_all(device()), &["#[require] rules out all 4"]);
+    fails_with(Matrix::<Family>::of(device(), []).check(), &["no variant was checked"]);
+    let too_large = Matrix::of(device(), [Family::default().with_group(1 << 20)]).check();
+    assert!(matches!(too_large, Err(Error::Limit { .. })), "{too_large:?}");
+}
+
+const SLOPPY: u32 = line!();
+kernel_variant! {
+    struct Sloppy { #[values(0, 1, 2)] slip: u32 = 0 }
+
+    unsafe extern "OpenCL" {
+        source!(
+            r#"
+            int sign_of(int a) {
+            #if SLIP == 1
+                if (a = 1) return 0;
+            #endif
+            #if SLIP == 2
+                if (a > 0)
+            #endif
+                return 1;
+            }
+            "#
+        );
+
+        safe fn run(out: &mut [i32]) { "if (out_len > 0) out[0] = sign_of(out[0]);" }
+    }
+}
+
+#[test]
+fn warnings_are_reported_at_the_users_line_and_can_be_denied() -> Result<()> {
+    // The second check finds every program built already.
+    for _ in 0..2 {
+        let report = Sloppy::check_all(device())?;
+        let found: Vec<_> = report.warnings.iter().map(|(variant, at)| (&**variant, at.line)).collect();
+        assert_eq!(found, [("slip=1", SLOPPY + 9), ("slip=2", SLOPPY + 15)], "{report}");
+        assert!(report.to_string().contains(&format!("matrix.rs:{}: warning", SLOPPY + 9)), "{report}");
+    }
+    fails_with(Matrix::<Sloppy>::all(device()).deny_warnings().check(), &["2 of 3", "if (a = 1)"]);
+    Ok(())
+}

@@ -174,3 +174,46 @@ fn a_snippet_arrives_unchanged_and_comments_stay_comments() -> Result<()> {
     assert_eq!(queue.download(&out)?, [42, 2, "a, \"b\" // /* }\0".len() as i32, 39]);
     Ok(())
 }
+
+kernel_variant! {
+    #[flags("-D", "LEFT=1", "-D", "RIGHT=2")]
+    struct Widths<#[cl(typed)] const STEP: u8> {
+        #[cl(typed)]
+        side: u64 = 1 << 16,
+        #[cl(typed)]
+        lowest: i32 = i32::MIN,
+        #[cl(typed)]
+        count: Option<u32> = Some(1),
+        bare: u64 = 1,
+    }
+
+    unsafe extern "OpenCL" {
+        safe fn report(out: &mut [u64]) {
+            r#"
+            const ulong seen[] = {
+                SIDE * SIDE, sizeof(LOWEST), COUNT - 2, sizeof(STEP), sizeof(BARE), 10 * LEFT + RIGHT,
+            };
+            for (int i = 0; i < 6 && i < out_len; i++) out[i] = seen[i];
+            "#
+        }
+    }
+}
+
+#[test]
+fn typed_options_have_their_rust_types_and_a_flag_may_be_given_in_two_words() -> Result<()> {
+    let queue = queue();
+    let mut out = queue.zeros(6)?;
+    Widths::<3>::default().report(&queue, 1, &mut out)?;
+    assert_eq!(queue.download(&out)?, [1 << 32, 4, u32::MAX.into(), 1, 4, 12]);
+    Ok(())
+}
+
+#[test]
+fn a_redefinition_that_depends_on_the_driver_counts_only_where_it_is_live() {
+    let under = |condition| {
+        let code = format!("{condition} __OPENCL_VERSION__\n#define THREADS 128\n#endif");
+        device().compile(&Source::new("Blur").define("THREADS", 64).fragment(Fragment::new("code.cl", code)))
+    };
+    assert!(under("#ifndef").is_ok());
+    fails_with(under("#ifdef"), &["code.cl:2", "Blur sets the option `THREADS` to `64`"]);
+}

@@ -40,6 +40,9 @@ fn a_struct_sized_at_run_time_crosses_and_its_program_is_cached() -> Result<()> 
     fails_with(mixes.get::<f32>(0, "wieghts[0]"), &["did you mean `weights`"]);
     fails_with(mixes.get::<f32>(0, "weights[5]"), &["no part `5`"]);
     fails_with(mixes.get::<f64>(0, "weights[0]"), &["`float`, not a `double`"]);
+    for path in ["weights]1[2", "weights[1", "weights[]", "tint..", "weights[1]x"] {
+        fails_with(mixes.get::<f32>(0, path), &["a path is written as"]);
+    }
     Ok(())
 }
 

@@ -46,12 +46,58 @@ fn runaway_growth_is_refused() {
 
 #[test]
 fn a_lattice_of_guarded_headers_is_pasted_once_each() -> Result<()> {
-    let header = |index| {
+    let header = |index: usize| {
         let later: String = (index + 1..40).map(|next| format!("#include \"{next}.h\"\n")).collect();
         format!("#ifndef H{index}\n#define H{index}\n{later}int body;\n#endif\n")
     };
     assert_eq!(render((0..40).map(header))?.matches("int body;").count(), 40);
     Ok(())
+}
+
+#[test]
+fn headers_that_include_each_other_under_conditions_grow_in_step() -> Result<()> {
+    for condition in
+        ["#ifndef H{next}", "#ifndef SLIM", "#ifdef cl_khr_fp64", "#if __OPENCL_VERSION__ >= 120"]
+    {
+        let header = |index: usize| {
+            let include = |next: usize| {
+                format!("{}\n#include \"{next}.h\"\n#endif\n", condition.replace("{next}", &next.to_string()))
+            };
+            let later: String = (index + 1..30).take(3).map(include).collect();
+            format!("#ifndef H{index}\n#define H{index}\n{later}int body;{}\n#endif\n", " ".repeat(10_000))
+        };
+        let copies = render((0..30).map(header))?.matches("int body;").count();
+        assert!((30..=60).contains(&copies), "{copies} copies under `{condition}`");
+    }
+    Ok(())
+}
+
+#[test]
+fn a_byte_that_is_not_utf8_is_refused_in_code_and_kept_in_comments() -> Result<()> {
+    for code in [&b"\nconstant char s[] = \"caf\xe9\";"[..], b"\n#define E '\xe9'", b"/* \xe9 */\nint \xe9;"]
+    {
+        fails_with(render([code]), &["0.h:2", "save the file as UTF-8"]);
+    }
+    assert!(render([b"// caf\xe9\nint a; /* \xe9\n\xe9 */\n#if 0\n\xe9\n#endif"])?.contains("int a;"));
+    assert!(render(["constant char s[] = \"caf\u{e9} \u{fffd}\";"])?.contains("caf\u{e9} \u{fffd}"));
+    Ok(())
+}
+
+#[test]
+fn a_chain_that_is_too_deep_is_not_called_a_cycle() -> Result<()> {
+    let chain = |depth| {
+        render((1..depth).map(|next| format!("#include \"{next}.h\"\n")).chain(["int last;".to_owned()]))
+    };
+    assert!(chain(200)?.contains("int last;"));
+    let error = fails_with(chain(250), &["199.h:1", "more than 200 deep", "innermost headers first"]);
+    assert!(!error.to_string().contains("recursively"));
+    Ok(())
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_header_in_the_wrong_letter_case_is_named() {
+    fails_with(render(["#include \"1.H\"", ""]), &["0.h:1", "1.h`", "letter case"]);
 }
 
 fn file() -> impl Strategy<Value = String> {

@@ -59,7 +59,7 @@ pub fn implementation(parsed: &Struct) -> TokenStream {
             const HOLDS_POINTER: ::core::primitive::bool = <Self as #private::DerivedStruct>::DESCRIPTION.holds_pointer();
 
             fn layout() -> #runtime::Layout {
-                #private::struct_layout::<Self>(::std::vec![#(#arguments),*], #component)
+                #private::struct_layout::<Self>(|| ::std::vec![#(#arguments),*], #component)
             }
         }
 

@@ -4,7 +4,7 @@ use super::line_directives;
 use crate::driver::{Context, Program, Refusal};
 use crate::error::{BuildError, Error, Result, Severity};
 use crate::info::DeviceInfo;
-use crate::source::{Rendered, log};
+use crate::source::{Rebuild, Rendered, log};
 
 pub(super) fn from_source(context: &Context, device: &DeviceInfo, rendered: &Rendered) -> Result<Program> {
     if device.quirks().reports_by_line_directives
@@ -21,12 +21,14 @@ pub(super) fn from_source(context: &Context, device: &DeviceInfo, rendered: &Ren
 }
 
 fn as_generated(context: &Context, device: &DeviceInfo, rendered: &Rendered) -> Result<Program> {
-    let mut program = Program::with_source(context, rendered.text.as_str())
+    let mut program = Program::with_source(context, &rendered.text.compiler_input())
         .map_err(|error| during_build(error, rendered))?;
     let outcome = program.build(&rendered.flags);
     let log = program.log().unwrap_or_default();
     if let Err(error) = outcome {
-        return Err(explain(error, log, device, rendered));
+        return Err(explain(error, log, device, rendered, &|text| {
+            trial_build(context, text, &rendered.flags)
+        }));
     }
     let mut warnings = log::diagnostics(&log, &rendered.text);
     warnings.retain(|diagnostic| diagnostic.severity == Severity::Warning);
@@ -39,13 +41,26 @@ fn as_generated(context: &Context, device: &DeviceInfo, rendered: &Rendered) -> 
     Ok(program)
 }
 
+/// The log of a build that is made only to hear what the compiler says, and is neither counted nor kept.
+pub(crate) fn trial_build(context: &Context, text: &str, flags: &str) -> String {
+    let Ok(program) = Program::with_source(context, text) else { return String::new() };
+    _ = program.build(flags);
+    program.log().unwrap_or_default()
+}
+
 fn during_build(error: Error, rendered: &Rendered) -> Error {
     error.during(format_args!("building {}", rendered.label))
 }
 
 /// The most telling error for a failed build: a missing feature, a limit, or else the compiler's own messages.
-fn explain(error: Error, log: String, device: &DeviceInfo, rendered: &Rendered) -> Error {
-    let diagnostics = log::diagnostics(&log, &rendered.text);
+fn explain(
+    error: Error,
+    log: String,
+    device: &DeviceInfo,
+    rendered: &Rendered,
+    rebuild: Rebuild<'_>,
+) -> Error {
+    let diagnostics = rendered.explain_failure(&log, rebuild);
     let log = match Refusal::of(&error) {
         Some(Refusal::Code) => log,
         Some(Refusal::Flags) => format!("the driver refuses the flags `{}`\n{log}", rendered.flags),
@@ -108,7 +123,7 @@ mod tests {
         let rendered = Source::new("Flagged").flags("-bad").rendered(&device, Reading::Embedded).unwrap();
         let explained = |code, log: &str| {
             let error = Error::Driver { subject: "clBuildProgram".to_owned(), code, name: String::new() };
-            explain(error, log.to_owned(), &device, &rendered)
+            explain(error, log.to_owned(), &device, &rendered, &|_| String::new())
         };
         for code in [INVALID_COMPILER_OPTIONS, INVALID_LINKER_OPTIONS] {
             let message = explained(code, "Invalid option: -bad").to_string();

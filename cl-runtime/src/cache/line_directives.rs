@@ -7,7 +7,8 @@ use std::fmt::Write;
 use crate::source::Rendered;
 
 pub(super) fn added_to(rendered: &Rendered) -> String {
-    let places: Vec<_> = (1..).map_while(|line| rendered.text.locate(line)).collect();
+    let input = rendered.text.compiler_input();
+    let places: Vec<_> = rendered.text.places().zip(input.lines()).collect();
     // Oclgrind quotes the line of this text that has the reported number, whichever file that is for. Blank lines in
     // front make it quote nothing, instead of the wrong code.
     let highest_line = places.iter().map(|(place, _)| place.line).max().unwrap_or(0);

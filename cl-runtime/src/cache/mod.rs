@@ -24,6 +24,7 @@ mod store;
 mod tiers;
 
 pub use bundle::Bundle;
+pub(crate) use compile::trial_build;
 pub use config::CacheConfig;
 pub(crate) use programs::Cache;
 pub use programs::CacheStats;

@@ -37,8 +37,11 @@ pub(crate) struct CompiledKernel {
 
 impl Module {
     pub(super) fn new(rendered: Rendered, built: Arc<Built>, build: Arc<SharedBuild>) -> Result<Self> {
-        let label: Arc<str> = rendered.label.into();
-        let kernels = rendered.kernels.into_iter().map(|kernel| CompiledKernel::new(kernel, &label, &built));
+        let label: Arc<str> = rendered.label.as_str().into();
+        let kernels = rendered
+            .kernels
+            .iter()
+            .map(|kernel| CompiledKernel::new(kernel.clone(), &rendered, &label, &built));
         let kernels = kernels.collect::<Result<_>>()?;
         Ok(Self { kernels, label, built, exceeded_limit: OnceLock::new(), _build: build })
     }
@@ -57,13 +60,11 @@ impl Module {
 }
 
 impl CompiledKernel {
-    fn new(declaration: Kernel, program: &Arc<str>, built: &Built) -> Result<Self> {
+    fn new(declaration: Kernel, rendered: &Rendered, program: &Arc<str>, built: &Built) -> Result<Self> {
         let subject = format!("{}: kernel `{}` of {program}", declaration.place, declaration.name);
         let created = driver::Kernel::new(&built.program, &declaration.symbol());
         let kernel = created.map_err(|error| match Refusal::of(&error) {
-            Some(Refusal::KernelName) => {
-                Error::declaration(&subject, "the code defines no `__kernel` of this name")
-            }
+            Some(Refusal::KernelName) => Error::declaration(&subject, rendered.why_missing(&declaration)),
             _ => error.during(&subject),
         })?;
         let facts = kernel.facts(&built.program).map_err(|error| error.during(&subject))?;

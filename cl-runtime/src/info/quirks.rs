@@ -13,6 +13,8 @@ pub(crate) struct Quirks {
     pub needs_image_feature_macro: bool,
     /// NVIDIA's optimiser mixes up the lanes of a vector of doubles that packing has misaligned.
     pub miscompiles_misaligned_doubles: bool,
+    /// Rusticl reads a kernel's argument as if each of its numbers were aligned, even in a packed struct.
+    pub misreads_packed_arguments: bool,
     /// PoCL makes machine code at a kernel's first launch, so a binary is worth more after it.
     pub compiles_at_first_launch: bool,
     /// PoCL 3.1 aborts if one of a program's kernels ends while its binary is being made.
@@ -67,6 +69,7 @@ impl DeviceInfo {
         Quirks {
             needs_image_feature_macro: is_pocl && self.images,
             miscompiles_misaligned_doubles: is_nvidia,
+            misreads_packed_arguments: self.platform == "rusticl",
             compiles_at_first_launch: is_pocl,
             aborts_on_binary_during_launch: is_pocl,
             understates_kernel_work_group: is_nvidia,

@@ -10,13 +10,14 @@ mod preprocess;
 mod rendered;
 
 pub use describe::component::{Component, DerivedComponent, component_hook};
-pub use describe::fragment::{EmbeddedFiles, Fragment, embedded_file, embedded_text};
+pub use describe::fragment::{Embedded, EmbeddedFiles, Fragment, embedded_file, embedded_text};
 pub use describe::kernel::{Kernel, Param};
 pub(crate) use describe::kernel::{Mutability, ParamKind};
 pub use describe::options::Options;
 pub use describe::snippet::Snippet;
 pub use describe::source::Source;
 pub use describe::space::Space;
+pub(crate) use diagnostics::conflicts::Rebuild;
 pub(crate) use diagnostics::log;
 pub(crate) use emit::hidden::HiddenWords;
 pub(crate) use preprocess::files::Reading;

@@ -5,13 +5,15 @@
 #![allow(missing_docs, reason = "only the macros use these")]
 
 use std::any::{Any, TypeId, type_name};
+use std::collections::BTreeMap;
 use std::marker::PhantomData;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 use super::layout::Shape;
 use super::placement::Placement;
 use super::structure::{Field, RustStruct, Structure};
 use super::{ClType, Layout};
+use crate::sync::lock;
 
 pub struct FieldDescription {
     name: &'static str,
@@ -98,11 +100,31 @@ impl StructDescription {
     }
 }
 
+/// The layout of a derived struct. It is made once, and shared by every type that holds the struct.
 pub fn struct_layout<T: ClType + DerivedStruct>(
+    arguments: fn() -> Vec<GenericArgument>,
+    component: Option<&'static (dyn Any + Send + Sync)>,
+) -> Layout {
+    static MADE: Mutex<BTreeMap<TypeId, Layout>> = Mutex::new(BTreeMap::new());
+    // This runs the proof.
+    const { T::CL_ALIGN };
+    let id = TypeId::of::<T>();
+    let known = lock(&MADE).get(&id).cloned();
+    known.unwrap_or_else(|| {
+        // Not under the lock, since the fields' layouts come through here too.
+        let layout = new_layout(&T::DESCRIPTION, id, type_name::<T>(), arguments(), component);
+        lock(&MADE).entry(id).or_insert(layout).clone()
+    })
+}
+
+fn new_layout(
+    description: &StructDescription,
+    id: TypeId,
+    path: &'static str,
     arguments: Vec<GenericArgument>,
     component: Option<&'static (dyn Any + Send + Sync)>,
 ) -> Layout {
-    let StructDescription { c_name, is_union, is_extern, packed, fields, .. } = T::DESCRIPTION;
+    let &StructDescription { c_name, is_union, is_extern, packed, align, fields } = description;
     let mut name = c_name.to_owned();
     let mut type_arguments = Vec::new();
     for argument in arguments {
@@ -118,14 +140,15 @@ pub fn struct_layout<T: ClType + DerivedStruct>(
             name = format!("{name}_{suffix}");
         }
     }
-    let fields = fields
-        .iter()
-        .map(|field| Field { name: field.name.to_owned(), offset: field.offset, layout: (field.layout)() })
-        .collect();
-    let (id, path) = (TypeId::of::<T>(), type_name::<T>());
+    let mut placement = Placement::new(is_union, packed, align);
+    let place = |field: &FieldDescription| Field {
+        name: field.name.to_owned(),
+        offset: placement.place(field.size, field.align),
+        layout: (field.layout)(),
+    };
+    let fields = fields.iter().map(place).collect();
     let rust = Some(RustStruct { id, path, bare_name: c_name, type_arguments, is_extern, component });
-    let (size, align) = (size_of::<T>(), T::CL_ALIGN);
-    Layout(Shape::Struct(Arc::new(Structure { name, is_union, packed, size, align, fields, rust })))
+    Layout(Shape::Struct(Arc::new(Structure::new(name, &placement, fields, rust))))
 }
 
 /// Fails the build with "`what` is `actual`, but `source` `expected`". `panic!` cannot format in a const.

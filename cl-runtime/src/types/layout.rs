@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use super::enum_description::EnumDescription;
 use super::scalar_kind::ScalarKind;
-use super::structure::Structure;
+use super::structure::{Contents, Structure};
 
 /// A type's size, alignment and fields on the device: that of a Rust type, or one put together at run time.
 ///
@@ -69,28 +69,29 @@ impl Layout {
         }
     }
 
-    pub(crate) fn holds_pointer_or_union(&self) -> bool {
+    pub(crate) fn contents(&self) -> Contents {
+        let plain = Contents { natural_align: self.align(), ..Contents::default() };
         match &self.0 {
-            Shape::Pointer(_) => true,
-            Shape::Array(element, _) => element.holds_pointer_or_union(),
-            Shape::Struct(structure) => {
-                structure.is_union
-                    || structure.fields.iter().any(|field| field.layout.holds_pointer_or_union())
+            Shape::Struct(structure) => structure.contents,
+            Shape::Array(element, len) => {
+                let inner = element.contents();
+                let drifts = *len > 1 && element.size() % inner.natural_align != 0;
+                Contents { misaligns_numbers: inner.misaligns_numbers || drifts, ..inner }
             }
-            _ => false,
+            Shape::Pointer(_) => Contents { has_pointer_or_union: true, ..plain },
+            Shape::Vector(ScalarKind::F64, _) => Contents { double_vector_align: self.align(), ..plain },
+            _ => plain,
         }
     }
 
-    /// Whether it holds a vector of doubles that packing has left with less than its own alignment.
-    pub(crate) fn misaligns_doubles(&self, most_align: usize) -> bool {
+    /// Text that is equal only for equal layouts, within this process. It is short however large the type is.
+    pub(super) fn identity(&self) -> String {
         match &self.0 {
-            Shape::Vector(ScalarKind::F64, _) => self.align() > most_align,
-            Shape::Array(element, _) => element.misaligns_doubles(most_align),
-            Shape::Struct(structure) => {
-                let most_align = most_align.min(structure.align);
-                structure.fields.iter().any(|field| field.layout.misaligns_doubles(most_align))
-            }
-            _ => false,
+            Shape::Array(element, len) => format!("[{}; {len}]", element.identity()),
+            Shape::Pointer(target) => format!("*{}", target().identity()),
+            Shape::Enum(description, _) => format!("{:?}", (description.type_id)()),
+            Shape::Struct(structure) => structure.identity.clone(),
+            Shape::Scalar(_) | Shape::Vector(..) => self.to_string(),
         }
     }
 
@@ -113,6 +114,8 @@ impl Layout {
     pub(crate) fn visit_scalars(&self, offset: usize, visit: &mut impl FnMut(usize, ScalarKind)) -> bool {
         let mut whole = true;
         match &self.0 {
+            Shape::Array(..) if self.size() == 0 => {}
+            Shape::Struct(structure) if structure.size == 0 => {}
             Shape::Scalar(kind) | Shape::Enum(_, kind) => visit(offset, *kind),
             Shape::Pointer(_) => visit(offset, ScalarKind::U64),
             Shape::Vector(kind, lanes) => {
@@ -159,7 +162,7 @@ impl PartialEq for Layout {
             (Shape::Array(a, m), Shape::Array(b, n)) => (m, a) == (n, b),
             (Shape::Pointer(a), Shape::Pointer(b)) => a() == b(),
             (Shape::Enum(a, _), Shape::Enum(b, _)) => (a.type_id)() == (b.type_id)(),
-            (Shape::Struct(a), Shape::Struct(b)) => Arc::ptr_eq(a, b) || a == b,
+            (Shape::Struct(a), Shape::Struct(b)) => a.identity == b.identity,
             _ => false,
         }
     }

@@ -6,8 +6,8 @@
 pub(super) struct Placement {
     end: usize,
     align: usize,
-    packed: Option<usize>,
-    is_union: bool,
+    pub packed: Option<usize>,
+    pub is_union: bool,
 }
 
 impl Placement {

@@ -1,5 +1,7 @@
 //! Host values of a type that is known only at run time.
 
+use cl_syntax::names::split_word;
+
 use super::layout::Shape;
 use super::{ClType, Layout};
 use crate::error::{Error, Result, suggestion};
@@ -98,28 +100,44 @@ impl Records {
             return Err(fail(format!("there is no record {index}; there are {}", self.len())));
         }
         let (mut layout, mut offset) = (&self.layout, index * self.layout.size());
-        for step in path.split(['.', '[', ']']).filter(|step| !step.is_empty()) {
-            (layout, offset) = match (&layout.0, step.parse::<usize>()) {
-                (Shape::Array(element, len), Ok(index)) if index < *len => {
-                    (&**element, offset + index * element.size())
-                }
-                (Shape::Struct(structure), _) => match structure
-                    .fields
-                    .iter()
-                    .find(|field| field.name == step)
-                {
-                    Some(field) => (&field.layout, offset + field.offset),
-                    None => {
-                        let names = structure.fields.iter().map(|field| field.name.as_str());
-                        return Err(fail(format!("there is no field `{step}`; {}", suggestion(step, names))));
-                    }
-                },
-                _ => return Err(fail(format!("`{layout}` has no part `{step}`"))),
-            };
+        let malformed = || fail("a path is written as `transforms[2].weight`".to_owned());
+        for step in steps(path).ok_or_else(malformed)? {
+            let (part, start) = part_of(layout, step).map_err(fail)?;
+            (layout, offset) = (part, offset + start);
         }
         match T::layout() {
             given if given == *layout => Ok(offset),
             given => Err(fail(format!("it is a `{layout}`, not a `{given}`"))),
         }
+    }
+}
+
+/// The names and indices in a path, or `None` if it is malformed.
+fn steps(path: &str) -> Option<Vec<&str>> {
+    let (first, mut rest) = split_word(path);
+    let mut steps = Vec::from_iter(Some(first).filter(|first| !first.is_empty()));
+    while !rest.is_empty() {
+        let (step, after) = match rest.strip_prefix('[') {
+            Some(inside) => inside.split_once(']')?,
+            None => split_word(rest.strip_prefix('.')?),
+        };
+        steps.push(Some(step).filter(|step| !step.is_empty())?);
+        rest = after;
+    }
+    Some(steps)
+}
+
+/// The element or field that one step names, and its offset.
+fn part_of<'a>(whole: &'a Layout, step: &str) -> Result<(&'a Layout, usize), String> {
+    match (&whole.0, step.parse::<usize>()) {
+        (Shape::Array(element, len), Ok(index)) if index < *len => Ok((element, index * element.size())),
+        (Shape::Struct(structure), _) => {
+            let field = structure.fields.iter().find(|field| field.name == step).ok_or_else(|| {
+                let names = structure.fields.iter().map(|field| field.name.as_str());
+                format!("there is no field `{step}`; {}", suggestion(step, names))
+            })?;
+            Ok((&field.layout, field.offset))
+        }
+        _ => Err(format!("`{whole}` has no part `{step}`")),
     }
 }

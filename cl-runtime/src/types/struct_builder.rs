@@ -48,14 +48,6 @@ impl StructBuilder {
             })?;
             fields.push(Field { name, offset: placement.place(layout.size(), layout.align()), layout });
         }
-        Ok(Layout(Shape::Struct(Arc::new(Structure {
-            name: self.name,
-            is_union: false,
-            packed: None,
-            size: placement.size(),
-            align: placement.align(),
-            fields,
-            rust: None,
-        }))))
+        Ok(Layout(Shape::Struct(Arc::new(Structure::new(self.name, &placement, fields, None)))))
     }
 }

@@ -1,10 +1,14 @@
 //! A struct or union inside a [`Layout`]. The two types hold each other, as C's types do.
+//!
+//! A struct may hold another many times over, so a walk through all its fields can take exponential time. Whatever is
+//! asked about a whole struct is therefore worked out once, when it is made, from the answers of its fields.
 
 use std::any::{Any, TypeId};
+use std::fmt;
 
 use super::layout::Layout;
+use super::placement::Placement;
 
-#[derive(Debug)]
 pub(crate) struct Structure {
     /// The C name, mangled if the struct is generic.
     pub name: String,
@@ -14,9 +18,25 @@ pub(crate) struct Structure {
     pub align: usize,
     pub fields: Vec<Field>,
     pub rust: Option<RustStruct>,
+    pub(super) contents: Contents,
+    /// See [`Layout::identity`].
+    pub(super) identity: String,
 }
 
-#[derive(Clone, Debug, PartialEq)]
+/// What a type holds at any depth, as far as a driver's quirks depend on it.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Contents {
+    pub has_pointer_or_union: bool,
+    /// The largest alignment among its numbers and vectors, which is the type's own unless it is packed.
+    pub natural_align: usize,
+    /// Whether packing has put a number or vector at an offset that is no multiple of its size.
+    pub misaligns_numbers: bool,
+    /// The largest alignment among its vectors of doubles, or 0.
+    pub double_vector_align: usize,
+    /// Whether packing has left a vector of doubles with less than its own alignment.
+    pub misaligns_doubles: bool,
+}
+
 pub(crate) struct Field {
     pub name: String,
     pub offset: usize,
@@ -24,7 +44,6 @@ pub(crate) struct Field {
 }
 
 /// What only a derived struct has.
-#[derive(Debug)]
 pub(crate) struct RustStruct {
     pub id: TypeId,
     pub path: &'static str,
@@ -37,6 +56,36 @@ pub(crate) struct RustStruct {
 }
 
 impl Structure {
+    /// `placement` has placed all the fields.
+    pub(super) fn new(
+        name: String,
+        placement: &Placement,
+        fields: Vec<Field>,
+        rust: Option<RustStruct>,
+    ) -> Self {
+        let (is_union, packed, size, align) =
+            (placement.is_union, placement.packed, placement.size(), placement.align());
+        let mut contents =
+            Contents { has_pointer_or_union: is_union, natural_align: 1, ..Contents::default() };
+        for field in &fields {
+            let inner = field.layout.contents();
+            contents.has_pointer_or_union |= inner.has_pointer_or_union;
+            contents.natural_align = contents.natural_align.max(inner.natural_align);
+            contents.misaligns_numbers |= inner.misaligns_numbers || field.offset % inner.natural_align != 0;
+            contents.double_vector_align = contents.double_vector_align.max(inner.double_vector_align);
+            contents.misaligns_doubles |= inner.misaligns_doubles || inner.double_vector_align > align;
+        }
+        let identity = match &rust {
+            Some(rust) => format!("{:?}", rust.id),
+            None => {
+                let fields: Vec<_> =
+                    fields.iter().map(|field| (&field.name, field.layout.identity())).collect();
+                blake3::hash(format!("{name}{fields:?}").as_bytes()).to_string()
+            }
+        };
+        Self { name, is_union, packed, size, align, fields, rust, contents, identity }
+    }
+
     pub(crate) fn is_extern(&self) -> bool {
         self.rust.as_ref().is_some_and(|rust| rust.is_extern)
     }
@@ -46,12 +95,13 @@ impl Structure {
     }
 }
 
-impl PartialEq for Structure {
-    fn eq(&self, other: &Self) -> bool {
-        match (&self.rust, &other.rust) {
-            (Some(a), Some(b)) => a.id == b.id,
-            (None, None) => self.name == other.name && self.fields == other.fields,
-            _ => false,
-        }
+/// It names the fields' types without going into them.
+impl fmt::Debug for Structure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} ", self.keyword(), self.name)?;
+        let fields =
+            self.fields.iter().map(|field| (&field.name, format!("{} at {}", field.layout, field.offset)));
+        f.debug_map().entries(fields).finish()?;
+        write!(f, " ({})", self.identity)
     }
 }

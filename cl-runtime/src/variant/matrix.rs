@@ -56,7 +56,15 @@ impl<'a, V: Variant> Matrix<'a, V> {
         Self { check: Check::on(device), variants: Box::new(variants.into_iter()) }
     }
 
+    /// Makes each variant that draws a warning from the compiler fail, with an [`Error::Build`](crate::Error::Build).
+    pub fn deny_warnings(mut self) -> Self {
+        self.check.denies_warnings = true;
+        self
+    }
+
     /// Builds each variant. The error, [`Error::Variants`](crate::Error::Variants), has every failure.
+    ///
+    /// It is also an error if no variant could be checked.
     pub fn check(self) -> Result<MatrixReport> {
         self.check.each(self.variants, |_| Ok(()))
     }

@@ -14,6 +14,7 @@ pub(crate) mod probe;
 pub(crate) mod text;
 pub(crate) mod tolerance;
 pub(crate) mod values;
+mod warnings;
 
 pub use check::MatrixReport;
 pub use family::Variant;

@@ -2,7 +2,8 @@
 
 use std::borrow::Cow;
 use std::fmt;
-use std::path::PathBuf;
+use std::hash::{Hash, Hasher};
+use std::path::{Path, PathBuf};
 
 /// The files that a macro built into the program, by path.
 #[doc(hidden)]
@@ -18,12 +19,53 @@ impl fmt::Debug for EmbeddedFiles {
     }
 }
 
-/// Where a fragment's neighbours are looked up.
+/// What a macro saw of the file system.
+#[doc(hidden)]
 #[derive(Clone, Copy, Debug)]
+pub struct Embedded {
+    /// Their paths have no links.
+    pub files: &'static EmbeddedFiles,
+    /// Each link or second name on the way to those files, with the path that it stands for.
+    pub links: &'static [(&'static str, &'static str)],
+}
+
+impl Embedded {
+    pub(in crate::source) fn bytes_of(self, path: &Path) -> Option<&'static [u8]> {
+        self.files.files.iter().find(|(name, _)| path == Path::new(name)).map(|(_, bytes)| *bytes)
+    }
+
+    pub(in crate::source) fn link_target(self, path: &Path) -> Option<&'static str> {
+        self.links.iter().find(|(name, _)| path == Path::new(name)).map(|(_, target)| *target)
+    }
+}
+
+impl From<&'static EmbeddedFiles> for Embedded {
+    fn from(files: &'static EmbeddedFiles) -> Self {
+        Self { files, links: &[] }
+    }
+}
+
+/// Each macro call has a table of its own.
+impl PartialEq for Embedded {
+    fn eq(&self, other: &Self) -> bool {
+        std::ptr::eq(self.files, other.files)
+    }
+}
+
+impl Eq for Embedded {}
+
+impl Hash for Embedded {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        std::ptr::hash(self.files, state);
+    }
+}
+
+/// Where a fragment's neighbours are looked up.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(in crate::source) enum Store {
     Nowhere,
     Disk,
-    Embedded(&'static EmbeddedFiles),
+    Embedded(Embedded),
 }
 
 /// A folder in which `#include`s are looked up.
@@ -63,11 +105,12 @@ impl Fragment {
 }
 
 #[doc(hidden)]
-pub fn embedded_text(files: &'static EmbeddedFiles, path: &str, line: u32, text: &'static str) -> Fragment {
+pub fn embedded_text(files: Embedded, path: &str, line: u32, text: &'static str) -> Fragment {
     Fragment { path: path.into(), first_line: line, text: Some(text.into()), store: Store::Embedded(files) }
 }
 
 #[doc(hidden)]
-pub fn embedded_file(files: &'static EmbeddedFiles, path: &str) -> Fragment {
+pub fn embedded_file(files: impl Into<Embedded>, path: &str) -> Fragment {
+    let files = files.into();
     Fragment { path: path.into(), first_line: 1, text: None, store: Store::Embedded(files) }
 }

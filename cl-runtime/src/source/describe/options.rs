@@ -84,6 +84,11 @@ impl Options {
         self.entries.keys().map(String::as_str)
     }
 
+    /// Every name, with its text if it is defined, and who says so.
+    pub(in crate::source) fn contributions(&self) -> impl Iterator<Item = (&str, Option<&str>, &str)> {
+        self.entries.iter().map(|(name, entry)| (&**name, entry.text.as_deref(), &*entry.contributor))
+    }
+
     pub(in crate::source) fn needed_types(&self) -> impl Iterator<Item = &Layout> {
         self.entries.values().filter_map(|entry| entry.needs.as_ref())
     }

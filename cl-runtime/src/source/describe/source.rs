@@ -5,7 +5,7 @@
 use std::path::PathBuf;
 
 use super::aliases::{Alias, AliasKind};
-use super::fragment::{EmbeddedFiles, Folder, Fragment, Store};
+use super::fragment::{Embedded, Folder, Fragment, Store};
 use super::kernel::Kernel;
 use super::options::Options;
 use crate::error::{Error, Result};
@@ -125,7 +125,7 @@ impl Source {
     }
 
     #[doc(hidden)]
-    pub fn __embedded_dir(mut self, files: &'static EmbeddedFiles, folder: &'static str) -> Self {
+    pub fn __embedded_dir(mut self, files: Embedded, folder: &'static str) -> Self {
         self.folders.push(Folder { path: folder.into(), store: Store::Embedded(files) });
         self
     }

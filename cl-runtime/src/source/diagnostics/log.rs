@@ -1,6 +1,5 @@
 //! Reads a driver's build log.
 
-use super::hints::hint;
 use super::text::Text;
 use crate::error::{Diagnostic, Severity};
 
@@ -11,8 +10,7 @@ pub(crate) fn diagnostics(log: &str, source: &Text) -> Vec<Diagnostic> {
     let mut found: Vec<Diagnostic> = Vec::new();
     for diagnostic in log.lines().filter_map(|line| read_line(line, source)).take(100) {
         if !found.contains(&diagnostic) {
-            let note = hint(&diagnostic, source.as_str());
-            found.extend([diagnostic].into_iter().chain(note));
+            found.push(diagnostic);
         }
     }
     found

@@ -1,7 +1,7 @@
 //! The typedefs and macros that a type parameter brings.
 
 use super::spelling::Spelling;
-use super::typedefs::type_assertion;
+use super::typedefs::write_type_assertion;
 use crate::source::describe::aliases::{Alias, AliasKind};
 use crate::source::diagnostics::text::Text;
 use crate::types::Layout;
@@ -53,7 +53,7 @@ impl Alias {
     /// Writes it for the whole program.
     pub fn write(&self, out: &mut Text, spelling: Spelling) {
         if self.kind == AliasKind::Extern {
-            return out.line(type_assertion(&self.name, &self.layout, &self.name, spelling));
+            return write_type_assertion(out, &self.name, &self.layout, &self.name, spelling);
         }
         for (name, layout) in self.types() {
             out.line(format!("typedef {};", spelling.declare(&layout, "", &name)));

@@ -2,23 +2,21 @@
 //!
 //! The result is part of the key of stored binaries, so its order and spacing must not change.
 
+use cl_syntax::names::split_word;
+
 use super::plan::Plan;
 use crate::error::{Error, Result};
 
 /// The flags of the components and the program, with those that the device needs.
 pub(super) fn assemble(plan: &Plan) -> Result<String> {
-    let mut flags: Vec<&str> = Vec::new();
-    for given in plan.sources().flat_map(|source| &source.flags) {
-        if let Some(problem) = problem_with(given) {
-            return Err(Error::declaration(
-                format_args!("the flags {given:?} of {}", plan.source.label),
-                problem,
-            ));
-        }
-        if !flags.contains(&given.trim()) {
-            flags.push(given.trim());
-        }
+    let given: Vec<&String> = plan.sources().flat_map(|source| &source.flags).collect();
+    if let Some((flags, problem)) = given.iter().find_map(|flags| Some((flags, problem_with(flags)?))) {
+        return Err(Error::declaration(
+            format_args!("the flags {flags:?} of {}", plan.source.label),
+            problem,
+        ));
     }
+    let mut flags = without_repeats(&given.iter().map(|flags| flags.trim()).collect::<Vec<_>>());
     if !flags.iter().any(|flags| flags.contains("-cl-std=")) {
         flags.insert(0, default_language(plan));
     }
@@ -27,7 +25,7 @@ pub(super) fn assemble(plan: &Plan) -> Result<String> {
         flags.push("-D__opencl_c_images");
     }
     if quirks.miscompiles_misaligned_doubles
-        && let Some(packed) = plan.types.named.iter().find(|layout| layout.misaligns_doubles(usize::MAX))
+        && let Some(packed) = plan.types.named.iter().find(|layout| layout.contents().misaligns_doubles)
     {
         tracing::warn!(
             program = plan.source.label,
@@ -37,6 +35,42 @@ pub(super) fn assemble(plan: &Plan) -> Result<String> {
         flags.push("-cl-opt-disable");
     }
     Ok(flags.join(" ").replace(char::is_whitespace, " "))
+}
+
+/// Drops what was given before, as when two components ask for the same flag, unless that would change the meaning.
+fn without_repeats<'a>(given: &[&'a str]) -> Vec<&'a str> {
+    let mut kept: Vec<&[&str]> = Vec::new();
+    // A flag and its value may be given as two strings, and then go or stay together.
+    for group in given.chunk_by(|flag, next| is_value_of(flag, next)) {
+        let own = settings(group);
+        let overrides_it = |later: &&[&str]| settings(later).iter().any(|setting| own.contains(setting));
+        let earlier = kept.iter().rposition(|earlier| *earlier == group);
+        if earlier.is_none_or(|earlier| kept[earlier + 1..].iter().any(overrides_it)) {
+            kept.push(group);
+        }
+    }
+    kept.concat()
+}
+
+fn is_value_of(flags: &str, next: &str) -> bool {
+    let last = flags.split_whitespace().next_back().unwrap_or_default();
+    // The values of these are flags themselves.
+    let passes_on = last == "-mllvm" || last.starts_with("-X");
+    passes_on || (!last.is_empty() && !next.is_empty() && !next.starts_with('-'))
+}
+
+/// What the flags give a value: macros, and flags with an `=`. For each, the last word wins.
+fn settings<'a>(flags: &[&'a str]) -> Vec<&'a str> {
+    let mut words = flags.iter().flat_map(|flags| flags.split_whitespace());
+    let mut settings = Vec::new();
+    while let Some(word) = words.next() {
+        match word.strip_prefix("-D").or(word.strip_prefix("-U")) {
+            Some("") => settings.extend(words.next().map(|definition| split_word(definition).0)),
+            Some(definition) => settings.push(split_word(definition).0),
+            None => settings.extend(word.split_once('=').map(|(flag, _)| flag)),
+        }
+    }
+    settings
 }
 
 fn problem_with(flags: &str) -> Option<&'static str> {
@@ -56,5 +90,25 @@ fn default_language(plan: &Plan) -> &'static str {
         2 if plan.types.has_pointers => "-cl-std=CL2.0",
         3.. if plan.types.has_pointers => "-cl-std=CL3.0",
         _ => "-cl-std=CL1.2",
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::without_repeats;
+
+    #[test]
+    fn a_repeat_is_dropped_only_where_that_changes_nothing() {
+        for (given, kept) in [
+            ("-w,-DA=1,-w,-DB,-DA=1", "-w -DA=1 -DB"),
+            ("-D,LEFT=1,-D,RIGHT=2,-D,LEFT=1", "-D LEFT=1 -D RIGHT=2"),
+            ("-D,A,-U,A,-D,A", "-D A -U A -D A"),
+            ("-w -D,A,-w -D,B", "-w -D A -w -D B"),
+            ("-DA=1,-DA=2,-DA=1", "-DA=1 -DA=2 -DA=1"),
+            ("-mllvm,-a,-mllvm,-b", "-mllvm -a -mllvm -b"),
+            ("-cl-std=CL2.0,-cl-std=CL3.0,-cl-std=CL2.0", "-cl-std=CL2.0 -cl-std=CL3.0 -cl-std=CL2.0"),
+        ] {
+            assert_eq!(without_repeats(&given.split(',').collect::<Vec<_>>()).join(" "), kept);
+        }
     }
 }

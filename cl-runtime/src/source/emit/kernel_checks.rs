@@ -4,7 +4,7 @@
 
 use cl_syntax::lexer;
 
-use super::hidden;
+use super::{by_value, hidden};
 use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
 use crate::source::Space;
@@ -20,10 +20,14 @@ pub(in crate::source) fn check(kernel: &Kernel, program: &str, device: &DeviceIn
         device.check_work_group(local, &subject)?;
     }
     let mut bytes = 0u64;
-    for param in kernel.c_params() {
+    for (index, param) in kernel.c_params().enumerate() {
         let subject = format!("parameter `{}` of {subject}", param.name);
         if let Some(problem) = problem_with(param, kernel) {
             return Err(Error::declaration(subject, problem));
+        }
+        if !kernel.is_generated() && by_value::is_misread(kernel, index, device) {
+            let feature = "a packed struct by value (remove the packing, or pass a pointer to it)";
+            return Err(device.unsupported(subject, feature));
         }
         match param.kind {
             ParamKind::Image(..) | ParamKind::Sampler if !device.images => {

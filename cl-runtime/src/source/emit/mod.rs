@@ -4,7 +4,9 @@
 //! declaration must stay the same to the byte. `tests/released` pins it.
 
 mod aliases;
+mod by_value;
 mod components;
+mod externs;
 mod flags;
 pub(crate) mod hidden;
 mod kernel_checks;

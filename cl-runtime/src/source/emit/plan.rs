@@ -1,13 +1,18 @@
 //! What is settled about a program before any of it is written: its types, components, options and names.
 
+use std::collections::BTreeSet;
+
 use super::namespace;
 use super::spelling::Spelling;
 use super::type_set::TypeSet;
 use crate::error::Result;
 use crate::info::DeviceInfo;
 use crate::source::describe::aliases::{Alias, AliasKind};
+use crate::source::preprocess::review::{Reliance, Reliances};
 use crate::source::{Options, Source};
 use crate::types::Layout;
+use crate::types::definition::integer_literal;
+use crate::types::layout::Shape;
 
 pub(super) struct Plan<'a> {
     pub source: &'a Source,
@@ -21,8 +26,9 @@ pub(super) struct Plan<'a> {
 }
 
 impl<'a> Plan<'a> {
-    pub fn new(source: &'a Source, device: &'a DeviceInfo) -> Result<Self> {
-        let types = TypeSet::of(source.checked()?, device)?;
+    /// `supplied` names the extern structs that the program must define itself.
+    pub fn new(source: &'a Source, device: &'a DeviceInfo, supplied: BTreeSet<String>) -> Result<Self> {
+        let types = TypeSet::of(source.checked()?, device, supplied)?;
         let mut options = source.options.clone();
         types.components.iter().try_for_each(|component| options.merge(&component.source.options))?;
         let is_free = namespace::check(source, &options, &types)?;
@@ -43,6 +49,28 @@ impl<'a> Plan<'a> {
     /// The components, then the program itself.
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         self.types.components.iter().map(|component| &component.source).chain([self.source])
+    }
+
+    /// The macros that the user's code must not change: the options, and the values of enums.
+    pub fn reliances(&self) -> Reliances {
+        let mut reliances = Reliances::new();
+        for (name, text, contributor) in self.options.contributions() {
+            let claim = match text {
+                Some(text) => format!("{contributor} sets the option `{name}` to `{text}`"),
+                None => format!("{contributor} leaves the option `{name}` undefined"),
+            };
+            reliances.insert(name.to_owned(), Reliance { text: text.map(str::to_owned), claim });
+        }
+        for layout in &self.types.named {
+            let Shape::Enum(description, _) = layout.0 else { continue };
+            for value in description.values {
+                let (path, name) = ((description.path)(), value.c_name);
+                let claim = format!("`{path}::{}` sets `{name}` to `{}`", value.rust_name, value.number);
+                reliances
+                    .insert(name.to_owned(), Reliance { text: integer_literal(value.number).ok(), claim });
+            }
+        }
+        reliances
     }
 
     pub fn check_features(&self) -> Result<()> {

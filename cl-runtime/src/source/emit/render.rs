@@ -7,13 +7,14 @@ use std::collections::BTreeSet;
 
 use super::components::{self, Functions, function_macros};
 use super::plan::Plan;
-use super::type_set::is_late;
-use super::{flags, kernel_checks, prelude, signature, typedefs};
+use super::{externs, flags, kernel_checks, prelude, signature, typedefs};
 use crate::error::Result;
 use crate::info::DeviceInfo;
 use crate::source::describe::aliases::{Alias, AliasKind};
-use crate::source::preprocess::files::{Files, Reading};
+use crate::source::preprocess::files::Reading;
+use crate::source::preprocess::growth::Writer;
 use crate::source::preprocess::includes::Includer;
+use crate::source::preprocess::review::review;
 use crate::source::rendered::Rendered;
 use crate::source::{Options, Source};
 
@@ -25,32 +26,48 @@ impl Source {
 
     /// Every option, those of components too.
     pub(crate) fn all_options(&self, device: &DeviceInfo) -> Result<Options> {
-        Ok(Plan::new(self, device)?.options)
+        Ok(Plan::new(self, device, BTreeSet::new())?.options)
     }
 
     pub(crate) fn rendered(&self, device: &DeviceInfo, reading: Reading) -> Result<Rendered> {
-        let plan = Plan::new(self, device)?;
+        let mut plan = Plan::new(self, device, BTreeSet::new())?;
         self.kernels.iter().try_for_each(|kernel| kernel_checks::check(kernel, &self.label, device))?;
         plan.check_features()?;
         let flags = flags::assemble(&plan)?;
-        // Computed includes need marks before them in the text, so finding a new one takes another pass.
-        let mut tracked = BTreeSet::new();
-        loop {
-            let folders = plan.sources().flat_map(|source| source.folders.clone()).collect();
-            let mut includer = Includer::new(Files::new(folders, reading), &flags, tracked.clone());
-            plan.write(&mut includer)?;
-            if includer.tracked == tracked {
-                let (name, label, kernels) = (self.name.clone(), self.label.clone(), self.kernels.clone());
-                return Ok(Rendered { name, label, text: includer.out, flags, kernels });
-            }
-            tracked = includer.tracked;
+        let (mut includer, code_len) = plan.written(reading, &flags)?;
+        // Only the text, with its includes, shows which extern structs the code defines.
+        let supplied = externs::to_supply(&plan, &includer.out, code_len, &flags);
+        if !supplied.is_empty() {
+            plan = Plan::new(self, device, supplied)?;
+            (includer, _) = plan.written(reading, &flags)?;
         }
+        review(&mut includer, &plan.reliances(), &flags)?;
+        let existing = self.kernels.iter().filter(|kernel| !kernel.is_generated());
+        Ok(Rendered {
+            name: self.name.clone(),
+            label: self.label.clone(),
+            text: includer.out,
+            flags,
+            kernels: self.kernels.clone(),
+            prototypes: existing.map(|kernel| signature::prototype(kernel, plan.spelling)).collect(),
+        })
     }
 }
 
 impl Plan<'_> {
-    fn write(&self, includer: &mut Includer) -> Result<()> {
+    /// The whole text, and how many of its bytes come before the kernels.
+    fn written(&self, reading: Reading, flags: &str) -> Result<(Includer, usize)> {
+        let folders = self.sources().flat_map(|source| source.folders.clone()).collect();
+        Writer { folders, reading, flags, device: self.device, write: &|includer| self.write(includer) }.run()
+    }
+
+    /// Returns how many bytes come before the kernels.
+    fn write(&self, includer: &mut Includer) -> Result<usize> {
         prelude::write(self, includer);
+        let structures = self.types.named.iter().filter_map(|layout| layout.as_structure());
+        for supplied in structures.filter(|structure| self.types.supplied.contains(&structure.name)) {
+            typedefs::write_forward_declaration(&mut includer.out, supplied);
+        }
         let mut functions = Functions::new();
         self.write_types(includer, &mut functions, false)?;
         for fragment in &self.source.fragments {
@@ -58,14 +75,17 @@ impl Plan<'_> {
             includer.fragment(fragment)?;
         }
         self.write_types(includer, &mut functions, true)?;
-        self.source.kernels.iter().try_for_each(|kernel| signature::write(includer, kernel, self.spelling))
+        let code_len = includer.out.as_str().len();
+        self.source.kernels.iter().try_for_each(|kernel| signature::write(includer, kernel, self))?;
+        Ok(code_len)
     }
 
     /// Writes the types, components and aliases that go before the program's own code, or those after it.
     fn write_types(&self, includer: &mut Includer, functions: &mut Functions, late: bool) -> Result<()> {
-        let is_due = |alias: &&Alias| late == (alias.kind == AliasKind::Extern || is_late(&alias.layout));
-        for layout in self.types.named.iter().filter(|layout| is_late(layout) == late) {
-            typedefs::write(&mut includer.out, layout, self.spelling);
+        let is_due =
+            |alias: &&Alias| late == (alias.kind == AliasKind::Extern || self.types.is_late(&alias.layout));
+        for layout in self.types.named.iter().filter(|layout| self.types.is_late(layout) == late) {
+            typedefs::write(&mut includer.out, layout, &self.types, self.spelling);
         }
         self.bare_names.iter().filter(is_due).for_each(|alias| alias.write(&mut includer.out, self.spelling));
         for component in self.types.components.iter().filter(|component| component.is_late == late) {

@@ -3,17 +3,19 @@
 //! A prototype follows the existing definition, so the device's compiler refuses any declaration that differs from the
 //! code, through whatever typedefs and macros the code uses.
 
-use super::hidden;
+use super::plan::Plan;
 use super::spelling::{Spelling, assertion, same_type};
+use super::{by_value, hidden};
 use crate::error::Result;
 use crate::source::Space;
 use crate::source::describe::kernel::{Body, Kernel, Mutability, Param, ParamKind};
+use crate::source::diagnostics::conflicts::Prototype;
 use crate::source::diagnostics::text::Text;
 use crate::source::preprocess::includes::Includer;
 use crate::types::layout::Shape;
 
-pub(in crate::source) fn write(includer: &mut Includer, kernel: &Kernel, spelling: Spelling) -> Result<()> {
-    let out = &mut includer.out;
+pub(super) fn write(includer: &mut Includer, kernel: &Kernel, plan: &Plan) -> Result<()> {
+    let (out, spelling) = (&mut includer.out, plan.spelling);
     out.line("");
     for (index, param) in kernel.c_params().enumerate() {
         write_c_type_checks(out, kernel, index, param, spelling);
@@ -27,7 +29,7 @@ pub(in crate::source) fn write(includer: &mut Includer, kernel: &Kernel, spellin
         return Ok(());
     };
     let (mut params, mut prologue, mut span) = (Vec::new(), String::new(), 0);
-    for param in kernel.c_params() {
+    for (index, param) in kernel.c_params().enumerate() {
         let name = &param.name;
         let (declared, cast) = (declare(param, name, spelling), declare(param, "", spelling));
         params.push(match &param.kind {
@@ -50,9 +52,7 @@ pub(in crate::source) fn write(includer: &mut Includer, kernel: &Kernel, spellin
                 prologue += &format!("\n    {declared} = ({cast})clrt_address_{name};");
                 format!("ulong clrt_address_{name}")
             }
-            // Older compilers refuse a struct with pointers as a parameter, and NVIDIA's may copy a union as one
-            // of its members, losing what lies in that member's padding. So these arrive as bytes.
-            ParamKind::Value(layout) if layout.holds_pointer_or_union() => {
+            ParamKind::Value(layout) if by_value::needs_bytes(kernel, index, plan.device) => {
                 let (bytes, size, align) =
                     (format!("clrt_{}_{name}_bytes", kernel.name), layout.size(), layout.align());
                 let shape = format!("struct __attribute__((aligned({align}))) {{ uchar bytes[{size}]; }}");
@@ -81,6 +81,12 @@ pub(in crate::source) fn write(includer: &mut Includer, kernel: &Kernel, spellin
     includer.fragment(body)?;
     includer.out.line_for(&kernel.place, "#pragma clang diagnostic pop\n}");
     Ok(())
+}
+
+/// How an existing kernel is declared, for explaining a conflict with its code.
+pub(super) fn prototype(kernel: &Kernel, spelling: Spelling) -> Prototype {
+    let params = kernel.c_params().map(|param| (param.name.clone(), declare(param, "", spelling)));
+    Prototype { name: kernel.name.clone(), params: params.collect() }
 }
 
 fn parameter_list(params: &[String], separator: &str) -> String {

@@ -29,6 +29,10 @@ pub(in crate::source) struct TypeSet {
     pub has_halves: bool,
     pub has_doubles: bool,
     pub has_pointers: bool,
+    /// The extern structs that no code defines, and that are therefore written like any other.
+    pub supplied: BTreeSet<String>,
+    /// The structs that are late, by C name.
+    late: BTreeSet<String>,
     by_name: HashMap<String, Layout>,
     /// Structs that were pointed to, which need not come before the pointer.
     pointed_to: Vec<Layout>,
@@ -37,8 +41,8 @@ pub(in crate::source) struct TypeSet {
 }
 
 impl TypeSet {
-    pub fn of(source: &Source, device: &DeviceInfo) -> Result<Self> {
-        let mut set = Self::default();
+    pub fn of(source: &Source, device: &DeviceInfo, supplied: BTreeSet<String>) -> Result<Self> {
+        let mut set = Self { supplied, ..Self::default() };
         source.named_types().try_for_each(|layout| set.add_with_code(layout, device))?;
         while let Some(target) = set.pointed_to.pop() {
             set.add_with_code(&target, device)?;
@@ -63,10 +67,26 @@ impl TypeSet {
         source.named_types().try_for_each(|used| self.add_with_code(used, device))?;
         // An extern component's own code is what defines it.
         let is_extern = layout.as_structure().is_some_and(|structure| structure.is_extern());
-        let is_late = (is_late(layout) && !is_extern)
-            || source.named_types().any(|used| is_late(used) || self.has_late_code(used));
+        let is_late = (self.is_late(layout) && !is_extern)
+            || source.named_types().any(|used| self.is_late(used) || self.has_late_code(used));
         self.components.push(Contribution { layout: layout.clone(), source, is_late });
         Ok(())
+    }
+
+    /// Whether a type of this set needs one that the program's own code defines.
+    pub fn is_late(&self, layout: &Layout) -> bool {
+        match &layout.0 {
+            Shape::Array(element, _) => self.is_late(element),
+            Shape::Pointer(target) => self.is_defined_by_code(&target()),
+            Shape::Struct(structure) => self.late.contains(&structure.name),
+            _ => false,
+        }
+    }
+
+    pub fn is_defined_by_code(&self, layout: &Layout) -> bool {
+        layout
+            .as_structure()
+            .is_some_and(|structure| structure.is_extern() && !self.supplied.contains(&structure.name))
     }
 
     fn has_late_code(&self, layout: &Layout) -> bool {
@@ -103,7 +123,12 @@ impl TypeSet {
                     None => self.by_name.insert(name, layout.clone()),
                 };
                 let fields = layout.as_structure().into_iter().flat_map(|structure| &structure.fields);
-                fields.into_iter().try_for_each(|field| self.add(&field.layout))?;
+                fields.clone().try_for_each(|field| self.add(&field.layout))?;
+                if self.is_defined_by_code(layout)
+                    || fields.into_iter().any(|field| self.is_late(&field.layout))
+                {
+                    self.late.insert(layout.to_string());
+                }
                 self.named.push(layout.clone());
             }
         }
@@ -151,18 +176,6 @@ impl Fit {
         } else {
             Self::Unrelated
         }
-    }
-}
-
-/// Whether a type needs one that the program's own code defines, and so must be written after that code.
-pub(in crate::source) fn is_late(layout: &Layout) -> bool {
-    match &layout.0 {
-        Shape::Array(element, _) => is_late(element),
-        Shape::Pointer(target) => target().as_structure().is_some_and(|structure| structure.is_extern()),
-        Shape::Struct(structure) => {
-            structure.is_extern() || structure.fields.iter().any(|field| is_late(&field.layout))
-        }
-        _ => false,
     }
 }
 

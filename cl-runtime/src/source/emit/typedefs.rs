@@ -1,10 +1,12 @@
 //! Writes structs and enums, and has the device's compiler assert their layouts.
 
 use super::spelling::{Spelling, assertion, same_type};
+use super::type_set::TypeSet;
 use crate::source::diagnostics::text::Text;
 use crate::types::Layout;
 use crate::types::definition::integer_literal;
 use crate::types::layout::Shape;
+use crate::types::scalar_kind::ScalarKind;
 use crate::types::structure::Structure;
 
 /// The stand-in for a vector of halves on a device that can only store them.
@@ -16,7 +18,17 @@ pub(in crate::source) fn write_half_storage(out: &mut Text, lanes: usize) {
     ));
 }
 
-pub(in crate::source) fn write(out: &mut Text, layout: &Layout, spelling: Spelling) {
+/// Gives an extern struct its name ahead of its definition, since pointers to it are spelled with that name.
+pub(super) fn write_forward_declaration(out: &mut Text, structure: &Structure) {
+    let (keyword, name) = (structure.keyword(), &structure.name);
+    out.line(if name.contains(' ') {
+        format!("{name};")
+    } else {
+        format!("typedef {keyword} {name} {name};")
+    });
+}
+
+pub(super) fn write(out: &mut Text, layout: &Layout, types: &TypeSet, spelling: Spelling) {
     out.line("");
     match &layout.0 {
         Shape::Enum(description, repr) => {
@@ -30,7 +42,7 @@ pub(in crate::source) fn write(out: &mut Text, layout: &Layout, spelling: Spelli
             }
         }
         Shape::Struct(structure) => {
-            if !structure.is_extern() {
+            if !types.is_defined_by_code(layout) {
                 write_struct(out, structure, spelling);
             }
             write_assertions(out, structure, spelling);
@@ -47,7 +59,12 @@ fn write_struct(out: &mut Text, structure: &Structure, spelling: Spelling) {
         None if structure.align > natural_align => format!(" __attribute__((aligned({})))", structure.align),
         None => String::new(),
     };
-    out.line(format!("typedef {}{attribute} {} {{", structure.keyword(), structure.name));
+    let (keyword, tag) = (structure.keyword(), structure.name.rsplit(' ').next().unwrap_or_default());
+    let (opening, closing) = match structure.is_extern() {
+        true => (format!("{keyword}{attribute} {tag} {{"), "};".to_owned()),
+        false => (format!("typedef {keyword}{attribute} {tag} {{"), format!("}} {tag};")),
+    };
+    out.line(opening);
     for field in &structure.fields {
         let attribute = match field_align(&field.layout) {
             align if align > 1 && structure.packed.is_some() => format!(" __attribute__((aligned({align})))"),
@@ -55,7 +72,7 @@ fn write_struct(out: &mut Text, structure: &Structure, spelling: Spelling) {
         };
         out.line(format!("    {}{attribute};", spelling.declare(&field.layout, "", &field.name)));
     }
-    out.line(format!("}} {};", structure.name));
+    out.line(closing);
 }
 
 fn write_assertions(out: &mut Text, structure: &Structure, spelling: Spelling) {
@@ -66,7 +83,7 @@ fn write_assertions(out: &mut Text, structure: &Structure, spelling: Spelling) {
         out.line(assertion(&condition, &format!("{path} is at offset {offset} in Rust")));
         if structure.is_extern() {
             let member = format!("(({name}*)0)->{}", field.name);
-            out.line(type_assertion(&format!("__typeof__({member})"), &field.layout, &path, spelling));
+            write_type_assertion(out, &format!("__typeof__({member})"), &field.layout, &path, spelling);
         }
     }
     out.line(assertion(&format!("sizeof({name}) == {size}"), &format!("{name} has {size} bytes in Rust")));
@@ -75,12 +92,13 @@ fn write_assertions(out: &mut Text, structure: &Structure, spelling: Spelling) {
 }
 
 /// Asserts that a type in the user's C is the one that Rust has for `what`.
-pub(in crate::source) fn type_assertion(
+pub(super) fn write_type_assertion(
+    out: &mut Text,
     c_type: &str,
     layout: &Layout,
     what: &str,
     spelling: Spelling,
-) -> String {
+) {
     let condition = match layout.0 {
         // C's own enums and pointers to its own structs never compare equal to ours.
         Shape::Enum(..) | Shape::Pointer(_) => format!("sizeof({c_type}) == {}", layout.size()),
@@ -92,5 +110,28 @@ pub(in crate::source) fn type_assertion(
             names.map(|name| same_type(c_type, &name)).collect::<Vec<_>>().join(" || ")
         }
     };
-    assertion(&condition, &format!("{what} is `{layout}` in Rust"))
+    let (message, start) = (format!("{what} is `{layout}` in Rust"), out.as_str().len());
+    out.line(assertion(&condition, &message));
+    // Stored results are keyed by the line above, so only the compiler gets the wider one.
+    if let Some(also) = other_match(c_type, layout, spelling) {
+        out.compile_as(start..out.as_str().len(), assertion(&format!("{condition} || {also}"), &message));
+    }
+}
+
+/// A condition for the C types that have no Rust twin of their own, and that `layout` stands for as well.
+fn other_match(c_type: &str, layout: &Layout, spelling: Spelling) -> Option<String> {
+    let mut element = layout;
+    while let Shape::Array(inner, _) = &element.0 {
+        element = inner;
+    }
+    let is_array = matches!(layout.0, Shape::Array(..));
+    match element.0 {
+        Shape::Scalar(ScalarKind::U8) => {
+            Some(same_type(c_type, &spelling.name(layout).replace("uchar", "bool")))
+        }
+        Shape::Enum(..) | Shape::Pointer(_) if is_array => {
+            Some(format!("sizeof({c_type}) == {}", layout.size()))
+        }
+        _ => None,
+    }
 }

@@ -1,191 +1,110 @@
 //! Works out which files `#include MACRO` can name.
 //!
-//! Only the device's compiler knows which `#if` branches are taken, so a macro may have several definitions.
-//! Each combination is expanded here, and the includer lets the compiler choose between the results.
+//! Only the device's compiler knows which `#if` branches are taken, so a macro may have several definitions. Each
+//! combination is expanded here, and the compiler chooses between the results. For that, every `#define` of a macro
+//! that matters is followed by a mark: `clrt_choice_NAME` is the number of the definition that holds, or 0 for none.
 
-use std::collections::{HashMap, VecDeque};
+use std::collections::{BTreeSet, HashMap, VecDeque};
+use std::rc::Rc;
 
-use cl_syntax::names::split_word;
+use cl_syntax::directives::header_name;
+
+use super::expand::{Stop, expand};
+use crate::source::diagnostics::text::Text;
 
 const MOST_COMBINATIONS: usize = 4096;
-const MOST_STEPS: u32 = 1000;
-const DEEPEST_ARGUMENT: u32 = 32;
 
-/// Each macro's distinct definitions so far: the text after its name.
-pub(in crate::source) type Definitions = HashMap<String, Vec<String>>;
+/// Some macros, each with the number of one of its definitions.
+type Combination = Vec<(String, usize)>;
 
-/// Which definition each macro has, from 1; 0 stands for none.
-pub(in crate::source) type Choices = Vec<(String, usize)>;
-
-/// What `operand` expands to under each combination of definitions.
-pub(in crate::source) fn expansions(operand: &str, definitions: &Definitions) -> Vec<(Choices, String)> {
-    let mut found = Vec::new();
-    let mut pending = VecDeque::from([Choices::new()]);
-    for _ in 0..MOST_COMBINATIONS {
-        let Some(choices) = pending.pop_front() else { break };
-        let mut expander = Expander { definitions, choices: &choices, steps: 0 };
-        match expander.expand(tokens(operand), 0) {
-            Ok(expanded) => found.push((choices, joined(&expanded))),
-            Err(Stop::Invalid) => {}
-            Err(Stop::Undecided(name)) => {
-                for choice in 0..=definitions[&name].len() {
-                    pending.push_back([&choices[..], &[(name.clone(), choice)]].concat());
-                }
-            }
-        }
-    }
-    found
+pub(super) struct Choices {
+    /// Each macro's distinct definitions so far: the text after its name.
+    definitions: HashMap<String, Vec<Rc<str>>>,
+    /// The macros that get marks.
+    pub marked: BTreeSet<String>,
 }
 
-#[derive(Clone, Default)]
-struct Token {
-    text: String,
-    follows_space: bool,
-    /// The macros that produced it, which it cannot start again.
-    hidden: Vec<String>,
+/// One header that an operand can name.
+pub(super) struct Case {
+    /// With its quotes or angles.
+    pub header: String,
+    combinations: Vec<Combination>,
 }
 
-fn tokens(mut text: &str) -> Vec<Token> {
-    let mut tokens = Vec::new();
-    while let Some(first) = text.trim_start().chars().next() {
-        let rest = text.trim_start();
-        let len = match first {
-            '"' => rest[1..].find('"').map_or(rest.len(), |end| end + 2),
-            _ if rest.starts_with("##") => 2,
-            _ if rest.starts_with("...") => 3,
-            _ => split_word(rest).0.len().max(first.len_utf8()),
-        };
-        tokens.push(Token {
-            text: rest[..len].to_owned(),
-            follows_space: rest.len() < text.len(),
-            hidden: Vec::new(),
+impl Case {
+    /// The condition under which the operand names this header. The macros in it get marks from now on.
+    pub fn mark(&self, choices: &mut Choices) -> String {
+        choices.marked.extend(self.combinations.iter().flatten().map(|(name, _)| name.clone()));
+        let conditions = self.combinations.iter().map(|combination| {
+            let tests = combination.iter().map(|(name, choice)| format!("clrt_choice_{name} == {choice}"));
+            format!("({})", tests.collect::<Vec<_>>().join(" && "))
         });
-        text = &rest[len..];
+        conditions.collect::<Vec<_>>().join(" || ")
     }
-    tokens
 }
 
-fn joined(tokens: &[Token]) -> String {
-    let text: String =
-        tokens.iter().flat_map(|token| [if token.follows_space { " " } else { "" }, &token.text]).collect();
-    text.trim_start().to_owned()
-}
+impl Choices {
+    pub fn new(marked: BTreeSet<String>, out: &mut Text) -> Self {
+        marked.iter().for_each(|name| out.line(format!("#define clrt_choice_{name} 0")));
+        Self { definitions: HashMap::new(), marked }
+    }
 
-enum Stop {
-    Undecided(String),
-    Invalid,
-}
+    pub fn note_define(&mut self, name: &str, text: &str, out: &mut Text) {
+        let known = self.definitions.entry(name.to_owned()).or_default();
+        let index = known.iter().position(|known| **known == *text).unwrap_or(known.len());
+        if index == known.len() {
+            known.push(text.into());
+        }
+        self.write_mark(name, index + 1, out);
+    }
 
-struct Expander<'a> {
-    definitions: &'a Definitions,
-    choices: &'a Choices,
-    steps: u32,
-}
+    pub fn note_undef(&self, name: &str, out: &mut Text) {
+        self.write_mark(name, 0, out);
+    }
 
-impl<'a> Expander<'a> {
-    fn definition(&self, token: &Token) -> Result<Option<&'a str>, Stop> {
-        let Some(texts) = self.definitions.get(&token.text).filter(|_| !token.hidden.contains(&token.text))
-        else {
-            return Ok(None);
-        };
-        match self.choices.iter().find(|(name, _)| *name == token.text) {
-            Some((_, choice)) => Ok(choice.checked_sub(1).map(|index| texts[index].as_str())),
-            None => Err(Stop::Undecided(token.text.clone())),
+    /// Has `push_macro` or `pop_macro` do to the mark what it does to the macro.
+    pub fn note_pragma(&self, pragma: &str, name: &str, out: &mut Text) {
+        if self.marked.contains(name) {
+            out.line(format!("#pragma {pragma}(\"clrt_choice_{name}\")"));
         }
     }
 
-    fn spend(&mut self, steps: usize) -> Result<(), Stop> {
-        self.steps = self.steps.saturating_add(steps.try_into().unwrap_or(u32::MAX));
-        if self.steps > MOST_STEPS { Err(Stop::Invalid) } else { Ok(()) }
+    fn write_mark(&self, name: &str, choice: usize, out: &mut Text) {
+        if self.marked.contains(name) {
+            out.line(format!("#undef clrt_choice_{name}\n#define clrt_choice_{name} {choice}"));
+        }
     }
 
-    fn expand(&mut self, input: Vec<Token>, depth: u32) -> Result<Vec<Token>, Stop> {
-        if depth > DEEPEST_ARGUMENT {
-            return Err(Stop::Invalid);
-        }
-        let (mut input, mut output) = (VecDeque::from(input), Vec::new());
-        while let Some(token) = input.pop_front() {
-            self.spend(1)?;
-            let is_call = input.front().is_some_and(|next| next.text == "(");
-            let (body, arguments) = match self.definition(&token)? {
-                Some(body) if !body.starts_with('(') => (body, Vec::new()),
-                Some(definition) if is_call => {
-                    let (parameters, body) = definition[1..].split_once(')').ok_or(Stop::Invalid)?;
-                    (body, take_arguments(parameters, &mut input)?)
+    /// The headers that `operand` expands to under some combination of definitions.
+    pub fn cases(&self, operand: &str) -> Vec<Case> {
+        let mut cases: Vec<Case> = Vec::new();
+        let mut pending = VecDeque::from([Combination::new()]);
+        for _ in 0..MOST_COMBINATIONS {
+            let Some(combination) = pending.pop_front() else { break };
+            let expanded = expand(operand, &|name| self.definition(name, &combination));
+            match expanded {
+                Ok(header) if header_name(&header).is_some() => {
+                    match cases.iter_mut().find(|case| case.header == header) {
+                        Some(case) => case.combinations.push(combination),
+                        None => cases.push(Case { header, combinations: vec![combination] }),
+                    }
                 }
-                _ => {
-                    output.push(token);
-                    continue;
+                Err(Stop::Undecided(name)) => {
+                    for choice in 0..=self.definitions[&name].len() {
+                        pending.push_back([&combination[..], &[(name.clone(), choice)]].concat());
+                    }
                 }
-            };
-            let replacement = self.substitute(&tokens(body), &arguments, depth)?;
-            for (index, mut part) in replacement.into_iter().enumerate().rev() {
-                part.hidden.extend(token.hidden.iter().chain([&token.text]).cloned());
-                part.hidden.sort();
-                part.hidden.dedup();
-                if index == 0 {
-                    part.follows_space = token.follows_space;
-                }
-                input.push_front(part);
+                _ => {}
             }
         }
-        Ok(output)
+        cases
     }
 
-    fn substitute(
-        &mut self,
-        body: &[Token],
-        arguments: &[(&str, Vec<Token>)],
-        depth: u32,
-    ) -> Result<Vec<Token>, Stop> {
-        let is = |index: usize, text: &str| body.get(index).is_some_and(|token| token.text == text);
-        let mut output: Vec<Token> = Vec::new();
-        for (index, token) in
-            body.iter().enumerate().filter(|(_, token)| token.text != "#" && token.text != "##")
-        {
-            let (is_quoted, is_pasted) = (is(index.wrapping_sub(1), "#"), is(index.wrapping_sub(1), "##"));
-            let mut parts = match arguments.iter().find(|(name, _)| *name == token.text) {
-                None => vec![token.clone()],
-                Some((_, raw)) if is_quoted => {
-                    vec![Token { text: format!("\"{}\"", joined(raw)), ..Token::default() }]
-                }
-                Some((_, raw)) if is_pasted || is(index + 1, "##") => raw.clone(),
-                Some((_, raw)) => self.expand(raw.clone(), depth + 1)?,
-            };
-            if parts.is_empty() {
-                parts.push(Token::default());
-            }
-            self.spend(parts.iter().map(|part| 1 + part.text.len() / 16).sum())?;
-            parts[0].follows_space = token.follows_space;
-            if let Some(last) = output.last_mut().filter(|_| is_pasted) {
-                last.text += &parts.remove(0).text;
-            }
-            output.append(&mut parts);
-        }
-        output.retain(|token| !token.text.is_empty());
-        Ok(output)
-    }
-}
-
-/// Takes a call's parenthesised arguments off `input`, and pairs them with the parameters.
-fn take_arguments<'a>(
-    parameters: &'a str,
-    input: &mut VecDeque<Token>,
-) -> Result<Vec<(&'a str, Vec<Token>)>, Stop> {
-    let name = |parameter: &'a str| if parameter.trim() == "..." { "__VA_ARGS__" } else { parameter.trim() };
-    let mut arguments: Vec<_> =
-        parameters.split(',').map(|parameter| (name(parameter), Vec::new())).collect();
-    let (mut current, mut depth) = (0, 0);
-    input.pop_front();
-    loop {
-        let token = input.pop_front().ok_or(Stop::Invalid)?;
-        match token.text.as_str() {
-            ")" if depth == 0 => return Ok(arguments),
-            "," if depth == 0 && current + 1 < arguments.len() => current += 1,
-            text => {
-                depth += i32::from(text == "(") - i32::from(text == ")");
-                arguments[current].1.push(token);
-            }
+    fn definition(&self, name: &str, combination: &Combination) -> Result<Option<Rc<str>>, Stop> {
+        let Some(texts) = self.definitions.get(name) else { return Ok(None) };
+        match combination.iter().find(|(chosen, _)| chosen == name) {
+            Some((_, choice)) => Ok(choice.checked_sub(1).map(|index| texts[index].clone())),
+            None => Err(Stop::Undecided(name.to_owned())),
         }
     }
 }

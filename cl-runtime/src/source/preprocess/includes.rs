@@ -1,76 +1,92 @@
 //! Pastes included files into the program.
 //!
-//! A driver would look for a leftover `#include` in the working directory, where no cache key sees it, so
-//! every one is replaced. Conditions are left to the device's compiler: a header that is missing inside an
-//! `#if` becomes an `#error`, which counts only if that branch is taken.
+//! A header that is missing inside an `#if` becomes an `#error`, which counts only if that branch is taken. With a
+//! tracker, an include is left out where the tracker finds it dead or its guard defined. An `#error` then stands
+//! where the text would have been compiled, so a wrong conclusion fails the build and never changes its meaning.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashSet};
 
-use super::computed::{self, Definitions};
+use cl_syntax::directives::{Directive, Kind, Search, answer_probes, flag_definitions, header_name};
+use cl_syntax::{lexer, paths};
+
+use super::computed::Choices;
 use super::files::{File, Files, check_size};
+use super::guards::{Guards, Site};
+use super::scenarios::Scenarios;
+use super::tracker::Predefined;
 use crate::error::{Error, Result};
-use crate::source::Fragment;
+use crate::source::describe::fragment::Fragment;
 use crate::source::describe::place::Place;
+use crate::source::diagnostics::hints::SKIPPED_INCLUDE;
 use crate::source::diagnostics::text::Text;
-use cl_syntax::directives::{Kind, Search, answer_probes, flag_definitions, header_name};
-use cl_syntax::{lexer, names};
 
 /// How often a file may be open at once. Some headers include themselves on purpose, under an `#if`.
 const MOST_REENTRIES: usize = 16;
+/// The limit of GCC and Clang.
 const DEEPEST_INCLUDE: usize = 200;
 /// What an include counts towards the size limit, so that a storm of empty files ends too.
 const INCLUDE_COST: u64 = 512;
 
-/// A guard: a file's id, and the index of its `#ifndef`, or `None` for `#pragma once`.
-type Site = (usize, Option<usize>);
+/// How much may be pasted before the includer gives up.
+#[derive(Clone, Copy)]
+pub(super) enum Allowance {
+    /// 16 times the files read so far, and 64 KiB.
+    InStep,
+    Bytes(u64),
+    Unlimited,
+}
 
 pub(in crate::source) struct Includer {
     pub out: Text,
     files: Files,
     flags: String,
-    definitions: Definitions,
-    /// The macros that computed includes depend on. `clrt_choice_NAME` says which definition holds.
-    pub tracked: BTreeSet<String>,
-    /// The guard that defines each macro, or `None` if anything else does.
-    owners: HashMap<String, Option<Site>>,
-    /// For each guard's macro, the branches inside which it is known to be defined.
-    entered: HashMap<String, Vec<(Site, Vec<u32>)>>,
-    /// The `#if` branches that are open and may be inactive, outermost first.
-    branch: Vec<u32>,
-    branches_seen: u32,
-    /// Every open conditional: whether it added to `branch`.
-    conditionals: Vec<bool>,
+    guards: Guards,
+    choices: Choices,
+    /// `None` for the plain way of pasting, which evaluates no condition.
+    tracking: Option<Scenarios>,
+    allowance: Allowance,
+    has_given_up: bool,
     /// Each open file's id, and how many conditionals were open at its start.
     open_files: Vec<(usize, usize)>,
+    entered_files: HashSet<usize>,
+    /// The macros that the user's code defines.
+    defined_in_code: HashSet<String>,
     includes_seen: u64,
+    bytes_pasted: u64,
 }
 
 impl Includer {
-    pub fn new(files: Files, flags: &str, tracked: BTreeSet<String>) -> Self {
+    pub(super) fn new(
+        files: Files,
+        flags: &str,
+        marked: BTreeSet<String>,
+        tracking: Option<Scenarios>,
+        allowance: Allowance,
+    ) -> Self {
         let mut out = Text::default();
-        tracked.iter().for_each(|name| out.line(format!("#define clrt_choice_{name} 0")));
         let mut includer = Self {
+            choices: Choices::new(marked, &mut out),
             out,
             files,
             flags: flags.to_owned(),
-            definitions: Definitions::new(),
-            tracked,
-            owners: HashMap::new(),
-            entered: HashMap::new(),
-            branch: Vec::new(),
-            branches_seen: 0,
-            conditionals: Vec::new(),
+            guards: Guards::default(),
+            tracking,
+            allowance,
+            has_given_up: false,
             open_files: Vec::new(),
+            entered_files: HashSet::new(),
+            defined_in_code: HashSet::new(),
             includes_seen: 0,
+            bytes_pasted: 0,
         };
-        flag_definitions(flags).for_each(|(name, text)| includer.note_definition(name, Some(&text), None));
+        flag_definitions(flags).for_each(|(name, text)| includer.note_define(name, &text, None));
         includer
     }
 
     /// Writes a `#define` that computed includes can use.
     pub fn define(&mut self, name: &str, text: &str) {
         self.out.line(format!("#define {name} {text}"));
-        self.note_definition(name, Some(&format!(" {}", text.replace("\\\n", ""))), None);
+        self.note_define(name, &format!(" {}", text.replace("\\\n", "")), None);
     }
 
     pub fn fragment(&mut self, fragment: &Fragment) -> Result<()> {
@@ -78,100 +94,247 @@ impl Includer {
         self.enter(&file)
     }
 
+    /// Whether the text is incomplete, and must be written again in another way.
+    pub(super) fn has_given_up(&self) -> bool {
+        self.has_given_up
+    }
+
+    pub(super) fn bytes_pasted(&self) -> u64 {
+        self.bytes_pasted
+    }
+
+    pub(super) fn most_asked(&self) -> Option<&str> {
+        self.tracking.as_ref()?.most_asked()
+    }
+
+    pub(super) fn marked(&self) -> &BTreeSet<String> {
+        &self.choices.marked
+    }
+
+    pub(super) fn files(&self) -> &Files {
+        &self.files
+    }
+
+    pub(super) fn code_defines(&self, name: &str) -> bool {
+        self.defined_in_code.contains(name)
+    }
+
+    pub(super) fn is_guard(&self, name: &str) -> bool {
+        self.guards.is_guard(name) && !Predefined::Standard.may_have(name)
+    }
+
     fn enter(&mut self, file: &File) -> Result<()> {
-        let outer = self.conditionals.len();
-        let once = file.directives.iter().any(|directive| matches!(directive.kind, Kind::PragmaOnce));
-        if once {
-            let name = format!("clrt_once_{}", file.id);
-            if self.is_entered(&name, (file.id, None)) {
+        let (id, outer) = (file.content.id, self.guards.depth());
+        let is_repeat = !self.entered_files.insert(id);
+        let pragma = file.content.directives.iter().find_map(|directive| match directive.kind {
+            Kind::PragmaOnce { is_conditional } => Some(is_conditional),
+            _ => None,
+        });
+        if let Some(is_conditional) = pragma {
+            // Only a tracker can tell whether the pragma was reached. A guard around it makes that moot.
+            self.has_given_up |= is_conditional && is_repeat && self.tracking.is_none() && !is_guarded(file);
+            let name = once_macro(file);
+            if self.skips_guard(&name, (id, None), &place(file, 0)) {
                 return Ok(());
             }
-            self.out.line(format!("#ifndef {name}\n#define {name}"));
-            self.open_guard(&name, (file.id, None));
+            self.out.line(format!("#ifndef {name}"));
+            if self.tracking.is_none() {
+                self.out.line(format!("#define {name}"));
+            }
+            self.guards.open_guard(&name, (id, None), false);
         }
-        self.open_files.push((file.id, outer));
-        self.paste(file)?;
+        self.open_files.push((id, outer));
+        self.paste(file, is_repeat)?;
         self.open_files.pop();
-        if once {
+        if pragma.is_some() {
             self.out.line("#endif");
         }
-        while self.conditionals.len() > outer {
-            self.close_conditional();
+        while self.guards.depth() > outer {
+            self.guards.close();
         }
         Ok(())
     }
 
-    fn paste(&mut self, file: &File) -> Result<()> {
-        let place = |row| Place { file: file.name.clone(), line: file.first_line + row };
-        let outer = self.conditionals.len();
+    fn paste(&mut self, file: &File, is_repeat: bool) -> Result<()> {
+        let (text, directives) = (&file.content.text, &file.content.directives);
+        let outer = self.guards.depth();
         let (mut copied, mut row, mut index) = (0, 0, 0);
-        while let Some(directive) = file.directives.get(index) {
-            let site = (file.id, Some(index));
-            let skipped_to = match &directive.kind {
-                Kind::Guard { name, end } if self.is_entered(name, site) => Some(*end),
-                Kind::Include(_) | Kind::IncludeNext(_) | Kind::PragmaOnce | Kind::LineNumber => Some(index),
-                _ if directive.probe.is_some() => Some(index),
-                _ => None,
-            };
-            let end = if skipped_to.is_some() { directive.span.start } else { directive.span.end };
-            self.out.copy(place(row), &file.text[copied..end]);
-            let here = || place(directive.rows.start);
-            if let Some(condition) = &directive.probe {
-                let exists = |name: &str, search| !matches!(self.files.find(name, search, file), Ok(None));
-                self.out.line_for(&here(), answer_probes(condition, exists));
-            }
+        while let Some(directive) = directives.get(index).filter(|_| !self.has_given_up) {
+            self.copy(place(file, row), &text[copied..directive.span.start], is_repeat);
+            let here = place(file, directive.rows.start);
             match &directive.kind {
-                Kind::Include(operand) => self.include(operand, None, file, &here())?,
-                Kind::IncludeNext(operand) => self.include(operand, Some(Search::Next), file, &here())?,
-                Kind::Guard { name, .. } if skipped_to.is_none() => self.open_guard(name, site),
-                Kind::If => self.open_conditional(true),
-                Kind::Else if self.conditionals.len() > outer => {
-                    self.close_conditional();
-                    self.open_conditional(true);
+                Kind::Guard { name, end }
+                    if self.skips_guard(name, (file.content.id, Some(index)), &here) =>
+                {
+                    index = *end
                 }
-                Kind::Endif if self.conditionals.len() > outer => self.close_conditional(),
-                Kind::Define(name, text) => {
-                    self.note_definition(name, Some(text), Some((file.id, index.checked_sub(1))))
+                _ => {
+                    self.write_directive(file, directive, &here);
+                    self.follow_directive(file, index, outer, &here)?;
                 }
-                Kind::Undef(name) => self.note_definition(name, None, None),
-                _ => {}
             }
-            let last = &file.directives[skipped_to.unwrap_or(index)];
-            (copied, row, index) = (last.span.end, last.rows.end, skipped_to.unwrap_or(index) + 1);
+            (copied, row) = (directives[index].span.end, directives[index].rows.end);
+            index += 1;
         }
-        self.out.copy(place(row), &file.text[copied..]);
-        check_size(self.out.as_str().len() as u64 + self.includes_seen * INCLUDE_COST, &file.name)
+        self.copy(place(file, row), &text[copied..], is_repeat);
+        self.has_given_up |= match self.allowance {
+            Allowance::InStep => self.bytes_pasted > 16 * self.files.bytes_read + (64 << 10),
+            Allowance::Bytes(most) => self.bytes_pasted > most,
+            Allowance::Unlimited => false,
+        };
+        let size = check_size(self.out.as_str().len() as u64 + self.includes_seen * INCLUDE_COST, &file.name);
+        // Another way of writing the program may still fit.
+        self.has_given_up |= size.is_err();
+        if matches!(self.allowance, Allowance::Unlimited) { size } else { Ok(()) }
+    }
+
+    fn copy(&mut self, start: Place, lines: &str, is_repeat: bool) {
+        // Such as the licence above a guard, which would otherwise come again with every include.
+        let is_idle =
+            is_repeat && self.tracking.is_some() && lexer::lines(lines).all(|line| line.code.is_empty());
+        if !is_idle {
+            self.bytes_pasted += lines.len() as u64;
+            self.out.copy(start, lines);
+        }
+    }
+
+    /// Writes the directive's own line, unless it is one that the compiler must not see.
+    fn write_directive(&mut self, file: &File, directive: &Directive, here: &Place) {
+        self.bytes_pasted += directive.span.len() as u64;
+        match (&directive.kind, &directive.probe) {
+            (Kind::PragmaOnce { .. }, _) if self.tracking.is_some() => {
+                self.out.line(format!("#define {}", once_macro(file)))
+            }
+            (Kind::Include(_) | Kind::IncludeNext(_) | Kind::PragmaOnce { .. } | Kind::LineNumber, _) => {}
+            (_, Some(condition)) => {
+                let answered = answer_probes(condition, |operand| self.answer_probe(operand, file));
+                self.out.line_for(here, answered);
+            }
+            _ => self.out.copy(here.clone(), &file.content.text[directive.span.clone()]),
+        }
+    }
+
+    /// `outer` conditionals were open at the file's start, and the file cannot close those.
+    fn follow_directive(&mut self, file: &File, index: usize, outer: usize, here: &Place) -> Result<()> {
+        let id = file.content.id;
+        match &file.content.directives[index].kind {
+            Kind::Include(operand) => self.include(operand, None, file, here)?,
+            Kind::IncludeNext(operand) => self.include(operand, Some(Search::Next), file, here)?,
+            Kind::Guard { name, .. } => {
+                let may_be_predefined = cl_syntax::names::is_builtin_macro(name) || self.flags.contains(name);
+                self.guards.open_guard(name, (id, Some(index)), may_be_predefined);
+            }
+            Kind::If => self.guards.open_branch(),
+            Kind::Else if self.guards.depth() > outer => {
+                self.guards.close();
+                self.guards.open_branch();
+            }
+            Kind::Endif if self.guards.depth() > outer => self.guards.close(),
+            Kind::Define(name, text) => {
+                self.defined_in_code.insert(name.clone());
+                self.note_define(name, text, Some((id, index.checked_sub(1))));
+            }
+            Kind::Undef(name) => {
+                self.guards.note_undef(name);
+                self.choices.note_undef(name, &mut self.out);
+            }
+            Kind::PushMacro(name) => self.choices.note_pragma("push_macro", name, &mut self.out),
+            Kind::PopMacro(name) => {
+                self.guards.note_undef(name);
+                self.choices.note_pragma("pop_macro", name, &mut self.out);
+            }
+            _ => {}
+        }
+        Ok(())
+    }
+
+    fn note_define(&mut self, name: &str, text: &str, site: Option<Site>) {
+        self.guards.note_define(name, site);
+        self.choices.note_define(name, text, &mut self.out);
+    }
+
+    /// The trackers, after they have read all that is written so far.
+    fn scenarios(&mut self) -> Option<&mut Scenarios> {
+        let scenarios = self.tracking.as_mut()?;
+        scenarios.catch_up(self.out.as_str());
+        Some(scenarios)
+    }
+
+    /// Whether the guard's block is left out here.
+    fn skips_guard(&mut self, name: &str, site: Site, here: &Place) -> bool {
+        let is_new = !self.guards.has_seen(name) && !Predefined::Standard.may_have(name);
+        let Some(scenarios) = self.scenarios() else { return self.guards.is_passed(name, site) };
+        if is_new {
+            scenarios.presume_undefined(name);
+        }
+        let is_defined = scenarios.is_defined(name);
+        if is_defined {
+            self.out.line_for(here, format!("#ifndef {name}\n#error {SKIPPED_INCLUDE}\n#endif"));
+        }
+        is_defined
+    }
+
+    /// A condition that holds if the operand of a `__has_include` names a file.
+    fn answer_probe(&mut self, operand: &str, from: &File) -> Option<String> {
+        let mut exists = |operand: &str| {
+            header_name(operand)
+                .map(|(name, search)| !matches!(self.files.find(name, search, from), Ok(None)))
+        };
+        if let Some(exists) = exists(operand) {
+            return Some(u8::from(exists).to_string());
+        }
+        let mut cases = self.choices.cases(operand);
+        cases.retain(|case| exists(&case.header) == Some(true));
+        let conditions = cases.iter().map(|case| case.mark(&mut self.choices));
+        conditions.reduce(|all, next| format!("{all} || {next}")).map(|any| format!("({any})"))
     }
 
     /// `search` overrides the one that the operand's quotes or angles ask for.
-    fn include(&mut self, operand: &str, search: Option<Search>, from: &File, place: &Place) -> Result<()> {
+    fn include(&mut self, operand: &str, search: Option<Search>, from: &File, here: &Place) -> Result<()> {
         self.includes_seen += 1;
+        if self.scenarios().is_some_and(|scenarios| scenarios.is_dead()) {
+            self.out.line_for(here, format!("#error {SKIPPED_INCLUDE}"));
+            return Ok(());
+        }
         let Some((name, usual)) = header_name(operand) else {
-            return self.computed_include(operand, search, from, place);
+            return self.computed_include(operand, search, from, here);
         };
-        let file = match self.files.find(name, search.unwrap_or(usual), from) {
+        let search = search.unwrap_or(usual);
+        let file = match self.files.find(name, search, from) {
             Ok(Some(file)) => file,
-            Ok(None) => {
-                let advice = "put it beside this file, or add its folder with include_dir";
-                return self.refuse(place, &format!("cannot find `{name}`; {advice}"));
-            }
+            Ok(None) => return self.refuse_missing(name, search, from, here),
             // The file's path differs between machines, so it stays out of the source.
             Err(Error::File { problem, .. } | Error::Declaration { problem, .. })
-                if !self.branch.is_empty() =>
+                if !self.guards.is_unconditional() =>
             {
-                return self.refuse(place, &format!("`{name}`: {problem}"));
+                return self.refuse(here, &format!("`{name}`: {problem}"));
             }
             Err(unreadable) => return Err(unreadable),
         };
-        let reentries = self.open_files.iter().filter(|(id, _)| *id == file.id).count();
-        if self.open_files.contains(&(file.id, self.conditionals.len()))
-            || reentries >= MOST_REENTRIES
-            || self.open_files.len() >= DEEPEST_INCLUDE
-        {
-            let advice = "give it an include guard or `#pragma once`";
-            return self.refuse(place, &format!("`{name}` is included recursively without end; {advice}"));
+        match self.why_too_deep(name, file.content.id) {
+            Some(problem) => self.refuse(here, &problem),
+            None => self.enter(&file),
         }
-        self.enter(&file)
+    }
+
+    fn why_too_deep(&self, name: &str, id: usize) -> Option<String> {
+        let reentries = self.open_files.iter().filter(|(open, _)| *open == id).count();
+        let is_at_limit = self.open_files.len() >= DEEPEST_INCLUDE;
+        // With no conditional opened since its last start, nothing can stop it.
+        let is_endless = self.open_files.contains(&(id, self.guards.depth()));
+        if is_endless || reentries >= MOST_REENTRIES || (is_at_limit && reentries > 0) {
+            Some(format!(
+                "`{name}` is included recursively without end; give it an include guard or `#pragma once`"
+            ))
+        } else if is_at_limit {
+            let advice =
+                "include the innermost headers first, from a file nearer the top, and give them guards";
+            Some(format!(
+                "`{name}` would nest includes more than {DEEPEST_INCLUDE} deep, which C compilers refuse too; {advice}"
+            ))
+        } else {
+            None
+        }
     }
 
     fn computed_include(
@@ -179,96 +342,65 @@ impl Includer {
         operand: &str,
         search: Option<Search>,
         from: &File,
-        place: &Place,
+        here: &Place,
     ) -> Result<()> {
-        let mut cases: Vec<(String, Vec<String>)> = Vec::new();
-        for (choices, header) in computed::expansions(operand, &self.definitions) {
-            if header_name(&header).is_none() {
-                continue;
-            }
-            let tests: Vec<_> =
-                choices.iter().map(|(name, choice)| format!("clrt_choice_{name} == {choice}")).collect();
-            self.tracked.extend(choices.into_iter().map(|(name, _)| name));
-            match cases.iter_mut().find(|(known, _)| *known == header) {
-                Some((_, conditions)) => conditions.push(tests.join(" && ")),
-                None => cases.push((header, vec![tests.join(" && ")])),
-            }
-        }
+        let cases = self.choices.cases(operand);
         let problem =
             format!("`{operand}` does not expand to a file name; define it in the code or as an option");
         if cases.is_empty() {
-            return self.refuse(place, &problem);
+            return self.refuse(here, &problem);
         }
-        for (index, (header, conditions)) in cases.iter().enumerate() {
+        for (index, case) in cases.iter().enumerate() {
             let keyword = if index == 0 { "if" } else { "elif" };
-            self.out.line_for(place, format!("#{keyword} ({})", conditions.join(") || (")));
-            self.open_conditional(true);
-            self.include(header, search, from, place)?;
-            self.close_conditional();
+            self.out.line_for(here, format!("#{keyword} {}", case.mark(&mut self.choices)));
+            self.guards.open_branch();
+            self.include(&case.header, search, from, here)?;
+            self.guards.close();
         }
-        self.out.line_for(place, format!("#else\n#error {}\n#endif", lexer::quoted(&problem)));
+        self.out.line_for(here, format!("#else\n#error {}\n#endif", lexer::quoted(&problem)));
+        Ok(())
+    }
+
+    fn refuse_missing(&mut self, name: &str, search: Search, from: &File, here: &Place) -> Result<()> {
+        let usual =
+            format!("cannot find `{name}`; put it beside this file, or add its folder with include_dir");
+        let Some(actual) = self.files.find_in_other_case(name, search, from) else {
+            return self.refuse(here, &usual);
+        };
+        let problem = format!("cannot find `{name}`; {}", paths::case_advice(&actual));
+        if self.guards.is_unconditional() {
+            return Err(Error::declaration(here, problem));
+        }
+        // The source must not depend on files that it does not use, so only the compiler sees this message.
+        let start = self.out.as_str().len();
+        self.refuse(here, &usual)?;
+        self.out.compile_as(start..self.out.as_str().len(), format!("#error {}", lexer::quoted(&problem)));
         Ok(())
     }
 
     /// Fails now if this line is sure to be compiled, and else only if the compiler reaches it.
-    fn refuse(&mut self, place: &Place, problem: &str) -> Result<()> {
-        if self.branch.is_empty() {
-            return Err(Error::declaration(place, problem));
+    fn refuse(&mut self, here: &Place, problem: &str) -> Result<()> {
+        if self.guards.is_unconditional() {
+            return Err(Error::declaration(here, problem));
         }
-        self.out.line_for(place, format!("#error {}", lexer::quoted(problem)));
+        self.out.line_for(here, format!("#error {}", lexer::quoted(problem)));
         Ok(())
     }
+}
 
-    /// Notes a `#define`, or with no text an `#undef`. `site` is the guard that it would belong to.
-    fn note_definition(&mut self, name: &str, text: Option<&str>, site: Option<Site>) {
-        if *self.owners.entry(name.to_owned()).or_insert(site) != site {
-            self.owners.insert(name.to_owned(), None);
-        }
-        let choice = match text {
-            Some(text) => {
-                let known = self.definitions.entry(name.to_owned()).or_default();
-                1 + known.iter().position(|known| known == text).unwrap_or_else(|| {
-                    known.push(text.to_owned());
-                    known.len() - 1
-                })
-            }
-            None => {
-                self.entered.remove(name);
-                0
-            }
-        };
-        if self.tracked.contains(name) {
-            self.out.line(format!("#undef clrt_choice_{name}\n#define clrt_choice_{name} {choice}"));
-        }
-    }
+fn place(file: &File, row: u32) -> Place {
+    Place { file: file.name.clone(), line: file.first_line + row }
+}
 
-    /// Whether the compiler is sure to have passed this guard already, so that its block can be left out.
-    fn is_entered(&self, name: &str, site: Site) -> bool {
-        let mut entries = self.entered.get(name).into_iter().flatten();
-        entries.any(|(entered, branch)| *entered == site && self.branch.starts_with(branch))
-    }
+/// The macro that stands in for the file's `#pragma once`.
+fn once_macro(file: &File) -> String {
+    format!("clrt_once_{}", file.content.id)
+}
 
-    fn open_guard(&mut self, name: &str, site: Site) {
-        self.entered.entry(name.to_owned()).or_default().push((site, self.branch.clone()));
-        // If only this guard defines its macro, the block is compiled now or was before. Counting it as
-        // certain keeps a lattice of guarded headers from being pasted once for every path through it.
-        let may_be_predefined =
-            site.1.is_some() && (names::is_builtin_macro(name) || self.flags.contains(name));
-        let is_sole_owner = self.owners.get(name).is_none_or(|owner| *owner == Some(site));
-        self.open_conditional(may_be_predefined || !is_sole_owner);
-    }
-
-    fn open_conditional(&mut self, may_be_inactive: bool) {
-        self.conditionals.push(may_be_inactive);
-        if may_be_inactive {
-            self.branches_seen += 1;
-            self.branch.push(self.branches_seen);
-        }
-    }
-
-    fn close_conditional(&mut self) {
-        if self.conditionals.pop() == Some(true) {
-            self.branch.pop();
-        }
-    }
+/// Whether the file's directives end with a guard's `#endif`.
+fn is_guarded(file: &File) -> bool {
+    let directives = &file.content.directives;
+    directives
+        .iter()
+        .any(|directive| matches!(directive.kind, Kind::Guard { end, .. } if end + 1 == directives.len()))
 }

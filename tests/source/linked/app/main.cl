@@ -1,0 +1,2 @@
+#include "inc/library.h"
+#include "../vendor/inc/library.h"
