@@ -12,6 +12,7 @@ mod manual {
         cache: "../docs/cache.md",
         clusters: "../docs/clusters.md",
         existing_code: "../docs/existing-code.md",
+        import: "../docs/import.md",
         kernel_variant: "../docs/macro.md",
         memory: "../docs/memory.md",
         migrating: "../docs/migrating.md",

@@ -41,6 +41,7 @@ use crate::embed::Embedder;
 /// | --- | --- |
 /// | `#[cl(name = "..")]` | the C name of the struct or of a field |
 /// | `#[cl(extern)]` | the program's own C defines it; its layout and field types are asserted |
+/// | `#[cl(unchecked)]` | on a field of an extern struct: C has none like it, as with padding, so it is not asserted |
 /// | `#[cl(component)]` | it implements `Component`, and so brings its own code |
 /// | `#[cl(crate = path)]` | where `cl_runtime` is, if the package does not depend on it |
 #[proc_macro_derive(ClStruct, attributes(cl))]

@@ -10,6 +10,7 @@ pub mod directives;
 pub mod lexer;
 pub mod names;
 pub mod paths;
+pub mod rust_names;
 
 /// The most text that one program may have, in bytes.
 pub const SOURCE_LIMIT: u64 = 64 << 20;

@@ -1,5 +1,6 @@
 //! Reads and checks an enum.
 
+use cl_syntax::rust_names::snake_case;
 use proc_macro2::{Ident, TokenStream};
 use quote::format_ident;
 use syn::ext::IdentExt;
@@ -7,7 +8,7 @@ use syn::{Data, DeriveInput};
 
 use crate::attr::{Cl, reprs};
 use crate::errors::Errors;
-use crate::names::{CName, check_distinct, snake_case};
+use crate::names::{CName, check_distinct};
 use crate::runtime_path::runtime_path;
 
 pub struct Enum<'a> {

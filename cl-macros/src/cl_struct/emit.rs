@@ -14,8 +14,9 @@ pub fn implementation(parsed: &Struct) -> TokenStream {
     let generics = with_cl_type_bounds(&input.generics, runtime);
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
 
-    let fields = parsed.fields.iter().map(|Field { member, c_name, ty }| {
-        quote!(#private::FieldDescription::of::<#ty>(#c_name, ::core::mem::offset_of!(Self, #member)))
+    let fields = parsed.fields.iter().map(|Field { member, c_name, ty, is_unchecked }| {
+        let unchecked = is_unchecked.then(|| quote!(.unchecked()));
+        quote!(#private::FieldDescription::of::<#ty>(#c_name, ::core::mem::offset_of!(Self, #member)) #unchecked)
     });
     let arguments = generics.params.iter().filter_map(|param| match param {
         GenericParam::Type(syn::TypeParam { ident, .. }) => {

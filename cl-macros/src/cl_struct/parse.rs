@@ -28,6 +28,7 @@ pub struct Field<'a> {
     pub member: Member,
     pub c_name: CName,
     pub ty: &'a Type,
+    pub is_unchecked: bool,
 }
 
 impl<'a> Struct<'a> {
@@ -95,7 +96,7 @@ impl<'a> Struct<'a> {
     }
 
     fn read_field(&mut self, index: usize, field: &'a syn::Field, errors: &Errors) {
-        let cl = Cl::parse(&field.attrs, &["name"], errors);
+        let cl = Cl::parse(&field.attrs, &["name", "unchecked"], errors);
         if is_named(&field.ty, "PhantomData") {
             return self.phantoms.push(&field.ty);
         }
@@ -105,6 +106,10 @@ impl<'a> Struct<'a> {
         };
         c_name.check(errors);
         check_crosses(&field.ty, errors);
-        self.fields.push(Field { member, c_name, ty: &field.ty });
+        let unchecked = cl.word("unchecked");
+        if let Some(word) = unchecked.filter(|_| !self.is_extern) {
+            errors.add(word, "only a field of a #[cl(extern)] struct is compared with existing code");
+        }
+        self.fields.push(Field { member, c_name, ty: &field.ty, is_unchecked: unchecked.is_some() });
     }
 }

@@ -2,6 +2,7 @@
 //!
 //! A macro sees no types. Whatever hides behind an alias or a type parameter is left to trait bounds and the runtime.
 
+use cl_syntax::rust_names::METHODS;
 use cl_syntax::{lexer, names};
 use syn::ext::IdentExt;
 use syn::{Expr, LitStr, Type};
@@ -12,22 +13,6 @@ use crate::errors::Errors;
 use crate::names::{CName, check_distinct};
 use crate::pointer::Pointer;
 use crate::types::{bare, check_crosses, is_named, last_segment};
-
-/// The methods that a launcher of the same name would hide.
-const METHODS: [&str; 12] = [
-    "source",
-    "options",
-    "all",
-    "compile",
-    "prefetch",
-    "check_all",
-    "clone",
-    "default",
-    "eq",
-    "ne",
-    "to_string",
-    "from_str",
-];
 
 pub fn check(variant: &Variant, errors: &Errors) {
     let with_define = variant.options.iter().filter(|option| variant.has_define(option));

@@ -147,7 +147,7 @@ fn verify(entries: &[OwnFile]) -> Report {
     if found_fault {
         text += "; each is rebuilt when it is next needed";
     }
-    Report { text, json: json!({ "checked": entries.len(), "damaged": damaged }), found_fault }
+    Report { found_fault, ..Report::new(text, json!({ "checked": entries.len(), "damaged": damaged })) }
 }
 
 fn removed(entries: &[OwnFile]) -> Report {

@@ -4,6 +4,7 @@
 
 mod cache;
 mod devices;
+mod import;
 mod programs;
 mod report;
 mod tuning;
@@ -18,7 +19,7 @@ use report::Report;
 use crate::cache::CacheConfig;
 use crate::error::{Error, Result};
 
-/// Shows OpenCL devices, and looks after what cl-runtime stores.
+/// Imports OpenCL C, shows devices, and looks after what cl-runtime stores.
 #[derive(Parser)]
 #[command(name = "cl-runtime", version)]
 struct Arguments {
@@ -36,6 +37,8 @@ struct Arguments {
 enum Command {
     /// List the devices, with their limits and capabilities
     Devices,
+    /// Write the Rust declarations for existing OpenCL C
+    Import(import::Request),
     /// The compiled programs on disk
     #[command(subcommand)]
     Cache(cache::Command),
@@ -57,6 +60,7 @@ impl Arguments {
     fn run(&self) -> Result<Report> {
         match &self.command {
             Command::Devices => devices::list(),
+            Command::Import(request) => import::run(request),
             Command::Cache(command) => command.run(&self.directory()?),
             Command::Bundle(BundleCommand::Show { file }) => programs::show_bundle(file),
             Command::Tuning(command) => command.run(|| self.directory()),
@@ -75,6 +79,9 @@ pub fn main() -> ExitCode {
     let arguments = Arguments::parse();
     let printed = match arguments.run() {
         Ok(report) => {
+            for warning in report.warnings.iter().filter(|_| !arguments.json) {
+                _ = writeln!(io::stderr(), "warning: {warning}");
+            }
             let text = if arguments.json { format!("{:#}", report.json) } else { report.text };
             writeln!(io::stdout(), "{text}").map(|()| report.found_fault)
         }

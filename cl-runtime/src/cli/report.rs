@@ -7,13 +7,15 @@ const UNITS: [&str; 5] = ["B", "KiB", "MiB", "GiB", "TiB"];
 pub(super) struct Report {
     pub text: String,
     pub json: serde_json::Value,
+    /// Printed apart from the text. The JSON holds its own copy.
+    pub warnings: Vec<String>,
     /// The command ran, but found something wrong.
     pub found_fault: bool,
 }
 
 impl Report {
     pub fn new(text: String, json: serde_json::Value) -> Self {
-        Self { text, json, found_fault: false }
+        Self { text, json, warnings: Vec::new(), found_fault: false }
     }
 }
 

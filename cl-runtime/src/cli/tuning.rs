@@ -75,7 +75,7 @@ impl Command {
         };
         json["errors"] = json!(unreadable);
         let text = unreadable.iter().fold(text, |text, problem| format!("{text}\nerror: {problem}"));
-        Ok(Report { text, json, found_fault: !unreadable.is_empty() })
+        Ok(Report { found_fault: !unreadable.is_empty(), ..Report::new(text, json) })
     }
 
     /// The file's selected entries, which `clear` also removes.

@@ -21,13 +21,26 @@ pub struct FieldDescription {
     size: usize,
     align: usize,
     holds_pointer: bool,
+    is_checked: bool,
     layout: fn() -> Layout,
 }
 
 impl FieldDescription {
     pub const fn of<T: ClType>(name: &'static str, offset: usize) -> Self {
         let (size, align) = (size_of::<T>(), T::CL_ALIGN);
-        Self { name, offset, size, align, holds_pointer: T::HOLDS_POINTER, layout: T::layout }
+        Self {
+            name,
+            offset,
+            size,
+            align,
+            holds_pointer: T::HOLDS_POINTER,
+            is_checked: true,
+            layout: T::layout,
+        }
+    }
+
+    pub const fn unchecked(self) -> Self {
+        Self { is_checked: false, ..self }
     }
 }
 
@@ -145,6 +158,7 @@ fn new_layout(
         name: field.name.to_owned(),
         offset: placement.place(field.size, field.align),
         layout: (field.layout)(),
+        is_checked: field.is_checked,
     };
     let fields = fields.iter().map(place).collect();
     let rust = Some(RustStruct { id, path, bare_name: c_name, type_arguments, is_extern, component });

@@ -46,7 +46,12 @@ impl StructBuilder {
             Error::check_limit(size, ("the largest struct", LARGEST), || {
                 format!("struct `{}`, in bytes,", self.name)
             })?;
-            fields.push(Field { name, offset: placement.place(layout.size(), layout.align()), layout });
+            fields.push(Field {
+                name,
+                offset: placement.place(layout.size(), layout.align()),
+                layout,
+                is_checked: true,
+            });
         }
         Ok(Layout(Shape::Struct(Arc::new(Structure::new(self.name, &placement, fields, None)))))
     }

@@ -41,6 +41,8 @@ pub(crate) struct Field {
     pub name: String,
     pub offset: usize,
     pub layout: Layout,
+    /// False where an extern struct's C has no such field: for padding, bit-fields and the like.
+    pub is_checked: bool,
 }
 
 /// What only a derived struct has.

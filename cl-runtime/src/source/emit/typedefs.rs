@@ -77,7 +77,7 @@ fn write_struct(out: &mut Text, structure: &Structure, spelling: Spelling) {
 
 fn write_assertions(out: &mut Text, structure: &Structure, spelling: Spelling) {
     let Structure { name, size, align, .. } = structure;
-    for field in &structure.fields {
+    for field in structure.fields.iter().filter(|field| field.is_checked) {
         let (path, offset) = (format!("{name}.{}", field.name), field.offset);
         let condition = format!("CLRT_OFFSET({name}, {}) == {offset}", field.name);
         out.line(assertion(&condition, &format!("{path} is at offset {offset} in Rust")));
