@@ -119,7 +119,7 @@ pub fn derive_cl_enum(input: TokenStream) -> TokenStream {
 /// | `&Image2d<P>`, `&mut Image2d<P>`, `Sampler` | read-only and write-only images; `sampler_t` |
 /// | `Indirect` | the memory that the kernel reaches through pointers |
 /// | `#[space(option)]`, `#[space(constant)]` | the address space of a `&[T]` |
-/// | `#[cl(c_type = "..")]`, `#[cl(restrict)]` | how C spells a parameter |
+/// | `#[cl(c_type = "..")]`, `#[cl(restrict)]`, `#[cl(read_write)]` | how C spells a parameter |
 /// | `#[only_if(condition)]` | a kernel or parameter of some variants; such a parameter is an `Option` |
 /// | `#[work_group(x, y, z)]` | the local size; a generated kernel's grid is rounded up to it |
 #[proc_macro]

@@ -9,7 +9,8 @@ use syn::spanned::Spanned;
 
 use crate::types::{bare, last_segment};
 
-const IMAGES: [&str; 4] = ["Image", "Image1d", "Image2d", "Image3d"];
+const IMAGES: [&str; 7] =
+    ["Image", "Image1d", "Image2d", "Image3d", "ImageArray", "Image1dArray", "Image2dArray"];
 
 pub struct Pointer<'a> {
     ty: &'a Type,
@@ -21,7 +22,7 @@ pub struct Pointer<'a> {
 }
 
 /// Whether the type is written as one of the runtime's images.
-pub fn is_image(ty: &Type) -> bool {
+fn is_image(ty: &Type) -> bool {
     last_segment(ty).is_some_and(|(name, arguments)| IMAGES.contains(&&*name) && !arguments.is_empty())
 }
 

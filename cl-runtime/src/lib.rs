@@ -76,14 +76,15 @@ pub mod cli;
 
 pub use cache::{Bundle, CacheConfig, CacheStats};
 pub use cl_macros::{ClEnum, ClStruct, cl_include, cl_source, kernel_variant};
-pub use device::{Device, Profile, ProfileEntry, ProfileTotal, Queue};
+pub use device::{Device, Marker, Profile, ProfileEntry, ProfileTotal, Queue};
 pub use error::{BuildError, Diagnostic, Error, Result, Severity};
 pub use half::f16;
 pub use info::{DeviceInfo, DeviceKind, MemoryKind, Vendor};
-pub use launch::{Arg, Extent, Grid, Indirect, IntoGrid, Program};
+pub use launch::{Arg, Extent, Grid, Indirect, IntoGrid, KernelInfo, Program};
 pub use memory::{
-    Addressing, Buffer, DeviceSlice, Filter, HostMemory, Image, Image1d, Image2d, Image3d, Local, Mapped,
-    MappedMut, Normalized, Pinned, Pixel, Rejected, Sampler, Scratch, Transfer, View, ViewMut,
+    Addressing, Buffer, DeviceSlice, Filter, HostMemory, Image, Image1d, Image1dArray, Image2d, Image2dArray,
+    Image3d, ImageArray, Local, Mapped, MappedMut, Normalized, Pinned, Pixel, Rect, Rejected, Sampler,
+    Scratch, Transfer, View, ViewMut,
 };
 pub use source::{Component, Fragment, Kernel, Options, Param, Snippet, Source, Space};
 pub use types::vector_aliases::*;
@@ -102,9 +103,9 @@ pub mod prelude {
     #[doc(no_inline)]
     pub use crate::{
         Buffer, ClBool, ClEnum, ClStruct, ClType, Component, Device, DeviceInfo, DeviceKind, DevicePtr,
-        DeviceSlice, Grid, Image1d, Image2d, Image3d, Indirect, Integer, Local, MemoryKind, Normalized,
-        Queue, Real, Sampler, Snippet, Source, Space, Tag, Variant, Vector, Vendor, assert_cl_layout,
-        cl_include, cl_source, f16, kernel_variant, vec2, vec3, vec4,
+        DeviceSlice, Grid, Image1d, Image1dArray, Image2d, Image2dArray, Image3d, Indirect, Integer, Local,
+        MemoryKind, Normalized, Queue, Real, Rect, Sampler, Snippet, Source, Space, Tag, Variant, Vector,
+        Vendor, assert_cl_layout, cl_include, cl_source, f16, kernel_variant, vec2, vec3, vec4,
     };
 }
 

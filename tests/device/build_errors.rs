@@ -3,7 +3,7 @@
 use cl_runtime::prelude::*;
 use cl_runtime::{BuildError, Error, Fragment, Kernel, Layout, Param, Program, Result, Severity};
 
-use crate::support::{device, fails_with, has, logs_of};
+use crate::support::{device, fails_with, has, logs_of, offers};
 
 const START: u32 = line!();
 kernel_variant! {
@@ -92,6 +92,10 @@ fn habits_from_rust_and_c_get_the_fix() {
 
 #[test]
 fn warnings_are_logged() {
+    // Rusticl's log is empty after a build that succeeds.
+    if !offers("warnings", device().info().platform != "rusticl") {
+        return;
+    }
     // NVIDIA gives no log for a program from its own cache.
     let variant = Typos { case: 2, salt: Some(fastrand::u64(..)) };
     let log = logs_of(|| variant.compile(&device().separate()).unwrap());

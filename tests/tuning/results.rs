@@ -32,8 +32,10 @@ fn a_lookup_falls_back_to_the_nearest_size_and_then_to_the_start() {
     let (_folder, path) = results_file();
     let found = |len| tuner(&path, len).lookup().unwrap().idle;
     assert_eq!(found(8), 3);
+    assert_eq!(tuner(&path, 8).stored_winner(), Ok(None));
     plant(tuner(&path, 8), 1);
     plant(tuner(&path, 80), 5);
+    assert_eq!(tuner(&path, 9).stored_winner().unwrap().unwrap().idle, 1);
     assert_eq!([0, 8, 24, 27, 80, usize::MAX].map(found), [1, 1, 1, 5, 5, 5]);
     assert_eq!(tuner(&path, 8).filter(|grow| grow.idle != 1).lookup().unwrap().idle, 5);
     assert_eq!(

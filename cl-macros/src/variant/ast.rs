@@ -79,6 +79,7 @@ pub struct Param {
     pub only_if: Option<Expr>,
     pub c_type: Option<LitStr>,
     pub restrict: Option<Ident>,
+    pub read_write: Option<Ident>,
 }
 
 impl Param {

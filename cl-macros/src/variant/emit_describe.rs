@@ -163,12 +163,12 @@ fn kernel(context: &Context, kernel: &Kernel, embedder: &mut Embedder, errors: &
 fn param(context: &Context, param: &Param) -> TokenStream {
     let (runtime, name, ty) = (&context.runtime, &param.c_name, context.parameter_type(param));
     let space = param.space.iter().map(|space| context.space(space));
-    let (c_type, restrict) = (param.c_type.iter(), param.restrict.iter());
+    let (c_type, switches) = (param.c_type.iter(), param.restrict.iter().chain(&param.read_write));
     let mut declared = quote!(<#ty as #runtime::__private::Parameter>::declare(#name));
     if let Some(pointer) = param.pointer() {
         declared = pointer.refine(declared, runtime);
     }
-    let declared = quote!(#declared #(.space(#space))* #(.c_type(#c_type))* #(.#restrict())*);
+    let declared = quote!(#declared #(.space(#space))* #(.c_type(#c_type))* #(.#switches())*);
     match param.only_if.as_ref().map(|condition| context.condition(condition)) {
         Some(is_present) => quote!(#runtime::__private::declare_if(#is_present, #declared)),
         None => declared,

@@ -144,7 +144,7 @@ fn param(input: ParseStream, errors: &Errors) -> syn::Result<Param> {
     };
     let ident: Ident = input.parse().map_err(named)?;
     input.parse::<Token![:]>().map_err(named)?;
-    let cl = attrs.take_cl(&["name", "c_type", "restrict"]);
+    let cl = attrs.take_cl(&["name", "c_type", "restrict", "read_write"]);
     let param = Param {
         c_name: CName::of(&ident, cl.text("name")),
         ident,
@@ -153,6 +153,7 @@ fn param(input: ParseStream, errors: &Errors) -> syn::Result<Param> {
         only_if: attrs.take_one("only_if"),
         c_type: cl.text("c_type").cloned(),
         restrict: cl.word("restrict").cloned(),
+        read_write: cl.word("read_write").cloned(),
     };
     attrs.refuse_rest();
     Ok(param)

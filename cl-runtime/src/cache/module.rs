@@ -10,7 +10,7 @@ use super::container::Stored;
 use super::key::Record;
 use super::tiers::{Built, SharedBuild};
 use crate::driver::{self, KernelFacts, Refusal};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, suggestion};
 use crate::source::{Kernel, Rendered};
 
 pub(crate) struct Module {
@@ -44,6 +44,14 @@ impl Module {
             .map(|kernel| CompiledKernel::new(kernel.clone(), &rendered, &label, &built));
         let kernels = kernels.collect::<Result<_>>()?;
         Ok(Self { kernels, label, built, exceeded_limit: OnceLock::new(), _build: build })
+    }
+
+    /// The kernel with the name that a user gave.
+    pub fn kernel(&self, name: &str) -> Result<&CompiledKernel> {
+        self.kernels.iter().find(|kernel| *kernel.name == *name).ok_or_else(|| {
+            let advice = suggestion(name, self.kernels.iter().map(|kernel| &*kernel.name));
+            Error::argument(&self.label, format_args!("it declares no kernel `{name}`; {advice}"))
+        })
     }
 
     pub fn to_stored(&self) -> Result<Stored> {

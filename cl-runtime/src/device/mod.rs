@@ -3,13 +3,17 @@
 //! Both are cheap to clone and shared by reference count. A queue keeps its device alive, and so does every buffer,
 //! so they may be dropped in any order.
 
+mod completion;
 mod handle;
+mod marker;
 mod profile;
 mod queue;
 #[cfg(feature = "hot-reload")]
 mod reload;
 mod selection;
 
+pub(crate) use completion::Completion;
 pub use handle::Device;
+pub use marker::Marker;
 pub use profile::{Profile, ProfileEntry, ProfileTotal};
 pub use queue::Queue;

@@ -61,3 +61,10 @@ macro_rules! handle {
         }
     };
 }
+
+/// Enqueues a command whose last three parameters are a wait list and its event.
+macro_rules! enqueue {
+    ($queue:expr, $function:ident($($argument:expr),*)) => {
+        $queue.command(|event| call!($function($($argument,)* 0, std::ptr::null(), event)))
+    };
+}

@@ -16,13 +16,6 @@ use super::status::{check, failure};
 use super::storage::{Mem, Storage, at};
 use crate::error::Result;
 
-/// Enqueues a command whose last three parameters are a wait list and its event.
-macro_rules! enqueue {
-    ($queue:expr, $function:ident($($argument:expr),*)) => {
-        $queue.command(|event| call!($function($($argument,)* 0, null(), event)))
-    };
-}
-
 impl DriverQueue {
     /// # Safety
     ///
@@ -161,7 +154,7 @@ impl DriverQueue {
 
     /// Call after a write, copy or fill. Oclgrind forgets then that the rest of the buffer was ever written, and of a
     /// fill it remembers one element. Every buffer here starts initialised, and mapping it for writing says so.
-    fn mark_initialised(&self, mem: &Mem) {
+    pub(super) fn mark_initialised(&self, mem: &Mem) {
         if !self.quirks.forgets_what_is_initialised {
             return;
         }

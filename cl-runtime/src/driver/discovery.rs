@@ -87,6 +87,10 @@ impl DeviceId {
             (MemoryKind::UsmShared, usm(usm::SHARED_CAPABILITIES)),
         ];
         info.memory_kinds = kinds.into_iter().filter_map(|(kind, has)| has.then_some(kind)).collect();
+        info.rare.has_read_write_images = info.images
+            && info.opencl_version.0 >= 2
+            && query!(u32, clGetDeviceInfo(self.device, cl::CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS))
+                .is_ok_and(|most| most > 0);
         if info.quirks().understates_device_work_group {
             info.rare.extended_work_group_size =
                 query!(usize, clGetDeviceInfo(self.device, MAX_WORK_GROUP_SIZE_AMD)).unwrap_or(0);
@@ -107,7 +111,8 @@ impl DeviceId {
             is_unavailable: !device.available()?,
             is_big_endian: !device.endian_little()?,
             lacks_64_bit_integers: device.profile()? == "EMBEDDED_PROFILE" && !has("cles_khr_int64"),
-            extended_work_group_size: 0,
+            max_image_layers: device.image_max_array_size().ok(),
+            ..RareFacts::default()
         };
         Ok(DeviceInfo {
             rare,

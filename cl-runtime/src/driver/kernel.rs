@@ -53,6 +53,21 @@ impl Kernel {
         })
     }
 
+    /// The number that its group size should be a multiple of.
+    pub fn preferred_multiple(&self, program: &Program) -> Result<usize> {
+        let name = cl::CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE;
+        query!(usize, clGetKernelWorkGroupInfo(self.0, program.id.device, name))
+    }
+
+    /// The bytes of private memory for each work-item.
+    pub fn private_mem_size(&self, program: &Program) -> Result<u64> {
+        query!(u64, clGetKernelWorkGroupInfo(self.0, program.id.device, cl::CL_KERNEL_PRIVATE_MEM_SIZE))
+    }
+
+    pub fn raw(&self) -> Raw {
+        self.0
+    }
+
     /// # Safety
     ///
     /// `value` must be `size` bytes of the parameter's type, or null for local memory. Most drivers take the

@@ -86,7 +86,7 @@ impl Program {
         Some(queues)
     }
 
-    pub(super) fn raw(&self) -> Raw {
+    pub fn raw(&self) -> Raw {
         self.handle.0
     }
 

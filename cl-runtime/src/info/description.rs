@@ -156,7 +156,7 @@ pub struct DeviceInfo {
     pub(crate) rare: RareFacts,
 }
 
-/// What only a few devices report, and only `Quirks` reads. The default is an ordinary device.
+/// What only a few devices report, or few programs need. The default is an ordinary OpenCL 1.2 device.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct RareFacts {
     pub is_unavailable: bool,
@@ -165,6 +165,8 @@ pub(crate) struct RareFacts {
     pub lacks_64_bit_integers: bool,
     /// The largest work-group by a vendor's own query, or 0.
     pub extended_work_group_size: usize,
+    pub has_read_write_images: bool,
+    pub max_image_layers: Option<usize>,
 }
 
 impl DeviceInfo {

@@ -13,6 +13,8 @@ pub(crate) struct Quirks {
     pub needs_image_feature_macro: bool,
     /// NVIDIA's optimiser mixes up the lanes of a vector of doubles that packing has misaligned.
     pub miscompiles_misaligned_doubles: bool,
+    /// Rusticl writes to the wrong place, or crashes, when it copies an image to a buffer at an offset.
+    pub misplaces_image_copies: bool,
     /// Rusticl reads a kernel's argument as if each of its numbers were aligned, even in a packed struct.
     pub misreads_packed_arguments: bool,
     /// PoCL makes machine code at a kernel's first launch, so a binary is worth more after it.
@@ -69,6 +71,7 @@ impl DeviceInfo {
         Quirks {
             needs_image_feature_macro: is_pocl && self.images,
             miscompiles_misaligned_doubles: is_nvidia,
+            misplaces_image_copies: self.platform == "rusticl",
             misreads_packed_arguments: self.platform == "rusticl",
             compiles_at_first_launch: is_pocl,
             aborts_on_binary_during_launch: is_pocl,

@@ -10,7 +10,7 @@ use super::indirect::Indirect;
 use crate::error::Result;
 use crate::memory::allocation::Region;
 use crate::memory::ordering::Use;
-use crate::memory::{Access, DeviceSlice, Image, Local, Pixel, Sampler};
+use crate::memory::{Access, DeviceSlice, Image, ImageFacts, Local, Pixel, Sampler};
 use crate::source::Space;
 use crate::types::{ClType, Layout, Records};
 
@@ -49,7 +49,7 @@ pub(super) enum ArgKind<'a> {
     Image {
         region: &'a Region,
         access: Access,
-        dimensions: usize,
+        facts: &'a ImageFacts,
     },
     Sampler(Sampler),
     Indirect(&'a Indirect<'a>),
@@ -152,14 +152,14 @@ impl<'a> Arg<'a> {
         Self::new(ArgKind::Local { len: elements, of: ArgType::Described(element) })
     }
 
-    /// An image to read.
+    /// An image, or an array of them, to read.
     pub fn image<P: Pixel, const D: usize>(image: &'a Image<P, D>) -> Self {
-        Self::new(ArgKind::Image { region: &image.region, access: Access::Read, dimensions: D })
+        Self::new(ArgKind::Image { region: &image.region, access: Access::Read, facts: &image.facts })
     }
 
-    /// An image to write.
+    /// An image, or an array of them, to write.
     pub fn image_mut<P: Pixel, const D: usize>(image: &'a mut Image<P, D>) -> Self {
-        Self::new(ArgKind::Image { region: &image.region, access: Access::Write, dimensions: D })
+        Self::new(ArgKind::Image { region: &image.region, access: Access::Write, facts: &image.facts })
     }
 
     /// A sampler.
@@ -205,7 +205,9 @@ impl fmt::Debug for Arg<'_> {
             ArgKind::Slice { access, of, .. } => write!(f, "slice{}({})", suffix(access), of.layout()),
             ArgKind::Null => f.write_str("null"),
             ArgKind::Local { of, .. } => write!(f, "local({})", of.layout()),
-            ArgKind::Image { access, dimensions, .. } => write!(f, "image{}({dimensions}D)", suffix(access)),
+            ArgKind::Image { access, facts, .. } => {
+                write!(f, "image{}({}D)", suffix(access), facts.shape.dimensions)
+            }
             ArgKind::Sampler(_) => f.write_str("sampler"),
             ArgKind::Indirect(_) => f.write_str("indirect"),
             ArgKind::Absent => f.write_str("None"),

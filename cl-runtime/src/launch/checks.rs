@@ -6,8 +6,8 @@ use crate::cache::module::CompiledKernel;
 use crate::device::Device;
 use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
-use crate::memory::Access;
 use crate::memory::allocation::Region;
+use crate::memory::{Access, ImageFacts};
 use crate::source::{Mutability, Param, ParamKind, Space};
 
 /// Whether the launch's tables fit in constant memory together, which settles [`Space::Auto`].
@@ -74,8 +74,8 @@ fn type_problem(param: &Param, arg: &Arg<'_>) -> Option<String> {
         }
         (ParamKind::Slice(..), ArgKind::Null) if param.is_nullable => None,
         (ParamKind::Local(element), ArgKind::Local { of, .. }) if of.is(element) => None,
-        (ParamKind::Image(needed, how), ArgKind::Image { dimensions, access, .. })
-            if (needed, &access_for(*how)) == (dimensions, access) =>
+        (ParamKind::Image(needed, how), ArgKind::Image { facts, access, .. })
+            if (needed, &access_for(*how)) == (&facts.shape.dimensions, access) =>
         {
             None
         }
@@ -120,6 +120,7 @@ pub(super) fn arguments(device: &Device, kernel: &CompiledKernel, args: &[Arg<'_
                 return Err(Error::argument(subject(), problem));
             }
             (_, ArgKind::Slice { region, .. }) => slice(region, param, kernel, device.info())?,
+            (_, ArgKind::Image { facts, .. }) => image(facts, param, kernel, device.info())?,
             (_, ArgKind::Indirect(indirect)) => indirect.check(device, &subject)?,
             _ => {}
         }
@@ -148,6 +149,22 @@ fn slice(region: &Region, param: &Param, kernel: &CompiledKernel, device: &Devic
         ("the device's max_constant_buffer_size", device.max_constant_buffer_size),
         || format!("{}: the `__constant` buffer, in bytes,", subject(param, kernel)),
     )
+}
+
+fn image(image: &ImageFacts, param: &Param, kernel: &CompiledKernel, device: &DeviceInfo) -> Result<()> {
+    if param.is_array != image.shape.is_array {
+        let kind = |is_array| if is_array { "an array of images" } else { "a plain image" };
+        let problem = format!(
+            "it is declared as {}, but was given {}",
+            kind(param.is_array),
+            kind(image.shape.is_array)
+        );
+        return Err(Error::argument(subject(param, kernel), problem));
+    }
+    if param.is_read_write && !image.is_read_write {
+        return Err(device.unsupported(subject(param, kernel), "its pixel format in a read-write image"));
+    }
+    Ok(())
 }
 
 /// An existing kernel takes no offset, so its view of an ordinary buffer is a sub-buffer.

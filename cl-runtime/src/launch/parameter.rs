@@ -4,7 +4,7 @@
 
 use super::arg::{Arg, ArgKind};
 use super::indirect::Indirect;
-use crate::memory::{Access, DeviceSlice, Image, Local, Pixel, Sampler};
+use crate::memory::{Access, DeviceSlice, Image, ImageArray, Local, Pixel, Sampler};
 use crate::source::{Mutability, Param, ParamKind, Space};
 use crate::types::{ClEnum, ClType, Layout, Tag};
 
@@ -54,7 +54,7 @@ parameters! {
     [T: ClType] Local<T>, false, ParamKind::Local(T::layout()), |local| Arg::local(*local);
     [P: Pixel, const D: usize] &Image<P, D>, false, ParamKind::Image(D, Mutability::ReadOnly), |image| Arg::image(image);
     [P: Pixel, const D: usize] &mut Image<P, D>, false, ParamKind::Image(D, Mutability::Writable),
-        |image| Arg::new(ArgKind::Image { region: &image.region, access: Access::Write, dimensions: D });
+        |image| Arg::new(ArgKind::Image { region: &image.region, access: Access::Write, facts: &image.facts });
     [] Sampler, false, ParamKind::Sampler, |sampler| Arg::sampler(*sampler);
     [] Indirect<'_>, false, ParamKind::Indirect, |indirect| Arg::indirect(indirect);
 }
@@ -79,6 +79,30 @@ macro_rules! nullable_parameters {
 }
 
 nullable_parameters!(&'a DeviceSlice<T>, &'a mut DeviceSlice<T>);
+
+// SAFETY: it is declared as a read-only array, and the launch checks that it was given an array.
+#[diagnostic::do_not_recommend]
+unsafe impl<P: Pixel, const D: usize> Parameter for &ImageArray<P, D> {
+    fn declare(name: &str) -> Param {
+        Param::image(name, D.saturating_sub(1)).array()
+    }
+
+    fn argument(&self) -> Arg<'_> {
+        Arg::image(self)
+    }
+}
+
+// SAFETY: as for the read-only one.
+#[diagnostic::do_not_recommend]
+unsafe impl<P: Pixel, const D: usize> Parameter for &mut ImageArray<P, D> {
+    fn declare(name: &str) -> Param {
+        Param::image_mut(name, D.saturating_sub(1)).array()
+    }
+
+    fn argument(&self) -> Arg<'_> {
+        Arg::new(ArgKind::Image { region: &self.region, access: Access::Write, facts: &self.facts })
+    }
+}
 
 /// The `X` of a parameter `&X` or `&mut X`. The macro cannot tell an element from an image behind an alias.
 #[diagnostic::on_unimplemented(
@@ -113,6 +137,11 @@ impl<T> Referent for DeviceSlice<T> {
 
 #[diagnostic::do_not_recommend]
 impl<P, const D: usize> Referent for Image<P, D> {
+    type Memory = Self;
+}
+
+#[diagnostic::do_not_recommend]
+impl<P, const D: usize> Referent for ImageArray<P, D> {
     type Memory = Self;
 }
 

@@ -8,9 +8,10 @@ use super::arg::Arg;
 use super::checks;
 use super::enqueue::launch;
 use super::grid::IntoGrid;
+use super::kernel_info::KernelInfo;
 use crate::cache::{Bundle, Keep, SharedModule};
 use crate::device::{Device, Queue};
-use crate::error::{Error, Result, suggestion};
+use crate::error::{Error, Result};
 use crate::source::{Reading, Source};
 
 /// The compiled kernels of a [`Source`]. Keep it: a launch through it looks nothing up.
@@ -29,6 +30,15 @@ impl Device {
 }
 
 impl Program {
+    /// A kernel's limits, its use of memory and its raw handles.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Argument`] if the program declares no kernel of that name.
+    pub fn kernel_info(&self, kernel: &str) -> Result<KernelInfo> {
+        KernelInfo::new(self.module.clone(), kernel)
+    }
+
     /// Enqueues a kernel. The arguments' count, kinds and types, and the device's limits, are checked first.
     ///
     /// # Safety
@@ -42,19 +52,15 @@ impl Program {
         grid: impl IntoGrid,
         args: &[Arg<'_>],
     ) -> Result<()> {
-        let (label, kernels) = (&self.module.label, &self.module.kernels);
         if *queue.device() != self.device {
             let problem = format!(
                 "it was built for another device: {}, not this queue's {}",
                 self.device,
                 queue.device()
             );
-            return Err(Error::argument(label, problem));
+            return Err(Error::argument(&self.module.label, problem));
         }
-        let Some(found) = kernels.iter().find(|candidate| *candidate.name == *kernel) else {
-            let advice = suggestion(kernel, kernels.iter().map(|candidate| &*candidate.name));
-            return Err(Error::argument(label, format_args!("it declares no kernel `{kernel}`; {advice}")));
-        };
+        let found = self.module.kernel(kernel)?;
         checks::types(found, args)?;
         // SAFETY: the arguments were just checked, and the caller vouches for the kernel.
         unsafe { launch(queue, &self.module, found, grid.into_grid(), args) }

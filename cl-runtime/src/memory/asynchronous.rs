@@ -2,17 +2,15 @@
 
 use std::fmt;
 use std::pin::Pin;
-use std::sync::{Arc, Mutex};
-use std::task::{Context, Poll, Waker};
+use std::task::{Context, Poll, ready};
 
 use super::buffer::Buffer;
 use super::copies::{Pending, zeros};
 use super::pinned::Pinned;
 use super::slice::DeviceSlice;
-use crate::device::Queue;
+use crate::device::{Completion, Queue};
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;
-use crate::sync::lock;
 use crate::types::ClType;
 
 /// Memory whose elements stay where they are when it is moved.
@@ -45,8 +43,7 @@ impl<T: ClType> StableMemory<T> for Pinned<T> {
 pub struct Transfer<H> {
     host: Option<H>,
     pending: Pending,
-    /// Whom the waiting thread wakes. There is no such thread until a poll finds the copy unfinished.
-    waker: Option<Arc<Mutex<Option<Waker>>>>,
+    completion: Completion,
 }
 
 /// A copy that could not start, with the host memory that it was given. `?` turns it into its [`Error`].
@@ -101,7 +98,7 @@ impl Queue {
             Ok(pending) => {
                 // A failure here shows again in the wait, which flushes too.
                 _ = self.flush();
-                Ok(Transfer { host: Some(host), pending, waker: None })
+                Ok(Transfer { host: Some(host), pending, completion: Completion::default() })
             }
             Err(error) => Err(Rejected { error, host }),
         }
@@ -138,28 +135,10 @@ impl<H> Future for Transfer<H> {
     type Output = Result<H>;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context<'_>) -> Poll<Result<H>> {
-        let Some(event) = self.pending.clone().filter(|_| !self.is_done()) else {
-            return Poll::Ready(self.complete());
-        };
-        if let Some(slot) = self.waker.clone() {
-            let mut slot = lock(&slot);
-            // An empty slot means that the thread's wait has ended.
-            let Some(waker) = &mut *slot else { return Poll::Ready(self.complete()) };
-            waker.clone_from(context.waker());
-            return Poll::Pending;
+        if let Some(event) = self.pending.clone() {
+            ready!(self.completion.poll(&event, context));
         }
-        // A driver's callback would run the executor's code on the driver's thread, inside its locks.
-        let slot = self.waker.insert(Arc::new(Mutex::new(Some(context.waker().clone())))).clone();
-        let wake_when_done = move || {
-            _ = event.wait();
-            drop(event);
-            let waker = lock(&slot).take();
-            waker.into_iter().for_each(Waker::wake);
-        };
-        match std::thread::Builder::new().name("cl-runtime transfer".to_owned()).spawn(wake_when_done) {
-            Ok(_) => Poll::Pending,
-            Err(_) => Poll::Ready(self.complete()),
-        }
+        Poll::Ready(self.complete())
     }
 }
 

@@ -1,4 +1,4 @@
-//! Images: `&` is read-only in a kernel, and `&mut` write-only.
+//! Images: `&` is read-only in a kernel, and `&mut` write-only unless it is declared read-write.
 
 use std::any::type_name;
 use std::fmt;
@@ -8,8 +8,9 @@ use super::access::Access;
 use super::allocation::{Region, checked_size};
 use super::copies::{check_lengths, reserve, zeros};
 use super::pixel::Pixel;
+use super::slice::DeviceSlice;
 use crate::device::{Device, Queue};
-use crate::driver::{Mem, Storage};
+use crate::driver::{ImageShape, Mem, Storage};
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;
 
@@ -18,8 +19,15 @@ use crate::info::MemoryKind;
 /// On the host its pixels are a slice in which x varies fastest.
 pub struct Image<P, const D: usize> {
     pub(crate) region: Region,
-    size: [usize; D],
+    pub(crate) facts: ImageFacts,
     pixel: PhantomData<P>,
+}
+
+/// What a launch must know of an image, and its type does not say.
+pub(crate) struct ImageFacts {
+    pub shape: ImageShape,
+    /// Whether the device lets one kernel both read and write its format.
+    pub is_read_write: bool,
 }
 
 /// `image1d_t`.
@@ -30,7 +38,8 @@ pub type Image2d<P> = Image<P, 2>;
 pub type Image3d<P> = Image<P, 3>;
 
 impl<P: Pixel, const D: usize> Image<P, D> {
-    fn uninitialised(device: &Device, size: [usize; D]) -> Result<Self> {
+    /// With `is_array`, the last of the sizes counts layers.
+    pub(super) fn uninitialised(device: &Device, size: [usize; D], is_array: bool) -> Result<Self> {
         const { assert!(D >= 1 && D <= 3, "an image has one, two or three dimensions") };
         let (info, subject) = (device.info(), format!("an image of {size:?} pixels"));
         if !info.images {
@@ -39,8 +48,19 @@ impl<P: Pixel, const D: usize> Image<P, D> {
         if size.contains(&0) {
             return Err(Error::argument(subject, "an image cannot be empty"));
         }
-        let largest = if D == 3 { &info.max_image3d_size[..] } else { &info.max_image2d_size[..] };
-        for (axis, (extent, largest)) in size.iter().zip(largest).enumerate() {
+        let shape = ImageShape {
+            dimensions: D - usize::from(is_array),
+            is_array,
+            size: std::array::from_fn(|axis| size.get(axis).copied().unwrap_or(1)),
+        };
+        let largest = if shape.dimensions == 3 {
+            &info.max_image3d_size[..]
+        } else {
+            &info.max_image2d_size[..shape.dimensions]
+        };
+        for (axis, (extent, largest)) in
+            size.iter().zip(largest.iter().chain(&info.rare.max_image_layers)).enumerate()
+        {
             Error::check_limit(*extent as u64, ("the device's largest", *largest as u64), || {
                 format!("dimension {axis} of {subject}")
             })?;
@@ -48,26 +68,32 @@ impl<P: Pixel, const D: usize> Image<P, D> {
         let bytes =
             checked_size::<P>(device, size.iter().fold(1, |pixels, extent| extent.saturating_mul(pixels)))?;
         let context = device.context()?;
-        if !context.has_image_format(D, P::FORMAT)? {
+        if !context.has_image_format(shape, P::FORMAT)? {
             return Err(
                 info.unsupported(subject, format_args!("the pixel format `{}` in {D}D", type_name::<P>()))
             );
         }
-        let mem = context.image(D, extents(size), P::FORMAT).map_err(|error| error.during(subject))?;
+        let is_read_write =
+            info.rare.has_read_write_images && context.has_read_write_format(shape, P::FORMAT)?;
+        let mem = context.image(shape, P::FORMAT).map_err(|error| error.during(subject))?;
         Ok(Self {
             region: Region::whole(device, MemoryKind::Buffer, Storage::Object(mem), bytes),
-            size,
+            facts: ImageFacts { shape, is_read_write },
             pixel: PhantomData,
         })
     }
 
-    /// Its width, then its height and depth.
+    /// Its width, then its height and depth. An array's number of layers comes last.
     pub fn size(&self) -> [usize; D] {
-        self.size
+        std::array::from_fn(|axis| self.extents()[axis])
     }
 
-    fn pixels(&self) -> usize {
-        self.size.iter().product()
+    fn extents(&self) -> [usize; 3] {
+        self.facts.shape.size
+    }
+
+    pub(super) fn pixels(&self) -> usize {
+        self.extents().iter().product()
     }
 
     fn mem(&self) -> &Mem {
@@ -78,10 +104,6 @@ impl<P: Pixel, const D: usize> Image<P, D> {
     }
 }
 
-fn extents<const D: usize>(size: [usize; D]) -> [usize; 3] {
-    std::array::from_fn(|axis| size.get(axis).copied().unwrap_or(1))
-}
-
 impl Queue {
     /// A new image with a copy of `pixels`.
     pub fn upload_image<P: Pixel, const D: usize>(
@@ -89,13 +111,13 @@ impl Queue {
         size: [usize; D],
         pixels: &[P],
     ) -> Result<Image<P, D>> {
-        let mut image = Image::uninitialised(self.device(), size)?;
+        let mut image = Image::uninitialised(self.device(), size, false)?;
         self.write_image(&mut image, pixels).map(|()| image)
     }
 
     /// A new image whose channels are all zero.
     pub fn zeros_image<P: Pixel, const D: usize>(&self, size: [usize; D]) -> Result<Image<P, D>> {
-        let mut image = Image::uninitialised(self.device(), size)?;
+        let mut image = Image::uninitialised(self.device(), size, false)?;
         let zeros = zeros(image.pixels())?;
         self.write_image(&mut image, &zeros).map(|()| image)
     }
@@ -105,7 +127,7 @@ impl Queue {
         check_lengths("write_image", pixels.len(), image.pixels())?;
         // SAFETY: `pixels` is as long as the image, and borrowed until the wait ends the copy.
         let write = || unsafe {
-            self.driver_queue().write_image(image.mem(), extents(image.size), pixels.as_ptr().cast())
+            self.driver_queue().write_image(image.mem(), image.extents(), pixels.as_ptr().cast())
         };
         self.wait(self.start("write", &mut [(&image.region, Access::Write)], write)?)
     }
@@ -116,16 +138,61 @@ impl Queue {
         let host = pixels.as_mut_ptr().cast();
         // SAFETY: the vector has room for the image, and the wait ends the copy. Then it is all written.
         unsafe {
-            let read = || self.driver_queue().read_image(image.mem(), extents(image.size), host);
+            let read = || self.driver_queue().read_image(image.mem(), image.extents(), host);
             self.wait(self.start("read", &mut [(&image.region, Access::Read)], read)?)?;
             pixels.set_len(image.pixels());
         }
         Ok(pixels)
     }
+
+    /// Copies an image's pixels into `target`, which must be as long, on the device.
+    ///
+    /// OpenCL has no such command for SVM and USM, so there the copy goes through the host, and waits.
+    pub fn copy_image_to_buffer<P: Pixel, const D: usize>(
+        &self,
+        image: &Image<P, D>,
+        target: &mut DeviceSlice<P>,
+    ) -> Result<()> {
+        check_lengths("copy_image_to_buffer", image.pixels(), target.len())?;
+        let region = target.region();
+        let Storage::Object(buffer) = region.storage() else {
+            return self.write(target, &self.download_image(image)?);
+        };
+        if region.range.start > 0 && self.device().info().quirks().misplaces_image_copies {
+            let mut between = self.scratch(target.len())?;
+            self.copy_image_to_buffer(image, &mut between)?;
+            return self.copy(&between, target);
+        }
+        // SAFETY: the region is in bounds, and as long as the image.
+        let copy = || unsafe {
+            self.driver_queue().copy_from_image(image.mem(), image.extents(), buffer, region.range.start)
+        };
+        self.start("copy", &mut [(&image.region, Access::Read), (region, Access::Write)], copy).map(drop)
+    }
+
+    /// Replaces an image's pixels with `source`, which must be as long, on the device.
+    ///
+    /// From SVM and USM the copy goes through the host, and waits.
+    pub fn copy_buffer_to_image<P: Pixel, const D: usize>(
+        &self,
+        source: &DeviceSlice<P>,
+        image: &mut Image<P, D>,
+    ) -> Result<()> {
+        check_lengths("copy_buffer_to_image", source.len(), image.pixels())?;
+        let region = source.region();
+        let Storage::Object(buffer) = region.storage() else {
+            return self.write_image(image, &self.download(source)?);
+        };
+        // SAFETY: the region is in bounds, and as long as the image.
+        let copy = || unsafe {
+            self.driver_queue().copy_to_image(buffer, region.range.start, image.mem(), image.extents())
+        };
+        self.start("copy", &mut [(region, Access::Read), (&image.region, Access::Write)], copy).map(drop)
+    }
 }
 
 impl<P: Pixel, const D: usize> fmt::Debug for Image<P, D> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "Image({:?} of {})", self.size, P::layout())
+        write!(f, "Image({:?} of {})", self.size(), P::layout())
     }
 }

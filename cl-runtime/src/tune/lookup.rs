@@ -11,7 +11,16 @@ impl<V: Variant, S: ProblemSize> Tuner<'_, V, S> {
     ///
     /// It builds and runs nothing, but it reads a file, so keep its answer. It ignores the results of other
     /// devices and drivers, and those of a kernel that has been edited since.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::File`](crate::Error::File) if the file of results that was named cannot be read, or is damaged.
     pub fn lookup(&self) -> Result<V> {
+        Ok(self.stored_winner()?.unwrap_or_else(|| self.start.clone()))
+    }
+
+    /// As [`lookup`](Self::lookup), but `None` where that would fall back to the starting variant.
+    pub fn stored_winner(&self) -> Result<Option<V>> {
         let candidates = self.candidates()?;
         let problem = candidates.problem(&self.name);
         let known = self.known(self.store(&problem).as_ref())?;
@@ -24,7 +33,7 @@ impl<V: Variant, S: ProblemSize> Tuner<'_, V, S> {
             }
             None => tracing::debug!(family = problem.family, "no stored winner"),
         }
-        Ok(found.map_or_else(|| self.start.clone(), |(winner, _)| winner))
+        Ok(found.map(|(winner, _)| winner))
     }
 }
 

@@ -127,6 +127,14 @@ pub(crate) fn each_form<V: Declared>(
     }
 }
 
+/// The global form, or the constant one if `#[require]` allows no other.
+pub(crate) fn usual_form<V: Declared>(variant: &V, device: &Device) -> Result<SharedModule> {
+    match module(variant, device, false, Keep::OnDisk) {
+        Err(unmet @ Error::Requirement { .. }) => constant_form(variant, device, Keep::OnDisk)?.ok_or(unmet),
+        global => global,
+    }
+}
+
 /// Builds each form, and checks the limits that no argument can change.
 #[inline]
 pub(crate) fn build<V: Declared>(variant: &V, device: &Device, keep: Keep) -> Result<()> {

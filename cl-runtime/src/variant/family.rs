@@ -10,6 +10,7 @@ use crate::cache::{Bundle, Keep, background};
 use crate::device::Device;
 use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
+use crate::launch::KernelInfo;
 use crate::source::Options;
 
 /// One choice of options for the kernels of a [`kernel_variant!`](crate::kernel_variant). Sealed.
@@ -39,6 +40,17 @@ pub trait Variant:
     #[inline]
     fn compile(&self, device: &Device) -> Result<()> {
         declared::build(self, device, Keep::OnDisk)
+    }
+
+    /// Builds the variant, and gives the limits, use of memory and raw handles of the kernel with this C name.
+    ///
+    /// With [`Space::Auto`](crate::Space::Auto) they are those of the global form.
+    ///
+    /// # Errors
+    ///
+    /// Those of a build, and [`Error::Argument`] if the variant has no such kernel.
+    fn kernel_info(&self, device: &Device, kernel: &str) -> Result<KernelInfo> {
+        KernelInfo::new(declared::usual_form(self, device)?, kernel)
     }
 
     /// Starts to build the variant in the background. A launch waits for that build, and reports its errors.

@@ -115,6 +115,10 @@ pub struct Param {
     pub(crate) is_nullable: bool,
     /// A slice of exactly one element: `&T` or `&mut T`.
     pub(crate) is_single: bool,
+    /// An image that has layers.
+    pub(crate) is_array: bool,
+    /// A writable image that the kernel also reads.
+    pub(crate) is_read_write: bool,
 }
 
 impl Param {
@@ -127,6 +131,8 @@ impl Param {
             restrict: false,
             is_nullable: false,
             is_single: false,
+            is_array: false,
+            is_read_write: false,
         }
     }
 
@@ -195,6 +201,16 @@ impl Param {
     /// Makes this slice a pointer to one element. A launch refuses any other length, so there is no `name_len`.
     pub fn single(self) -> Self {
         Self { is_single: true, ..self }
+    }
+
+    /// Makes an image of one or two dimensions an array of them, such as `image2d_array_t`.
+    pub fn array(self) -> Self {
+        Self { is_array: true, ..self }
+    }
+
+    /// Makes a writable image `__read_write`. The program is then built as OpenCL C 2.0 or 3.0.
+    pub fn read_write(self) -> Self {
+        Self { is_read_write: true, ..self }
     }
 
     pub(in crate::source) fn layout(&self) -> Option<&Layout> {

@@ -84,11 +84,13 @@ fn problem_with(flags: &str) -> Option<&'static str> {
     }
 }
 
-/// Only 1.2 works on every driver, but it forbids pointers inside a kernel's arguments.
+/// Only 1.2 works on every driver, but it forbids pointers inside a kernel's arguments, and read-write images.
 fn default_language(plan: &Plan) -> &'static str {
+    let mut params = plan.source.kernels.iter().flat_map(|kernel| &kernel.params);
+    let needs_newer = plan.types.has_pointers || params.any(|param| param.is_read_write);
     match plan.device.opencl_version.0 {
-        2 if plan.types.has_pointers => "-cl-std=CL2.0",
-        3.. if plan.types.has_pointers => "-cl-std=CL3.0",
+        2 if needs_newer => "-cl-std=CL2.0",
+        3.. if needs_newer => "-cl-std=CL3.0",
         _ => "-cl-std=CL1.2",
     }
 }

@@ -33,6 +33,9 @@ pub(in crate::source) fn check(kernel: &Kernel, program: &str, device: &DeviceIn
             ParamKind::Image(..) | ParamKind::Sampler if !device.images => {
                 return Err(device.unsupported(subject, "images"));
             }
+            ParamKind::Image(..) if param.is_read_write && !device.rare.has_read_write_images => {
+                return Err(device.unsupported(subject, "read-write images"));
+            }
             ParamKind::Image(3, Mutability::Writable) if !device.has_extension("cl_khr_3d_image_writes") => {
                 return Err(device.unsupported(subject, "cl_khr_3d_image_writes"));
             }
@@ -73,6 +76,12 @@ fn problem_with(param: &Param, kernel: &Kernel) -> Option<&'static str> {
         _ if param.restrict && !is_pointer => "only a slice or local array can be `restrict`",
         _ if (param.is_nullable || param.is_single) && !matches!(param.kind, ParamKind::Slice(..)) => {
             "only a slice can be `nullable` or `single`"
+        }
+        _ if param.is_array && !matches!(param.kind, ParamKind::Image(1 | 2, _)) => {
+            "only an image of one or two dimensions can be an `array`"
+        }
+        _ if param.is_read_write && !matches!(param.kind, ParamKind::Image(_, Mutability::Writable)) => {
+            "only a writable image can be `read_write`"
         }
         _ if param.c_type.as_ref().is_some_and(|c_type| lexer::macro_text(c_type).as_ref() != Ok(c_type)) => {
             "`c_type` must be one line of C, with no comment and no space around it"

@@ -105,11 +105,13 @@ fn declare(param: &Param, name: &str, spelling: Spelling) -> String {
             let qualifiers = format!("{}{}", address_space(param), if is_const { " const" } else { "" });
             spelling.declare(element, &qualifiers, &format!("*{name}"))
         }
-        (_, ParamKind::Image(dimensions, Mutability::ReadOnly)) => {
-            format!("__read_only image{dimensions}d_t {name}")
-        }
-        (_, ParamKind::Image(dimensions, Mutability::Writable)) => {
-            format!("__write_only image{dimensions}d_t {name}")
+        (_, ParamKind::Image(dimensions, mutability)) => {
+            let access = match mutability {
+                Mutability::ReadOnly => "__read_only",
+                Mutability::Writable if param.is_read_write => "__read_write",
+                Mutability::Writable => "__write_only",
+            };
+            format!("{access} image{dimensions}d{}_t {name}", if param.is_array { "_array" } else { "" })
         }
         _ => format!("sampler_t {name}"),
     };
