@@ -10,6 +10,7 @@ mod layers;
 mod links;
 mod names;
 mod nested_types;
+mod random_includes;
 mod redefinitions;
 mod snapshots;
 mod text;

@@ -33,14 +33,20 @@ pub(in crate::source) struct Writer<'a, T> {
 impl<T> Writer<'_, T> {
     /// The includer that holds the finished text, and what `write` gave for it.
     pub fn run(&self) -> Result<(Includer, T)> {
-        let plain = self.attempt(None, Allowance::InStep)?;
+        let plain = self.attempt(None, Allowance::InStep, &mut BTreeSet::new())?;
         if !plain.0.has_given_up() {
             return Ok(plain);
         }
-        for predefined in [Predefined::Any, Predefined::Reserved, Predefined::Standard] {
+        let marked = &mut plain.0.marked().clone();
+        // If any name may be the driver's, there are too many questions for a few answers to help.
+        for (predefined, questions) in [
+            (Predefined::Any, 0),
+            (Predefined::Reserved, MOST_QUESTIONS),
+            (Predefined::Standard, MOST_QUESTIONS),
+        ] {
             let mut scenarios = self.scenarios(predefined);
-            for _ in 0..=MOST_QUESTIONS {
-                let (includer, answer) = self.attempt(Some(&scenarios), Allowance::InStep)?;
+            for _ in 0..=questions {
+                let (includer, answer) = self.attempt(Some(&scenarios), Allowance::InStep, marked)?;
                 if !includer.has_given_up() {
                     return Ok((includer, answer));
                 }
@@ -49,23 +55,30 @@ impl<T> Writer<'_, T> {
             }
         }
         // The code repeats files on purpose, as a template does. Tracking is then seldom worth a change of text.
-        let tracked = self.attempt(Some(&self.scenarios(Predefined::Standard)), Allowance::Unlimited)?;
+        let tracked =
+            self.attempt(Some(&self.scenarios(Predefined::Standard)), Allowance::Unlimited, marked)?;
         let allowance = Allowance::Bytes(PLAIN_LEEWAY * tracked.0.bytes_pasted());
-        let plain = self.attempt(None, allowance).ok().filter(|(plain, _)| !plain.has_given_up());
-        Ok(plain.unwrap_or(tracked))
+        let plain = self.attempt(None, allowance, &mut BTreeSet::new());
+        Ok(plain.ok().filter(|(plain, _)| !plain.has_given_up()).unwrap_or(tracked))
     }
 
-    fn attempt(&self, tracking: Option<&Scenarios>, allowance: Allowance) -> Result<(Includer, T)> {
+    /// `marked` has the macros that computed includes are known to depend on, and gains those that are found.
+    fn attempt(
+        &self,
+        tracking: Option<&Scenarios>,
+        allowance: Allowance,
+        marked: &mut BTreeSet<String>,
+    ) -> Result<(Includer, T)> {
         // A computed include needs marks before it in the text, so finding a new one takes another pass.
-        let mut marked = BTreeSet::new();
         loop {
             let files = Files::new(self.folders.clone(), self.reading);
             let mut includer = Includer::new(files, self.flags, marked.clone(), tracking.cloned(), allowance);
             let answer = (self.write)(&mut includer)?;
-            if *includer.marked() == marked {
+            let is_complete = includer.marked() == marked;
+            marked.clone_from(includer.marked());
+            if is_complete || includer.has_given_up() {
                 return Ok((includer, answer));
             }
-            marked.clone_from(includer.marked());
         }
     }
 
