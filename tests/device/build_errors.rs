@@ -131,13 +131,6 @@ fn code_for_opencl_c_2_gets_the_flag() {
 }
 
 #[test]
-fn a_helper_with_no_body_is_named() {
-    let code = "\nint helper(int x);\n__kernel void k(__global int* out) { out[0] = helper(out[0]); }";
-    let kernel = Kernel::existing("k").param(Param::slice_mut("out", Layout::of::<i32>()));
-    fails_with(compile(code, kernel), &["code.cl:2", "`helper` is declared but never defined"]);
-}
-
-#[test]
 fn a_conflict_names_the_parameter_both_types_and_the_fix() {
     let qualifier = |index| if index == 13 { "SHARED" } else { "" };
     let params: Vec<_> =

@@ -3,8 +3,8 @@
 use std::path::Path;
 use std::process::{Command, Stdio};
 
-use cl_runtime::Result;
 use cl_runtime::prelude::*;
+use cl_runtime::{Fragment, Kernel, Layout, Param, Result};
 use libtest_mimic::Trial;
 
 use crate::children::{child, run};
@@ -38,6 +38,14 @@ pub fn play(role: &str) -> Result<()> {
     match role {
         "list kinds" => {
             println!("{:?}", device.info().memory_kinds);
+            Ok(())
+        }
+        "call a helper with no body" => {
+            let code =
+                "\nint helper(int x);\n__kernel void k(__global int* out) { out[0] = helper(out[0]); }";
+            let kernel = Kernel::existing("k").param(Param::slice_mut("out", Layout::of::<i32>()));
+            let source = Source::new("ported").fragment(Fragment::new("code.cl", code)).kernel(kernel);
+            println!("{}", device.compile(&source).unwrap_err());
             Ok(())
         }
         "stray" => {
@@ -125,8 +133,18 @@ fn the_simulator_reports_an_access_outside_a_view_at_the_users_line(cache: &Path
     }
 }
 
+fn a_helper_with_no_body_is_named(cache: &Path) {
+    // Oclgrind's own complaint would make the script that runs this test fail it.
+    let error = run(child("fault: call a helper with no body", cache).stderr(Stdio::null()));
+    assert!(
+        error.contains("code.cl:2") && error.contains("`helper` is declared but never defined"),
+        "{error}"
+    );
+}
+
 pub fn trials() -> Vec<Trial> {
     trials! {
+        a_helper_with_no_body_is_named
         a_lack_of_memory_is_an_error
         memory_that_the_loader_has_no_functions_for_is_unsupported
         the_simulator_reports_an_access_outside_a_view_at_the_users_line

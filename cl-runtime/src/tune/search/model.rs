@@ -17,8 +17,8 @@ pub(super) struct Similarity {
     /// Logarithms of factors on the prior: a slope and a jump for each axis, then one for the noise.
     adjustments: Vec<f64>,
     axes: Vec<usize>,
-    /// For each axis, the squared distance that a difference of 0, 1, .. indices adds.
-    distances: Vec<Vec<f64>>,
+    /// For each axis, its slope and its jump.
+    factors: Vec<(f64, f64)>,
 }
 
 impl Similarity {
@@ -27,12 +27,14 @@ impl Similarity {
     }
 
     fn adjusted(axes: &[usize], adjustments: Vec<f64>) -> Self {
-        let distances = axes.iter().zip(adjustments.chunks(2)).map(|(&len, factors)| {
-            let (slope, jump) = (factors[0].exp(), JUMP * factors[1].exp());
-            let distance = |steps: usize| slope * (steps as f64 / len as f64).powi(2) + jump;
-            std::iter::once(0.0).chain((1..len).map(distance)).collect()
-        });
-        Self { distances: distances.collect(), adjustments, axes: axes.to_vec() }
+        let factors = adjustments.chunks_exact(2).map(|logs| (logs[0].exp(), JUMP * logs[1].exp()));
+        Self { factors: factors.collect(), adjustments, axes: axes.to_vec() }
+    }
+
+    /// The squared distance that a difference of so many indices on one axis adds.
+    fn distance(&self, axis: usize, steps: usize) -> f64 {
+        let ((slope, jump), share) = (self.factors[axis], steps as f64 / self.axes[axis] as f64);
+        if steps == 0 { 0.0 } else { slope * (share * share) + jump }
     }
 
     fn noise(&self) -> f64 {
@@ -41,7 +43,7 @@ impl Similarity {
 
     fn between(&self, a: &[usize], b: &[usize]) -> f64 {
         let steps = a.iter().zip(b).map(|(a, b)| a.abs_diff(*b));
-        let squared: f64 = steps.zip(&self.distances).map(|(steps, table)| table[steps]).sum();
+        let squared: f64 = steps.enumerate().map(|(axis, steps)| self.distance(axis, steps)).sum();
         // The Matérn 3/2 kernel.
         let r = (3.0 * squared).sqrt();
         (1.0 + r) * (-r).exp()

@@ -64,9 +64,11 @@ impl<'a> Space<'a> {
     /// The valid points that differ from `centre` on one axis.
     pub fn neighbours<'s>(&'s self, centre: &'s [usize]) -> impl Iterator<Item = Point> + 's {
         // On a very long axis, the values nearby and ever longer jumps stand for the rest.
-        let worth_trying = |distance: usize| distance > 0 && (distance < 16 || distance.is_power_of_two());
-        let moves = self.axes.iter().enumerate().flat_map(move |(axis, &len)| {
-            (0..len).filter(move |to| worth_trying(to.abs_diff(centre[axis]))).map(move |to| (axis, to))
+        let distances = || (1..16).chain((4..usize::BITS).map(|power| 1usize << power));
+        let moves = self.axes.iter().zip(centre).enumerate().flat_map(move |(axis, (&len, &from))| {
+            let below = distances().rev().filter_map(move |distance| from.checked_sub(distance));
+            let above = distances().filter_map(move |distance| from.checked_add(distance));
+            below.chain(above).filter(move |to| *to < len).map(move |to| (axis, to))
         });
         moves
             .map(|(axis, to)| {

@@ -98,6 +98,12 @@ fn a_space_too_large_to_count_is_never_walked() {
 }
 
 #[test]
+fn a_very_long_axis_is_never_listed() {
+    let mut search = Search::new(&[usize::MAX / 2], |_| true, 0);
+    assert_eq!(run(&mut search, 10, 1, bowl).len(), 10);
+}
+
+#[test]
 fn recorded_points_are_never_proposed() {
     let mut search = Search::new(&[4], |p| p[0] != 1, 0).strategy(Strategy::Exhaustive);
     search.record(&[0], Some(0.5));
