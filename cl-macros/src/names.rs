@@ -59,3 +59,11 @@ pub fn check_distinct<'a>(names: impl IntoIterator<Item = (&'a CName, &'a str)>,
         }
     }
 }
+
+/// A field's name or number, without `r#`.
+pub fn member_text(member: &syn::Member) -> String {
+    match member {
+        syn::Member::Named(ident) => ident.unraw().to_string(),
+        syn::Member::Unnamed(index) => index.index.to_string(),
+    }
+}

@@ -54,6 +54,10 @@ mod types;
 
 mod info;
 
+mod ir;
+
+mod translate;
+
 mod source;
 
 mod driver;

@@ -15,8 +15,9 @@ pub fn implementation(parsed: &Struct) -> TokenStream {
     let (impl_generics, type_generics, where_clause) = generics.split_for_impl();
 
     let fields = parsed.fields.iter().map(|Field { member, c_name, ty, is_unchecked }| {
+        let rust_name = crate::names::member_text(member);
         let unchecked = is_unchecked.then(|| quote!(.unchecked()));
-        quote!(#private::FieldDescription::of::<#ty>(#c_name, ::core::mem::offset_of!(Self, #member)) #unchecked)
+        quote!(#private::FieldDescription::of::<#ty>(#c_name, #rust_name, ::core::mem::offset_of!(Self, #member)) #unchecked)
     });
     let arguments = generics.params.iter().filter_map(|param| match param {
         GenericParam::Type(syn::TypeParam { ident, .. }) => {

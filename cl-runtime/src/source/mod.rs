@@ -14,6 +14,8 @@ pub use describe::fragment::{Embedded, EmbeddedFiles, Fragment, embedded_file, e
 pub use describe::kernel::{Kernel, Param};
 pub(crate) use describe::kernel::{Mutability, ParamKind};
 pub use describe::options::Options;
+pub(crate) use describe::rust_body::RustBody;
+pub use describe::rust_body::RustInput;
 pub use describe::snippet::Snippet;
 pub use describe::source::Source;
 pub use describe::space::Space;

@@ -17,6 +17,7 @@ use crate::sync::lock;
 
 pub struct FieldDescription {
     name: &'static str,
+    member: &'static str,
     offset: usize,
     size: usize,
     align: usize,
@@ -26,10 +27,11 @@ pub struct FieldDescription {
 }
 
 impl FieldDescription {
-    pub const fn of<T: ClType>(name: &'static str, offset: usize) -> Self {
+    pub const fn of<T: ClType>(name: &'static str, member: &'static str, offset: usize) -> Self {
         let (size, align) = (size_of::<T>(), T::CL_ALIGN);
         Self {
             name,
+            member,
             offset,
             size,
             align,
@@ -156,6 +158,7 @@ fn new_layout(
     let mut placement = Placement::new(is_union, packed, align);
     let place = |field: &FieldDescription| Field {
         name: field.name.to_owned(),
+        member: Some(field.member),
         offset: placement.place(field.size, field.align),
         layout: (field.layout)(),
         is_checked: field.is_checked,

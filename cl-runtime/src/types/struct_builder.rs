@@ -48,6 +48,7 @@ impl StructBuilder {
             })?;
             fields.push(Field {
                 name,
+                member: None,
                 offset: placement.place(layout.size(), layout.align()),
                 layout,
                 is_checked: true,

@@ -39,10 +39,18 @@ pub(crate) struct Contents {
 
 pub(crate) struct Field {
     pub name: String,
+    /// Its name in a derived struct, where `name` is the one in C.
+    pub member: Option<&'static str>,
     pub offset: usize,
     pub layout: Layout,
     /// False where an extern struct's C has no such field: for padding, bit-fields and the like.
     pub is_checked: bool,
+}
+
+impl Field {
+    pub(crate) fn rust_name(&self) -> &'static str {
+        self.member.unwrap_or_default()
+    }
 }
 
 /// What only a derived struct has.

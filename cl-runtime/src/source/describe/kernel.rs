@@ -6,6 +6,7 @@ use std::panic::Location;
 
 use super::fragment::Fragment;
 use super::place::Place;
+use super::rust_body::RustBody;
 use super::space::Space;
 use crate::types::Layout;
 
@@ -35,6 +36,11 @@ impl Kernel {
         Self { name: name.into(), body: Body::Existing, params: Vec::new(), work_group: None, place }
     }
 
+    pub(crate) fn translated(name: &str, body: RustBody, params: Vec<Param>) -> Self {
+        let place = Place { file: body.line.file.into(), line: body.line.number };
+        Self { name: name.to_owned(), body: Body::Translated(body), params, work_group: None, place }
+    }
+
     /// Adds a parameter after the others.
     pub fn param(mut self, param: Param) -> Self {
         self.params.push(param);
@@ -55,7 +61,7 @@ impl Kernel {
     pub(crate) fn is_generated(&self) -> bool {
         match self.body {
             Body::Existing => false,
-            Body::C(_) => true,
+            Body::C(_) | Body::Translated(_) => true,
         }
     }
 
@@ -81,6 +87,8 @@ pub(in crate::source) enum Body {
     Existing,
     /// OpenCL C statements, inside a generated signature.
     C(Fragment),
+    /// Rust, which is translated for each variant.
+    Translated(RustBody),
 }
 
 /// Whether a kernel may change the memory that a parameter names.

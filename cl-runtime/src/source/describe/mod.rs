@@ -9,6 +9,7 @@ pub(crate) mod fragment;
 pub(crate) mod kernel;
 pub(crate) mod options;
 pub(crate) mod place;
+pub(crate) mod rust_body;
 pub(crate) mod snippet;
 pub(crate) mod source;
 pub(crate) mod space;

@@ -1,0 +1,140 @@
+//! Decides what an item does after a fault.
+//!
+//! In a kernel with no barrier it simply returns. In one with barriers it may not, since the rest of its group would
+//! wait for it. So the kernel is split in two. The *skeleton* is what all items do alike: the barriers, and the
+//! uniform values and control flow that lead to them. Every item always runs it, and a check in it fails for all of
+//! them at once, so there they all return. Everything else goes into [`StmtKind::UnlessFaulted`] regions, which an
+//! item skips once it has faulted. It then touches no memory of its own choosing, and still comes to each barrier.
+//!
+//! A loop of the skeleton might go on for ever where the host's panic would have ended it. Unless it is known to be
+//! short, each of its turns has a [`StmtKind::Vote`].
+
+use std::collections::{HashMap, HashSet};
+
+use super::uniformity::Uniformity;
+use crate::ir::{Label, Op, Program, Stmt, StmtKind, walk, walk_exprs};
+
+/// `is_short` says whether a loop is known to end soon, whatever faults happen in it.
+pub(crate) fn contain(program: &mut Program, is_short: &dyn Fn(Label) -> bool) {
+    if !program.kernel.body.iter().any(|stmt| stmt.any(&Stmt::is_collective)) {
+        return;
+    }
+    let splitter = Splitter {
+        uniformity: Uniformity::of(program),
+        can_fault: program.functions_that(|stmt| matches!(stmt.kind, StmtKind::Check { .. })),
+        has_effects: program.functions_that(|stmt| matches!(stmt.kind, StmtKind::Print { .. })),
+        mentions: mentions(&program.kernel.body),
+        is_short,
+    };
+    let body = splitter.split(&program.kernel.body);
+    let has_own_faults =
+        |stmt: &Stmt| matches!(stmt.kind, StmtKind::UnlessFaulted(_)) && splitter.may_fault(stmt);
+    if body.iter().any(|stmt| stmt.any(&has_own_faults)) {
+        program.kernel.body = body;
+    }
+}
+
+struct Splitter<'a> {
+    uniformity: Uniformity,
+    can_fault: Vec<bool>,
+    has_effects: Vec<bool>,
+    /// How often the whole kernel names each variable.
+    mentions: HashMap<usize, usize>,
+    is_short: &'a dyn Fn(Label) -> bool,
+}
+
+fn mentions(block: &[Stmt]) -> HashMap<usize, usize> {
+    let mut counts = HashMap::new();
+    walk_exprs(block, &mut |expr| {
+        if let Op::Variable(variable) = &expr.op {
+            *counts.entry(variable.id).or_default() += 1;
+        }
+    });
+    counts
+}
+
+impl Splitter<'_> {
+    fn split(&self, block: &[Stmt]) -> Vec<Stmt> {
+        let mut parts: Vec<Stmt> = Vec::new();
+        for stmt in block {
+            if self.is_skeleton(stmt) {
+                parts.push(self.skeleton(stmt));
+            } else if let Some(Stmt { kind: StmtKind::UnlessFaulted(region), .. }) = parts.last_mut() {
+                region.push(stmt.clone());
+            } else {
+                parts.push(Stmt { kind: StmtKind::UnlessFaulted(vec![stmt.clone()]), line: stmt.line });
+            }
+        }
+        parts
+    }
+
+    fn skeleton(&self, stmt: &Stmt) -> Stmt {
+        let mut copy = stmt.clone();
+        copy.blocks_mut().zip(stmt.blocks()).for_each(|(copied, original)| *copied = self.split(original));
+        if let StmtKind::Loop { label, body, .. } = &mut copy.kind
+            && !(self.is_short)(*label)
+        {
+            // A barrier that every turn passes can do the voting too.
+            let jumps = |stmt: &Stmt| stmt.any(&|stmt| matches!(stmt.kind, StmtKind::Continue(_)));
+            let mut certain = body.iter_mut().take_while(|stmt| !jumps(stmt));
+            match certain.find(|stmt| matches!(stmt.kind, StmtKind::Barrier)) {
+                Some(barrier) => barrier.kind = StmtKind::Vote,
+                None => body.insert(0, Stmt { kind: StmtKind::Vote, line: stmt.line }),
+            }
+        }
+        copy
+    }
+
+    fn is_skeleton(&self, stmt: &Stmt) -> bool {
+        let uniformity = &self.uniformity;
+        if uniformity.parted_by(stmt).is_some() {
+            return false;
+        }
+        let has_uniform_targets =
+            || stmt.targets().iter().all(|target| !uniformity.variable_varies(target.id));
+        match &stmt.kind {
+            StmtKind::Assign { place, .. } => place.root().is_some() && !uniformity.varies(place),
+            StmtKind::Check { condition, .. } => !uniformity.varies(condition),
+            StmtKind::Call { function, args, results } => {
+                let is_wanted = !results.is_empty() || !self.has_effects[*function];
+                is_wanted && !uniformity.call_varies(*function, args) && has_uniform_targets()
+            }
+            StmtKind::Break(_) | StmtKind::Continue(_) | StmtKind::Return => true,
+            StmtKind::If { condition, .. } if uniformity.varies(condition) => false,
+            StmtKind::Loop { label, .. } if uniformity.is_parted_loop(*label) => false,
+            StmtKind::If { .. } | StmtKind::Loop { .. } | StmtKind::Block { .. } => {
+                self.matters_outside(stmt)
+            }
+            _ => stmt.is_collective(),
+        }
+    }
+
+    /// Whether skipping a uniform loop, branch or block could change what the skeleton does.
+    fn matters_outside(&self, outer: &Stmt) -> bool {
+        let block = std::slice::from_ref(outer);
+        let (inside, mut labels, mut matters) = (mentions(block), HashSet::new(), false);
+        walk(block, &mut |stmt| {
+            let is_read_outside =
+                |id| !self.uniformity.variable_varies(id) && inside.get(&id) != self.mentions.get(&id);
+            let is_uniform = self.uniformity.parted_by(stmt).is_none();
+            matters |= stmt.is_collective() || stmt.targets().iter().any(|target| is_read_outside(target.id));
+            match &stmt.kind {
+                StmtKind::Loop { label, .. } | StmtKind::Block { label, .. } => _ = labels.insert(*label),
+                StmtKind::Break(label) | StmtKind::Continue(label) => {
+                    matters |= is_uniform && !labels.contains(label)
+                }
+                StmtKind::Return => matters |= is_uniform,
+                _ => {}
+            }
+        });
+        matters
+    }
+
+    fn may_fault(&self, stmt: &Stmt) -> bool {
+        stmt.any(&|stmt| match stmt.kind {
+            StmtKind::Check { .. } => true,
+            StmtKind::Call { function, .. } => self.can_fault[function],
+            _ => false,
+        })
+    }
+}

@@ -1,0 +1,6 @@
+//! What is worked out from a program, and done to it, between translation and emission.
+
+mod constants;
+pub(crate) mod faults;
+pub(crate) mod tidy;
+pub(crate) mod uniformity;

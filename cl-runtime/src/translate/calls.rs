@@ -1,0 +1,349 @@
+//! Calls of functions and closures.
+//!
+//! A function becomes a C function for each mix of argument shapes, which covers its type arguments and address
+//! spaces, and for each mix of the options' values among them. It is inlined instead where C could not say it: if it
+//! takes a closure, has a barrier or local memory, or lets out a pointer to its own variables.
+
+use std::rc::Rc;
+
+use super::definition::{CParam, Callee, ExternFunction, Fact, Lazy, Receiver};
+use super::shape::{Closure, Origin, RecordKind, Shape, Value};
+use super::state::{Exit, Flow, Frame, Function, Instance, Outlined, Stop, Translator};
+use super::syntax::{self, Call, Code, NodeId, Slot};
+use crate::ir::{self, Effect, Expr, Line, Memory, Op, Stmt, StmtKind, Type, walk_exprs};
+
+/// A callee, once it has been described.
+pub(super) enum Target {
+    Function(Rc<Function>),
+    Intrinsic(Option<&'static str>, Option<Type>),
+    Extern(ExternFunction),
+}
+
+impl Translator {
+    pub fn target_in(&mut self, slot: Slot) -> Flow<Target> {
+        let lazy = self.fact(slot, |fact| if let Fact::Callee(lazy) = fact { Some(*lazy) } else { None })?;
+        self.target_of(lazy)
+    }
+
+    pub fn target_of(&mut self, lazy: Lazy) -> Flow<Target> {
+        let id = (lazy.id)();
+        if let Some(known) = self.definitions.get(&id) {
+            return Ok(Target::Function(known.clone()));
+        }
+        match (lazy.describe)() {
+            Callee::Function(definition) => {
+                let Some(tree) = syntax::parse(definition.tree) else {
+                    return self.refuse("this function was expanded by another version of `cl-macros`");
+                };
+                let function =
+                    Rc::new(Function { id, header: definition.header, tree, facts: definition.facts });
+                self.definitions.insert(id, function.clone());
+                Ok(Target::Function(function))
+            }
+            Callee::Intrinsic(name, ty) => Ok(Target::Intrinsic(name, ty)),
+            Callee::Extern(function) => Ok(Target::Extern(function)),
+            Callee::Refused(problem) => self.refuse(problem),
+        }
+    }
+
+    pub fn call(&mut self, call: &Call, node: NodeId) -> Flow<Value> {
+        let (target, origin) = (self.target_in(call.slot)?, self.origin(node, ()));
+        let (receiver, is_unsafe) = match &target {
+            Target::Function(function) => (Some(function.header.receiver), function.header.is_unsafe),
+            Target::Extern(function) => (None, function.header.is_unsafe),
+            Target::Intrinsic(name, _) => (None, super::intrinsics::is_unsafe(name.unwrap_or(call.name))),
+        };
+        if is_unsafe && !call.is_in_unsafe {
+            return self.refuse(format_args!("`{}` is unsafe, and needs an `unsafe` block", call.name));
+        }
+        let args = match call.args.split_first().filter(|_| call.is_method) {
+            Some((first, rest)) => {
+                let first = match receiver {
+                    Some(receiver) => self.receiver(first, receiver)?,
+                    None => self.intrinsic_receiver(first, call.name)?,
+                };
+                self.operands_after(Some(first), rest)?
+            }
+            None => self.operands(&call.args)?,
+        };
+        match target {
+            Target::Function(function) => self.call_function(&function, args, origin),
+            Target::Intrinsic(name, ty) => self.intrinsic(name.unwrap_or(call.name), ty, args, origin),
+            Target::Extern(function) => self.call_extern(function, args),
+        }
+    }
+
+    /// A method's receiver, as the method takes it.
+    pub fn receiver(&mut self, expr: &syntax::Expr, receiver: Receiver) -> Flow<Value> {
+        let place = self.place(expr, receiver == Receiver::Mutable)?;
+        let place = self.peeled(place)?;
+        if receiver == Receiver::Value {
+            self.read(place)
+        } else {
+            self.borrow(place, receiver == Receiver::Mutable)
+        }
+    }
+
+    pub fn call_function(
+        &mut self,
+        function: &Rc<Function>,
+        args: Vec<Value>,
+        origin: Origin,
+    ) -> Flow<Value> {
+        let code = &function.tree.code;
+        let is_running = |frame: &Frame| Rc::ptr_eq(&frame.function, function);
+        if self.frames.iter().any(is_running) {
+            return self.refuse(format_args!(
+                "`{}` calls itself, and a device has no stack; write it as a loop, with an array for the stack",
+                function.header.name
+            ));
+        }
+        let coerce = |(arg, (_, coercion)): (Value, &(_, syntax::Coercion))| self.coerced(arg, *coercion);
+        let args: Vec<Value> = args.into_iter().zip(&code.params).map(coerce).collect::<Flow<_>>()?;
+        let must_inline = function.header.is_builtin || args.iter().any(|arg| arg.shape.holds_closure());
+        match if must_inline { None } else { self.instance(function, &args, origin)? } {
+            Some(outlined) => self.call_outlined(outlined, args),
+            None => self.inline(function, code, Vec::new(), args, origin),
+        }
+    }
+
+    /// Translates a body in place. `captures` has the places of the variables that a closure has captured.
+    fn inline(
+        &mut self,
+        function: &Rc<Function>,
+        code: &Code,
+        captures: Vec<Value>,
+        args: Vec<Value>,
+        path: Origin,
+    ) -> Flow<Value> {
+        self.in_frame(function, path, |this| {
+            for (variable, place) in code.captures.iter().zip(captures) {
+                this.frame()
+                    .bindings
+                    .get_mut(*variable)
+                    .into_iter()
+                    .for_each(|slot| *slot = Some(place.clone()));
+            }
+            this.leavable(None, &mut |this| this.body(code, args.clone()))
+        })
+    }
+
+    pub fn in_frame<T>(
+        &mut self,
+        function: &Rc<Function>,
+        path: Origin,
+        run: impl FnOnce(&mut Self) -> Flow<T>,
+    ) -> Flow<T> {
+        let bindings = vec![None; function.tree.variables.len()];
+        self.frames.push(Frame { function: function.clone(), bindings, exits: Vec::new(), path });
+        let outcome = run(self);
+        self.frames.pop();
+        outcome
+    }
+
+    fn body(&mut self, code: &Code, args: Vec<Value>) -> Flow<Value> {
+        if args.len() != code.params.len() {
+            return self.unsupported("this call");
+        }
+        for ((pattern, coercion), arg) in code.params.iter().zip(args) {
+            let arg = self.coerced(arg, *coercion)?;
+            self.bind_all(pattern, arg)?;
+        }
+        let result = self.value(&code.body)?;
+        self.coerced(result, code.result)
+    }
+
+    /// Translates a body as a function of its own. Also gives its result: the value itself if there is no
+    /// statement, and otherwise the variables that it is returned in.
+    pub fn outlined_body(
+        &mut self,
+        function: &Rc<Function>,
+        args: Vec<Value>,
+        path: Origin,
+    ) -> Flow<(Vec<Stmt>, Option<Value>, Option<Value>)> {
+        self.in_frame(function, path, |this| {
+            this.frame().exits.push(Exit { name: None, label: None, cell: None });
+            let mut direct = None;
+            let (body, _) = this.nested(|this| {
+                let result = this.body(&function.tree.code, args)?;
+                direct = this.block.is_empty().then(|| result.clone());
+                this.at_line(function.tree.code.body.line, |this| this.leave(0, result))
+            })?;
+            Ok((body, direct, this.frame().exits[0].cell.take()))
+        })
+    }
+
+    /// The C function for these arguments, or `None` if the call is to be inlined.
+    fn instance(&mut self, function: &Rc<Function>, args: &[Value], path: Origin) -> Flow<Option<Outlined>> {
+        let shapes: Vec<Shape> = args.iter().map(|arg| arg.shape.clone()).collect();
+        let leaves = args.iter().flat_map(|arg| &arg.leaves);
+        let fixed: Vec<_> = leaves.map(|leaf| leaf.as_number().filter(|_| leaf.is_fixed())).collect();
+        let mut known = self.instances.get(&function.id).into_iter().flatten();
+        if let Some(instance) = known.find(|known| known.shapes == shapes && known.fixed == fixed) {
+            return Ok(instance.outlined.clone());
+        }
+        let (mut params, mut inner) = (Vec::new(), args.to_vec());
+        for leaf in inner.iter_mut().flat_map(|arg| &mut arg.leaves).filter(|leaf| !leaf.is_fixed()) {
+            params.push(self.variable("argument", leaf.ty.clone(), Memory::Private, false));
+            *leaf = Expr::variable(&params[params.len() - 1]);
+        }
+        let (body, direct, cell) = self.outlined_body(function, inner, path)?;
+        let is_trivial = direct.is_some_and(|result| result.leaves.iter().all(is_trivial));
+        let lets_out_handle = cell.iter().flat_map(|cell| &cell.leaves).any(|leaf| leaf.ty.is_handle());
+        let outlined =
+            (!is_trivial && !lets_out_handle && !needs_inlining(&body, cell.as_ref())).then(|| {
+                let results: Vec<_> = cell
+                    .iter()
+                    .flat_map(|cell| &cell.leaves)
+                    .filter_map(Expr::as_variable)
+                    .cloned()
+                    .collect();
+                let is_pure = !body.iter().any(|stmt| stmt.any(&has_effect));
+                self.is_pure.push(is_pure && matches!(&results[..], [result] if !result.ty.is_array()));
+                let (name, line) = (
+                    function.header.name.to_owned(),
+                    Line { file: function.header.file, number: function.header.line },
+                );
+                self.functions.push(ir::Function { name, line, params, results, body });
+                Outlined { id: self.functions.len() - 1, result: cell.map(|cell| cell.shape) }
+            });
+        self.instances.entry(function.id).or_default().push(Instance {
+            shapes,
+            fixed,
+            outlined: outlined.clone(),
+        });
+        Ok(outlined)
+    }
+
+    fn call_outlined(&mut self, Outlined { id, result }: Outlined, args: Vec<Value>) -> Flow<Value> {
+        let leaves = args.into_iter().flat_map(|arg| arg.leaves).filter(|leaf| !leaf.is_fixed());
+        // C passes an array by its address, so it must be one that the call cannot change.
+        let own_array = |leaf: Expr| match leaf.root() {
+            _ if !leaf.ty.is_array() => leaf,
+            Some(root) if leaf.is_stable() && root.memory == Memory::Private => leaf,
+            _ => self.temporary("array", leaf),
+        };
+        let args: Vec<Expr> = leaves.map(own_array).collect();
+        let types: Vec<Type> = self.functions[id].results.iter().map(|result| result.ty.clone()).collect();
+        let leaves = if self.is_pure[id] {
+            vec![Expr::new(Op::Call(id), args, types[0].clone())]
+        } else {
+            let results: Vec<_> =
+                types.into_iter().map(|ty| self.variable("result", ty, Memory::Private, false)).collect();
+            let leaves = results.iter().map(Expr::variable).collect();
+            self.emit(StmtKind::Call { function: id, args, results });
+            leaves
+        };
+        result.map(|shape| Value { shape, leaves }).ok_or(Stop::Diverged)
+    }
+
+    fn call_extern(&mut self, function: ExternFunction, args: Vec<Value>) -> Flow<Value> {
+        let mut leaves = Vec::new();
+        for (param, arg) in function.params.iter().zip(args) {
+            leaves.push(match param {
+                CParam::Value(_) => self.leaf(&arg)?,
+                CParam::Pointer(_, is_mutable) => {
+                    let place = self.peeled(arg)?;
+                    match (&place.shape, place.leaves.first()) {
+                        (Shape::Elements(..), Some(pointer)) => pointer.clone(),
+                        (_, Some(leaf)) if *is_mutable => leaf.clone().address(),
+                        (_, Some(leaf)) => self.temporary("value", leaf.clone()).address(),
+                        _ => return self.unsupported("this argument of a C function"),
+                    }
+                }
+            });
+        }
+        let (name, result) = (function.header.name, function.result.clone());
+        self.externs.push((function, leaves.iter().map(|leaf| leaf.ty.clone()).collect()));
+        Ok(self.effect(Effect::Extern(name.into()), leaves, result))
+    }
+
+    pub fn effect(&mut self, effect: Effect, args: Vec<Expr>, result: Option<Type>) -> Value {
+        let result = result.map(|ty| self.variable("result", ty, Memory::Private, false));
+        let value = result.as_ref().map_or(Value::unit(), |result| Expr::variable(result).into());
+        self.emit(StmtKind::Effect { effect, args, result });
+        value
+    }
+
+    /// A closure as a value. What cannot change is captured by value, whatever Rust does.
+    pub fn closure(&mut self, code: &Rc<Code>) -> Flow<Value> {
+        let (mut borrows, mut captured) = (Vec::new(), Vec::new());
+        for variable in &code.captures {
+            let place = self.frame().bindings.get(*variable).cloned().flatten().unwrap_or(Value::unit());
+            let can_change = !place.leaves.iter().all(Expr::is_stable);
+            borrows.push(can_change && !code.is_move);
+            captured.push(match (can_change, code.is_move) {
+                (false, _) => place,
+                (true, false) => self.borrow_whole(place),
+                (true, true) => self.stored("capture", place, true)?,
+            });
+        }
+        let closure = Closure { function: self.frame().function.clone(), code: code.clone(), borrows };
+        Ok(Value::positional(RecordKind::Closure(closure), captured))
+    }
+
+    /// A mutable reference to a variable, which unlike `borrow` leaves an array an array.
+    fn borrow_whole(&self, place: Value) -> Value {
+        let to = super::shape::Reference {
+            target: place.shape,
+            memory: place.leaves.iter().find_map(Expr::memory).unwrap_or(Memory::Private),
+            is_mutable: true,
+        };
+        let leaves = place
+            .leaves
+            .into_iter()
+            .map(|leaf| if to.is_by_address(&leaf.ty) { leaf.address() } else { leaf });
+        Value { leaves: leaves.collect(), shape: Shape::Reference(Rc::new(to)) }
+    }
+
+    pub fn call_closure(&mut self, closure: &Value, args: Vec<Value>, origin: Origin) -> Flow<Value> {
+        let value = self.peeled(closure.clone())?;
+        let Some(RecordKind::Closure(Closure { function, code, borrows })) =
+            value.shape.record_kind().cloned()
+        else {
+            return self.unsupported("calling this");
+        };
+        let place = |(part, borrows): (Value, bool)| if borrows { self.deref(part) } else { Ok(part) };
+        let captures = value.parts().into_iter().zip(borrows).map(place).collect::<Flow<_>>()?;
+        self.inline(&function, &code, captures, args, origin)
+    }
+}
+
+/// A result that is shorter to write than a call, or that must stay a constant.
+fn is_trivial(leaf: &Expr) -> bool {
+    leaf.is_constant() || !leaf.is_larger_than(3)
+}
+
+fn has_effect(stmt: &Stmt) -> bool {
+    match &stmt.kind {
+        StmtKind::Assign { place, .. } => place.root().is_none(),
+        StmtKind::Effect { .. } | StmtKind::Call { .. } | StmtKind::Check { .. } | StmtKind::Print { .. } => {
+            true
+        }
+        _ => false,
+    }
+}
+
+fn needs_inlining(body: &[Stmt], result: Option<&Value>) -> bool {
+    fn holds_private_pointer(ty: &Type) -> bool {
+        matches!(ty, Type::Pointer(Memory::Private, _))
+            || ty.is_array() && holds_private_pointer(&ty.element())
+    }
+    let (mut points_to_own, mut has_local) = (false, false);
+    walk_exprs(body, &mut |expr| {
+        points_to_own |= matches!(expr.op, Op::Address)
+            && expr.args[0].root().is_some_and(|root| root.memory == Memory::Private);
+        has_local |= expr.as_variable().is_some_and(|variable| variable.memory == Memory::Local);
+    });
+    let stores_pointer = |stmt: &Stmt| match &stmt.kind {
+        StmtKind::Assign { place, .. } => place.root().is_none() && holds_private_pointer(&place.ty),
+        StmtKind::Call { args, .. } => args
+            .iter()
+            .any(|arg| matches!(&arg.ty, Type::Pointer(_, target) if holds_private_pointer(target))),
+        _ => false,
+    };
+    let lets_out_pointer =
+        result.iter().flat_map(|result| &result.leaves).any(|leaf| holds_private_pointer(&leaf.ty))
+            || body.iter().any(|stmt| stmt.any(&stores_pointer));
+    has_local || points_to_own && lets_out_pointer || body.iter().any(|stmt| stmt.any(&Stmt::is_collective))
+}

@@ -1,0 +1,366 @@
+//! Blocks, branches, loops and jumps.
+
+use super::aggregates::SUCCESS;
+use super::shape::{Origin, Shape, Value};
+use super::state::{Exit, Flow, Stop, Translator};
+use super::syntax::{self, Arm, ExprKind, LabelIndex, LoopHead, Statement};
+use crate::ir::{Counter, Expr, Label, Stmt, StmtKind, Type};
+
+pub(super) type Branch<'a> = &'a mut dyn FnMut(&mut Translator) -> Flow<Value>;
+
+impl Translator {
+    pub fn block_expression(
+        &mut self,
+        label: Option<LabelIndex>,
+        statements: &[Statement],
+        tail: Option<&syntax::Expr>,
+    ) -> Flow<Value> {
+        let mut body = |this: &mut Self| {
+            statements.iter().try_for_each(|statement| this.statement(statement))?;
+            tail.map_or(Ok(Value::unit()), |tail| this.value(tail))
+        };
+        if label.is_some() { self.leavable(label, &mut body) } else { body(self) }
+    }
+
+    fn statement(&mut self, statement: &Statement) -> Flow<()> {
+        match statement {
+            Statement::Expr(expr) => self.value(expr).map(drop),
+            Statement::Let(pattern, _, None, _) => {
+                self.declare(pattern);
+                Ok(())
+            }
+            Statement::Let(pattern, coercion, Some(value), otherwise) => self.at_line(value.line, |this| {
+                let subject = match coercion.depth {
+                    0 => this.subject(value, pattern.borrows_mutably(), pattern.is_plain())?,
+                    _ => this.value(value).and_then(|value| this.coerced(value, *coercion))?,
+                };
+                let Some(otherwise) = otherwise else { return this.bind_all(pattern, subject) };
+                this.if_matches(pattern, &subject, &mut |_| Ok(Value::unit()), &mut |this| {
+                    this.value(otherwise)
+                })
+                .map(drop)
+            }),
+        }
+    }
+
+    /// A block that `leave` can jump out of with a value. If nothing does, it leaves no trace.
+    pub fn leavable(&mut self, name: Option<LabelIndex>, body: Branch<'_>) -> Flow<Value> {
+        let (label, depth) = (self.label(), self.frame().exits.len());
+        self.frame().exits.push(Exit { name, label: Some(label), cell: None });
+        let outcome = self.nested(|this| match body(this)? {
+            value if this.frame().exits[depth].cell.is_some() => this.leave(depth, value),
+            value => Ok(value),
+        });
+        let cell = self.frame().exits.pop().and_then(|exit| exit.cell);
+        let (mut body, value) = outcome?;
+        match cell {
+            Some(_) => self.emit(StmtKind::Block { label, body }),
+            None => self.block.append(&mut body),
+        }
+        cell.or(value).ok_or(Stop::Diverged)
+    }
+
+    /// Jumps out of the current function's exit at this depth.
+    pub fn leave(&mut self, depth: usize, value: Value) -> Flow<Value> {
+        let Some(exit) = self.frame().exits.get(depth) else { return self.unsupported("this jump") };
+        match exit.cell.clone() {
+            Some(cell) => self.store(&cell, value)?,
+            None => self.frame().exits[depth].cell = Some(self.stored("result", value, false)?),
+        }
+        let label = self.frame().exits[depth].label;
+        self.emit(label.map_or(StmtKind::Return, StmtKind::Break));
+        Err(Stop::Diverged)
+    }
+
+    fn exit_named(&mut self, name: LabelIndex) -> Flow<usize> {
+        let found = self.frame().exits.iter().rposition(|exit| exit.name == Some(name));
+        found.map_or_else(|| self.unsupported("this jump"), Ok)
+    }
+
+    /// `break`, or without a label `return`.
+    pub fn jump(&mut self, label: Option<LabelIndex>, value: Option<&syntax::Expr>) -> Flow<Value> {
+        let value = value.map_or(Ok(Value::unit()), |value| self.value(value))?;
+        let depth = label.map_or(Ok(0), |label| self.exit_named(label))?;
+        self.leave(depth, value)
+    }
+
+    /// Each turn of a loop is a block, whose exit lies just inside the loop's own.
+    pub fn continue_loop(&mut self, name: LabelIndex) -> Flow<Value> {
+        let depth = self.exit_named(name)?;
+        self.leave(depth + 1, Value::unit())
+    }
+
+    pub fn question_mark(&mut self, operand: &syntax::Expr, origin: Origin) -> Flow<Value> {
+        let operand = self.value(operand)?;
+        let operand = self.snapshot(operand);
+        let Shape::Enum(shape) = operand.shape.clone() else { return self.unsupported("`?` on this type") };
+        let mut success = |this: &mut Self| this.success_of(&operand);
+        let mut failure = |this: &mut Self| {
+            let Some(fields) = operand.payload(0) else { return this.unreachable() };
+            let failure = this.variant(&shape.outline, 0, fields, origin)?;
+            this.leave(0, failure)
+        };
+        self.branch(self.is_variant(&operand, SUCCESS), &mut success, &mut failure)
+    }
+
+    /// What is inside a `Some` or an `Ok`.
+    pub fn success_of(&mut self, value: &Value) -> Flow<Value> {
+        value.payload(SUCCESS).and_then(|mut fields| fields.pop()).map_or_else(|| self.unreachable(), Ok)
+    }
+
+    /// `if`, whose condition may be a `let`.
+    pub fn guarded(
+        &mut self,
+        condition: &syntax::Expr,
+        then: Branch<'_>,
+        otherwise: Branch<'_>,
+    ) -> Flow<Value> {
+        if let ExprKind::Let(pattern, subject) = &condition.kind {
+            let subject = self.subject(subject, pattern.borrows_mutably(), false)?;
+            return self.if_matches(pattern, &subject, then, otherwise);
+        }
+        let condition = self.condition(condition)?;
+        self.branch(condition, then, otherwise)
+    }
+
+    /// The truth of a condition. What a `let` in it binds is there wherever it is true.
+    pub fn condition(&mut self, expr: &syntax::Expr) -> Flow<Expr> {
+        match &expr.kind {
+            ExprKind::And(left, right) => {
+                let left = self.condition(left)?;
+                self.and_then(left, &mut |this| this.condition(right))
+            }
+            ExprKind::Or(left, right) => {
+                let left = self.condition(left)?.negated();
+                let neither = self.and_then(left, &mut |this| Ok(this.condition(right)?.negated()))?;
+                Ok(match &neither.args[..] {
+                    [left, right]
+                        if matches!(neither.op, crate::ir::Op::Binary(crate::ir::BinaryOp::And)) =>
+                    {
+                        left.clone().negated().or(right.clone().negated())
+                    }
+                    _ => neither.negated(),
+                })
+            }
+            ExprKind::Let(pattern, subject) => {
+                let subject = self.subject(subject, pattern.borrows_mutably(), false)?;
+                self.matches_and(pattern, &subject, None)
+            }
+            _ => self.number(expr),
+        }
+    }
+
+    /// `left && right`, where the right side may need statements.
+    pub fn and_then(&mut self, left: Expr, right: &mut dyn FnMut(&mut Self) -> Flow<Expr>) -> Flow<Expr> {
+        match left.as_truth() {
+            Some(true) => return right(self),
+            Some(false) => return Ok(left),
+            None => {}
+        }
+        let (then, right) = self.nested(right)?;
+        let left = if then.is_empty() || left.is_stable() && !left.is_larger_than(12) {
+            left
+        } else {
+            self.pinned("condition", left)
+        };
+        if !then.is_empty() {
+            self.emit(StmtKind::If { condition: left.clone(), then, otherwise: Vec::new() });
+        }
+        Ok(left.and(right.unwrap_or(Expr::truth(false))))
+    }
+
+    pub fn branch(&mut self, condition: Expr, then: Branch<'_>, otherwise: Branch<'_>) -> Flow<Value> {
+        match condition.as_truth() {
+            Some(true) => return then(self),
+            Some(false) => return otherwise(self),
+            None => {}
+        }
+        let first_variable = self.variable_count;
+        let ((mut then, if_true), (mut otherwise, if_false)) = (self.nested(then)?, self.nested(otherwise)?);
+        match (if_true, if_false) {
+            (Some(if_true), Some(if_false)) => {
+                self.join(condition, [(then, if_true), (otherwise, if_false)], first_variable)
+            }
+            (None, if_false) => {
+                self.leave_if(condition, then);
+                self.block.append(&mut otherwise);
+                if_false.ok_or(Stop::Diverged)
+            }
+            (Some(if_true), None) => {
+                self.leave_if(condition.negated(), otherwise);
+                self.block.append(&mut then);
+                Ok(if_true)
+            }
+        }
+    }
+
+    /// Runs a block that does not come back. If all it does is fault, that is a plain check.
+    fn leave_if(&mut self, condition: Expr, mut then: Vec<Stmt>) {
+        if let [Stmt { kind: StmtKind::Check { condition: holds, .. }, .. }] = &mut then[..] {
+            *holds = condition.negated();
+            self.block.append(&mut then);
+        } else {
+            self.emit(StmtKind::If { condition, then, otherwise: Vec::new() });
+        }
+    }
+
+    /// The value of an `if` both of whose branches have one. They made the variables from `first_variable` on.
+    fn join(
+        &mut self,
+        condition: Expr,
+        branches: [(Vec<Stmt>, Value); 2],
+        first_variable: usize,
+    ) -> Flow<Value> {
+        let shape = branches[0].1.shape.joined(&branches[1].1.shape);
+        let mut sides = Vec::new();
+        for (block, value) in branches {
+            let (block, value) = self.appended(block, |this| this.converted(value, &shape))?;
+            sides.push((block, value.ok_or(Stop::Diverged)?));
+        }
+        let is_choosable = |leaf: &Expr| !leaf.ty.is_array() && !leaf.ty.is_handle();
+        if sides.iter().all(|(block, value)| block.is_empty() && value.leaves.iter().all(is_choosable)) {
+            let condition =
+                if shape.leaf_count() > 1 { self.repeatable("condition", condition) } else { condition };
+            let pairs = sides[0].1.leaves.iter().zip(&sides[1].1.leaves);
+            return Ok(Value {
+                leaves: pairs.map(|(a, b)| condition.clone().select(a.clone(), b.clone())).collect(),
+                shape,
+            });
+        }
+        // A chain of `else if`s shares one set of variables.
+        let is_own_cell = |value: &Value| {
+            let ids: Option<Vec<usize>> =
+                value.leaves.iter().map(|leaf| Some(leaf.as_variable()?.id)).collect();
+            let is_new = |id: &usize| *id >= first_variable && self.join_cells.contains(id);
+            ids.is_some_and(|ids| ids.iter().all(is_new) && ids.is_sorted_by(|a, b| a < b))
+        };
+        let shared = is_own_cell(&sides[1].1);
+        let cell = if shared { sides[1].1.clone() } else { self.cell("value", &sides[0].1, false) };
+        self.join_cells.extend(cell.leaves.iter().filter_map(|leaf| Some(leaf.as_variable()?.id)));
+        let mut blocks = Vec::new();
+        for (side, (block, value)) in sides.into_iter().enumerate() {
+            blocks.push(if shared && side == 1 {
+                block
+            } else {
+                self.appended(block, |this| this.store(&cell, value))?.0
+            });
+        }
+        let (otherwise, then) = (blocks.pop().unwrap_or_default(), blocks.pop().unwrap_or_default());
+        self.emit(StmtKind::If { condition, then, otherwise });
+        Ok(cell)
+    }
+
+    pub fn match_expression(&mut self, subject: &syntax::Expr, arms: &[Arm]) -> Flow<Value> {
+        let mut subject =
+            self.subject(subject, arms.iter().any(|arm| arm.pattern.borrows_mutably()), false)?;
+        if let (Shape::Leaf(Type::Scalar(_)), false) =
+            (&subject.shape, arms.iter().any(|arm| arm.pattern.borrows_mutably()))
+        {
+            subject = self.repeatable("subject", subject.leaves[0].clone()).into();
+        }
+        self.arms(&subject, arms)
+    }
+
+    fn arms(&mut self, subject: &Value, arms: &[Arm]) -> Flow<Value> {
+        let Some((Arm { pattern, guard, body }, rest)) = arms.split_first() else {
+            return self.unreachable();
+        };
+        let (mut then, mut otherwise) =
+            (|this: &mut Self| this.value(body), |this: &mut Self| this.arms(subject, rest));
+        match guard {
+            // rustc has shown that the arms cover everything.
+            None if rest.is_empty() => self.bind_all(pattern, subject.clone()).and_then(|()| then(self)),
+            None => self.if_matches(pattern, subject, &mut then, &mut otherwise),
+            Some(guard) => {
+                let condition = self.matches_and(pattern, subject, Some(guard))?;
+                self.branch(condition, &mut then, &mut otherwise)
+            }
+        }
+    }
+
+    pub fn loop_expression(&mut self, code: &syntax::Loop, origin: Origin) -> Flow<Value> {
+        let turn = |this: &mut Self| this.leavable(None, &mut |this| this.value(&code.body));
+        let sequence = match &code.head {
+            LoopHead::For(_, sequence) => Some(self.value(sequence)?),
+            _ => None,
+        };
+        self.leavable(Some(code.label), &mut |this| {
+            let (start, depth) = (this.block.len(), this.frame().exits.len() - 1);
+            let outcome = match (&code.head, &sequence) {
+                (LoopHead::For(pattern, _), Some(sequence)) => {
+                    this.iterate(sequence, origin, &mut |this, item| {
+                        this.bind_all(pattern, item)?;
+                        turn(this).map(drop)
+                    })
+                }
+                (LoopHead::While(condition), _) => this.repeat(None, &mut |this| {
+                    let stop = &mut |this: &mut Self| this.leave(depth, Value::unit());
+                    this.guarded(condition, &mut |_| Ok(Value::unit()), stop)?;
+                    turn(this).map(drop)
+                }),
+                _ => this.repeat(None, &mut |this| turn(this).map(drop)),
+            };
+            if code.unrolls {
+                mark_for_unrolling(&mut this.block[start..]);
+            }
+            outcome.map(|()| Value::unit())
+        })
+    }
+
+    /// A loop. Without a counter, only a jump ends it.
+    pub fn repeat(
+        &mut self,
+        counter: Option<Counter>,
+        body: &mut dyn FnMut(&mut Self) -> Flow<()>,
+    ) -> Flow<()> {
+        let (label, is_endless): (Label, bool) = (self.label(), counter.is_none());
+        self.loop_depth += 1;
+        let body = self.nested(body);
+        self.loop_depth -= 1;
+        let body = body?.0;
+        self.emit(StmtKind::Loop { label, counter, unrolls: false, body });
+        if is_endless { Err(Stop::Diverged) } else { Ok(()) }
+    }
+
+    /// Runs `body` for each number from `start` up to `end`.
+    pub fn count(
+        &mut self,
+        [start, end, step]: [Expr; 3],
+        body: &mut dyn FnMut(&mut Self, Expr) -> Flow<()>,
+    ) -> Flow<()> {
+        if start.clone().less_than(end.clone()).as_truth() == Some(false) {
+            return Ok(());
+        }
+        let variable = self.variable("i", start.ty.clone(), crate::ir::Memory::Private, false);
+        let [end, step] = [end, step].map(|fixed| {
+            if fixed.is_stable() && !fixed.is_larger_than(1) { fixed } else { self.pinned("end", fixed) }
+        });
+        let index = Expr::variable(&variable);
+        self.repeat(Some(Counter { variable, start, end, step }), &mut |this| body(this, index.clone()))
+    }
+
+    pub fn for_each_index(
+        &mut self,
+        count: Expr,
+        body: &mut dyn FnMut(&mut Self, Expr) -> Flow<()>,
+    ) -> Flow<()> {
+        // A short loop of known length is the translator's own, and is meant to vanish.
+        const LONGEST_UNROLLED: i128 = 16;
+        let (start, is_short) =
+            (self.block.len(), count.as_whole().is_some_and(|count| count <= LONGEST_UNROLLED));
+        self.count([Expr::size(0), count, Expr::size(1)], body)?;
+        if is_short {
+            mark_for_unrolling(&mut self.block[start..]);
+        }
+        Ok(())
+    }
+}
+
+/// Marks the last outermost loop among the statements.
+fn mark_for_unrolling(block: &mut [Stmt]) {
+    match block.last_mut().map(|stmt| &mut stmt.kind) {
+        Some(StmtKind::Loop { unrolls, .. }) => *unrolls = true,
+        Some(StmtKind::If { then, .. }) => mark_for_unrolling(then),
+        _ => {}
+    }
+}

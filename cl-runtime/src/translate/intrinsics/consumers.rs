@@ -1,0 +1,148 @@
+//! The methods of iterators. An adaptor only records its arguments; one that consumes the iterator is a loop.
+
+use super::{Outcome, Request};
+use crate::ir::{BinaryOp, Expr, Number, Op, Type};
+use crate::translate::aggregates::SUCCESS;
+use crate::translate::shape::{Origin, RecordKind, Value};
+use crate::translate::state::{Flow, Translator};
+
+type Step<'a> = &'a mut dyn FnMut(&mut Translator, Value, Value) -> Flow<Value>;
+
+impl Translator {
+    pub(super) fn iterator_method(&mut self, name: &'static str, request: &Request<'_>) -> Outcome {
+        let (Request { args, origin, ty, .. }, Some((iterator, rest))) =
+            (request, request.args.split_first())
+        else {
+            return Ok(None);
+        };
+        let origin = *origin;
+        let call = |this: &mut Self, closure: &Value, args| this.call_closure(closure, args, !origin);
+        let holds = |this: &mut Self, closure: &Value, item| {
+            call(this, closure, vec![item]).and_then(|truth| this.leaf(&truth))
+        };
+        Ok(Some(match (name, rest) {
+            ("into_iter", []) => iterator.clone(),
+            ("step_by", [step]) => {
+                let step = self.scalars(std::slice::from_ref(step))?.swap_remove(0);
+                self.require(Expr::size(0).less_than(step.clone()), |_| {
+                    "assertion failed: step != 0".to_owned()
+                })?;
+                Value::positional(RecordKind::Iterator(name), vec![iterator.clone(), step.into()])
+            }
+            ("rev" | "enumerate" | "copied" | "cloned", [])
+            | (
+                "zip" | "chain" | "take" | "skip" | "map" | "filter" | "filter_map" | "take_while"
+                | "flat_map",
+                [_],
+            ) => Value::positional(RecordKind::Iterator(name), args.clone()),
+            ("len", []) => self.item_count(iterator)?.into(),
+            ("for_each", [f]) => self
+                .iterate(iterator, origin, &mut |this, item| call(this, f, vec![item]).map(drop))
+                .map(|()| Value::unit())?,
+            ("fold", [start, f]) => {
+                self.fold(iterator, start.clone(), origin, &mut |this, so_far, item| {
+                    call(this, f, vec![so_far, item])
+                })?
+            }
+            ("count", []) => self.fold(iterator, Expr::size(0).into(), origin, &mut |_, count, _| {
+                Ok(count.leaves[0].clone().plus(Expr::size(1)).into())
+            })?,
+            ("sum" | "product", []) => {
+                let Some(start) = ty.as_ref().and_then(|ty| identity(name, ty)) else { return Ok(None) };
+                let op = if name == "sum" { BinaryOp::Add } else { BinaryOp::Multiply };
+                self.fold(iterator, start.into(), origin, &mut |this, so_far, item| {
+                    this.built_in(op, so_far, item).map(Value::from)
+                })?
+            }
+            ("reduce", [f]) => {
+                self.reduce(iterator, origin, &mut |this, so_far, item| call(this, f, vec![so_far, item]))?
+            }
+            ("min" | "max", []) => self.reduce(iterator, origin, &mut |this, best, item| {
+                // Of equal items, Rust keeps the first for `min` and the last for `max`.
+                let is_below = this.built_in(BinaryOp::Less, item.clone(), best.clone())?;
+                let [below, not_below] = if name == "min" { [&item, &best] } else { [&best, &item] };
+                this.branch(is_below, &mut |_| Ok(below.clone()), &mut |_| Ok(not_below.clone()))
+            })?,
+            ("any", [f]) => self.finds(iterator, origin, &mut |this, item| holds(this, f, item))?.into(),
+            ("all", [f]) => self
+                .finds(iterator, origin, &mut |this, item| holds(this, f, item).map(Expr::negated))?
+                .negated()
+                .into(),
+            ("position", [f]) => {
+                let numbered = Value::positional(RecordKind::Iterator("enumerate"), vec![iterator.clone()]);
+                self.first(&numbered, origin, &mut |this, pair| {
+                    Ok((holds(this, f, pair.parts().swap_remove(1))?, pair.parts().swap_remove(0)))
+                })?
+            }
+            ("find", [f]) => self.first(iterator, origin, &mut |this, item| {
+                let shown = this.borrow(item.clone(), false)?;
+                Ok((holds(this, f, shown)?, item))
+            })?,
+            _ => return Ok(None),
+        }))
+    }
+
+    fn fold(&mut self, iterator: &Value, start: Value, origin: Origin, step: Step<'_>) -> Flow<Value> {
+        let total = self.stored("total", start, true)?;
+        self.iterate(iterator, origin, &mut |this, item| {
+            step(this, total.clone(), item).and_then(|next| this.store(&total, next))
+        })?;
+        Ok(total)
+    }
+
+    fn reduce(&mut self, iterator: &Value, origin: Origin, step: Step<'_>) -> Flow<Value> {
+        let none = self.standard("None", Vec::new(), origin)?;
+        self.fold(iterator, none, origin, &mut |this, so_far, item| {
+            let item = this.pinned_value("item", item);
+            let later = &mut |this: &mut Self| {
+                this.success_of(&so_far).and_then(|so_far| step(this, so_far, item.clone()))
+            };
+            let next = this.branch(this.is_variant(&so_far, SUCCESS), later, &mut |_| Ok(item.clone()))?;
+            this.standard("Some", vec![next], origin)
+        })
+    }
+
+    /// `Some` of what `test` gives for the first item that passes it.
+    fn first(
+        &mut self,
+        iterator: &Value,
+        origin: Origin,
+        test: &mut dyn FnMut(&mut Self, Value) -> Flow<(Expr, Value)>,
+    ) -> Flow<Value> {
+        self.leavable(None, &mut |this| {
+            let exit = this.frame().exits.len() - 1;
+            this.iterate(iterator, origin, &mut |this, item| {
+                let item = this.snapshot(item);
+                let (passes, found) = test(this, item)?;
+                let stop = &mut |this: &mut Self| {
+                    this.standard("Some", vec![found.clone()], origin)
+                        .and_then(|found| this.leave(exit, found))
+                };
+                this.branch(passes, stop, &mut |_| Ok(Value::unit())).map(drop)
+            })?;
+            this.standard("None", Vec::new(), origin)
+        })
+    }
+
+    /// Whether any item passes the test.
+    pub(super) fn finds(
+        &mut self,
+        iterator: &Value,
+        origin: Origin,
+        test: &mut dyn FnMut(&mut Self, Value) -> Flow<Expr>,
+    ) -> Flow<Expr> {
+        let found = self.first(iterator, origin, &mut |this, item| Ok((test(this, item)?, Value::unit())))?;
+        Ok(self.is_variant(&found, SUCCESS))
+    }
+}
+
+/// What an empty `sum` or `product` gives. For a float's sum, Rust has -0.0.
+fn identity(name: &str, ty: &Type) -> Option<Expr> {
+    Some(match (name, ty) {
+        ("sum", Type::Scalar(scalar)) if scalar.is_float() => Expr::number(Number::rounded(*scalar, -0.0)),
+        ("sum", Type::Scalar(_) | Type::Vector(..)) => Expr::zero(ty),
+        (_, Type::Scalar(scalar)) => Expr::whole(*scalar, 1),
+        (_, Type::Vector(lane, _)) => Expr::new(Op::Repeat, vec![Expr::whole(*lane, 1)], ty.clone()),
+        _ => return None,
+    })
+}

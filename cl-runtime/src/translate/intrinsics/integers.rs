@@ -1,0 +1,340 @@
+//! The methods of integers and of `bool`, and the conversions between numbers.
+
+use std::rc::Rc;
+
+use super::{Outcome, Request, math, reinterpreted};
+use crate::ir::{BinaryOp, Expr, Number, Op, Scalar, Type, UnaryOp};
+use crate::translate::definition::Outline;
+use crate::translate::shape::{Shape, Value};
+use crate::translate::state::{Flow, Translator};
+
+impl Translator {
+    pub(super) fn integer_method(&mut self, request: &Request<'_>) -> Outcome {
+        let Request { name, args, origin, .. } = request;
+        match (*name, &args[..]) {
+            ("then_some", [condition, value]) => {
+                return self.optional(self.leaf(condition)?, value.clone()).map(Some);
+            }
+            ("then", [condition, closure]) => {
+                let some = &mut |this: &mut Self| {
+                    let value = this.call_closure(closure, Vec::new(), *origin)?;
+                    this.standard("Some", vec![value], *origin)
+                };
+                return self
+                    .branch(self.leaf(condition)?, some, &mut |this| {
+                        this.standard("None", Vec::new(), *origin)
+                    })
+                    .map(Some);
+            }
+            _ => {}
+        }
+        let is_used_once = matches!(*name, "min" | "max" | "wrapping_add" | "wrapping_sub" | "wrapping_mul");
+        let args = if is_used_once { self.leaves(args)? } else { self.scalars(args)? };
+        let (kind, operation) = name.split_once('_').unwrap_or(("", ""));
+        Ok(Some(match (kind, &args[..]) {
+            ("checked" | "overflowing", _) => {
+                let Some((result, overflows)) = self.overflowing(operation, &args) else { return Ok(None) };
+                match kind {
+                    "checked" => self.optional(overflows.negated(), result.into())?,
+                    _ => Value::tuple(vec![result.into(), overflows.into()]),
+                }
+            }
+            (_, [a, b]) if *name == "cmp" => self.ordering(a.clone(), b.clone())?,
+            (_, [a, b]) if *name == "partial_cmp" => {
+                let order = self.ordering(a.clone(), b.clone())?;
+                self.optional(Expr::truth(true), order)?
+            }
+            _ => return Ok(self.integer_number(name, &args)?.map(Value::from)),
+        }))
+    }
+
+    /// The methods that give one number.
+    pub(super) fn integer_number(&mut self, name: &str, args: &[Expr]) -> Flow<Option<Expr>> {
+        let Some(scalar) = args[0].ty.as_scalar() else { return Ok(None) };
+        let (number, unsigned) = (|value| Expr::whole(scalar, value), scalar.unsigned());
+        let (x, y) = (args[0].clone(), args.get(1).unwrap_or(&args[0]).clone());
+        let is_negative = |value: &Expr| {
+            if scalar.is_signed() { value.clone().less_than(number(0)) } else { Expr::truth(false) }
+        };
+        let absolute =
+            |value: &Expr| is_negative(value).select(value.clone().unary(UnaryOp::Negate), value.clone());
+        let width = Expr::whole(Scalar::U32, scalar.bits().into());
+        Ok(Some(match name {
+            "min" => x.binary(BinaryOp::Min, y),
+            "max" => x.binary(BinaryOp::Max, y),
+            "clamp" => {
+                self.require(y.clone().at_most(args[2].clone()), |_| {
+                    "assertion failed: min <= max".to_owned()
+                })?;
+                x.binary(BinaryOp::Max, y).binary(BinaryOp::Min, args[2].clone())
+            }
+            "wrapping_add" => x.plus(y),
+            "wrapping_sub" => x.minus(y),
+            "wrapping_add_signed" => x.plus(y.cast(scalar)),
+            "wrapping_mul" => x.times(y),
+            "wrapping_neg" => x.unary(UnaryOp::Negate),
+            "wrapping_shl" => x.binary(BinaryOp::ShiftLeft, y),
+            "wrapping_shr" => x.binary(BinaryOp::ShiftRight, y),
+            "wrapping_div" => self.wrapping_division(BinaryOp::Divide, x, y)?,
+            "wrapping_rem" => self.wrapping_division(BinaryOp::Remainder, x, y)?,
+            "abs" | "wrapping_abs" => absolute(&x),
+            "unsigned_abs" => absolute(&x).cast(unsigned),
+            "abs_diff" => {
+                x.clone().binary(BinaryOp::Max, y.clone()).minus(x.binary(BinaryOp::Min, y)).cast(unsigned)
+            }
+            "signum" => x.binary(BinaryOp::Max, number(-1)).binary(BinaryOp::Min, number(1)),
+            "is_negative" => is_negative(&x),
+            "is_positive" => number(0).less_than(x),
+            "saturating_sub" if !scalar.is_signed() => x.binary(BinaryOp::Max, y.clone()).minus(y),
+            "saturating_add" | "saturating_sub" | "saturating_mul" => {
+                let Some((result, overflows)) = self.overflowing(&name["saturating_".len()..], args) else {
+                    return Ok(None);
+                };
+                let is_below = if name == "saturating_mul" {
+                    is_negative(&x).binary(BinaryOp::NotEqual, is_negative(&y))
+                } else {
+                    is_negative(&x)
+                };
+                overflows.select(is_below.select(number(scalar.min()), number(scalar.max())), result)
+            }
+            "pow" | "wrapping_pow" => self.power(x, y)?,
+            "count_ones" => count_bits("popcount", x),
+            "count_zeros" => count_bits("popcount", x.negated()),
+            "leading_zeros" => count_bits("clz", x),
+            "leading_ones" => count_bits("clz", x.negated()),
+            "trailing_zeros" => count_bits("popcount", x.clone().minus(number(1)).and(x.negated())),
+            "trailing_ones" => count_bits("popcount", x.clone().plus(number(1)).negated().and(x)),
+            "rotate_left" => math("rotate", &[x.cast(unsigned), y.cast(unsigned)]).cast(scalar),
+            "rotate_right" => {
+                math("rotate", &[x.cast(unsigned), y.unary(UnaryOp::Negate).cast(unsigned)]).cast(scalar)
+            }
+            "swap_bytes" | "to_be" => self.reversed(x, 8),
+            "reverse_bits" => self.reversed(x, 1),
+            "to_le" => x,
+            "cast_signed" | "cast_unsigned" => {
+                x.cast(if scalar.is_signed() { unsigned } else { signed_twin(scalar) })
+            }
+            "is_power_of_two" => count_bits("popcount", x).equals(Expr::whole(Scalar::U32, 1)),
+            "next_power_of_two" => {
+                let below = number(scalar.max())
+                    .binary(BinaryOp::ShiftRight, count_bits("clz", x.clone().minus(number(1))));
+                x.at_most(number(1)).select(number(1), below.plus(number(1)))
+            }
+            "ilog2" => {
+                self.require(number(0).less_than(x.clone()), |_| {
+                    "argument of integer logarithm must be positive".to_owned()
+                })?;
+                width.minus(Expr::whole(Scalar::U32, 1)).minus(count_bits("clz", x))
+            }
+            "is_multiple_of" => {
+                let divides = x.clone().binary(BinaryOp::Remainder, y.clone()).equals(number(0));
+                y.equals(number(0)).select(x.equals(number(0)), divides)
+            }
+            "div_ceil" | "next_multiple_of" => {
+                let whole = self.arithmetic(BinaryOp::Divide, x.clone(), y.clone())?;
+                let groups = whole
+                    .plus(x.binary(BinaryOp::Remainder, y.clone()).equals(number(0)).negated().cast(scalar));
+                if name == "div_ceil" { groups } else { groups.times(y) }
+            }
+            "rem_euclid" => {
+                let rest = self.arithmetic(BinaryOp::Remainder, x, y.clone())?;
+                let rest = self.repeatable("rest", rest);
+                is_negative(&rest).select(rest.clone().plus(absolute(&y)), rest)
+            }
+            "div_euclid" => {
+                let whole = self.arithmetic(BinaryOp::Divide, x.clone(), y.clone())?;
+                let whole = self.repeatable("quotient", whole);
+                let moved =
+                    is_negative(&y).select(whole.clone().plus(number(1)), whole.clone().minus(number(1)));
+                is_negative(&x.binary(BinaryOp::Remainder, y)).select(moved, whole)
+            }
+            // Of `ClBool`.
+            "get" => x.equals(number(0)).negated(),
+            _ => return Ok(None),
+        }))
+    }
+
+    /// The wrapped result of an operation, and whether it is not the true one.
+    fn overflowing(&mut self, operation: &str, args: &[Expr]) -> Option<(Expr, Expr)> {
+        let ([x, y], scalar) = (args, args.first()?.ty.as_scalar()?) else { return None };
+        let (x, y, zero) = (x.clone(), y.clone(), Expr::whole(scalar, 0));
+        let differ = |a: &Expr, b: &Expr| a.clone().binary(BinaryOp::Xor, b.clone());
+        Some(match operation {
+            "add" | "sub" => {
+                let result =
+                    if operation == "add" { x.clone().plus(y.clone()) } else { x.clone().minus(y.clone()) };
+                let overflows = match (operation, scalar.is_signed()) {
+                    ("add", false) => result.clone().less_than(x),
+                    (_, false) => x.less_than(y),
+                    ("add", true) => differ(&x, &result).and(differ(&y, &result)).less_than(zero),
+                    (_, true) => differ(&x, &y).and(differ(&x, &result)).less_than(zero),
+                };
+                (result, overflows)
+            }
+            "add_signed" => {
+                let result = x.clone().plus(y.clone().cast(scalar));
+                let is_down = y.clone().less_than(Expr::zero(&y.ty));
+                (result.clone(), result.less_than(x).binary(BinaryOp::NotEqual, is_down))
+            }
+            "mul" => {
+                let low = self.pinned("product", x.clone().times(y.clone()));
+                let sign = low
+                    .clone()
+                    .binary(BinaryOp::ShiftRight, Expr::whole(Scalar::U32, (scalar.bits() - 1).into()));
+                (low, math("mul_hi", &[x, y]).equals(if scalar.is_signed() { sign } else { zero }).negated())
+            }
+            "div" | "rem" => {
+                let is_huge = x
+                    .clone()
+                    .equals(Expr::whole(scalar, scalar.min()))
+                    .and(y.clone().equals(Expr::whole(scalar, -1)));
+                let fails = y.clone().equals(zero).or(Expr::truth(scalar.is_signed()).and(is_huge));
+                let divisor = fails.clone().select(Expr::whole(scalar, 1), y);
+                (
+                    x.binary(
+                        if operation == "div" { BinaryOp::Divide } else { BinaryOp::Remainder },
+                        divisor,
+                    ),
+                    fails,
+                )
+            }
+            _ => return None,
+        })
+    }
+
+    /// `pow`, by squaring.
+    fn power(&mut self, base: Expr, exponent: Expr) -> Flow<Expr> {
+        let one = Expr::whole(base.ty.lane().unwrap_or(Scalar::U32), 1);
+        if let Some(known) =
+            exponent.as_whole().filter(|known| *known <= 4 || base.as_whole().is_some() && *known <= 4096)
+        {
+            return Ok((0..known).fold(one, |product, _| product.times(base.clone())));
+        }
+        let [product, square] = [one, base].map(|start| self.stored("power", start.into(), true));
+        let (product, square, exponent) = (product?, square?, self.pinned("exponent", exponent));
+        let bits = Expr::whole(Scalar::U32, 32).minus(count_bits("clz", exponent.clone()));
+        self.count([Expr::whole(Scalar::U32, 0), bits, Expr::whole(Scalar::U32, 1)], &mut |this, bit| {
+            let (so_far, factor) = (product.leaves[0].clone(), square.leaves[0].clone());
+            let is_set = exponent
+                .clone()
+                .binary(BinaryOp::ShiftRight, bit)
+                .and(Expr::whole(Scalar::U32, 1))
+                .equals(Expr::whole(Scalar::U32, 1));
+            this.store(&product, is_set.select(so_far.clone().times(factor.clone()), so_far).into())?;
+            this.store(&square, factor.clone().times(factor).into())
+        })?;
+        Ok(product.leaves[0].clone())
+    }
+
+    /// Reverses the order of a number's parts of `unit` bits, by swapping halves, then quarters, and so on.
+    fn reversed(&mut self, value: Expr, unit: u32) -> Expr {
+        let scalar = value.ty.lane().unwrap_or(Scalar::U32);
+        let (unsigned, mut bits, mut width) =
+            (scalar.unsigned(), value.cast(scalar.unsigned()), scalar.bits() / 2);
+        while width >= unit {
+            let (mask, by) = (
+                Expr::whole(unsigned, unsigned.max() / ((1 << width) + 1)),
+                Expr::whole(Scalar::U32, width.into()),
+            );
+            let old = self.pinned("bits", bits);
+            let up = old.clone().and(mask.clone()).binary(BinaryOp::ShiftLeft, by.clone());
+            bits = up.or(old.binary(BinaryOp::ShiftRight, by).and(mask));
+            width /= 2;
+        }
+        bits.cast(scalar)
+    }
+
+    /// The `Ordering` of two numbers.
+    pub(super) fn ordering(&mut self, a: Expr, b: Expr) -> Flow<Value> {
+        let mut order = self.variant(&Rc::new(Outline::ordering()), 0, Vec::new(), 0)?;
+        order.leaves[0] =
+            b.clone().less_than(a.clone()).cast(Scalar::I32).minus(a.less_than(b).cast(Scalar::I32));
+        Ok(order)
+    }
+
+    /// The conversions whose result type comes with the call.
+    pub(super) fn conversion(&mut self, request: &Request<'_>) -> Outcome {
+        let (Some(to), [arg]) = (&request.ty, &request.args[..]) else { return Ok(None) };
+        let bytes = |count: u32, is_big: bool| {
+            (0..count).map(move |byte| {
+                Expr::whole(Scalar::U32, (8 * if is_big { count - 1 - byte } else { byte }).into())
+            })
+        };
+        Ok(Some(match (request.name, to) {
+            (
+                "convert" | "from_f64" | "from_f32" | "to_f64" | "to_f32" | "to_arg",
+                Type::Scalar(to) | Type::Vector(to, _),
+            ) => self.leaves(&request.args)?.swap_remove(0).cast(*to).into(),
+            ("from_bits", _) => reinterpreted(self.leaf(arg)?, to.clone()).into(),
+            ("to_le_bytes" | "to_ne_bytes" | "to_be_bytes", Type::Scalar(scalar)) => {
+                let bits = reinterpreted(
+                    self.scalars(&request.args)?.swap_remove(0),
+                    Type::Scalar(scalar.unsigned()),
+                );
+                let parts = bytes(scalar.bits() / 8, request.name == "to_be_bytes")
+                    .map(|by| bits.clone().binary(BinaryOp::ShiftRight, by).cast(Scalar::U8));
+                Expr::new(
+                    Op::Compose,
+                    parts.collect(),
+                    Type::Scalar(Scalar::U8).array(scalar.bits() as usize / 8),
+                )
+                .into()
+            }
+            ("from_le_bytes" | "from_ne_bytes" | "from_be_bytes", Type::Scalar(scalar)) => {
+                let mut bits = Expr::whole(scalar.unsigned(), 0);
+                for (index, by) in bytes(scalar.bits() / 8, request.name == "from_be_bytes").enumerate() {
+                    let byte = self.element(arg, Expr::size(index))?.leaves.swap_remove(0);
+                    bits = bits.or(byte.cast(scalar.unsigned()).binary(BinaryOp::ShiftLeft, by));
+                }
+                reinterpreted(bits, to.clone()).into()
+            }
+            ("try_from" | "try_into", _) => self.try_conversion(arg, to, request.origin)?,
+            _ => return Ok(None),
+        }))
+    }
+
+    /// From an integer to another, or from a slice to an array.
+    fn try_conversion(&mut self, from: &Value, to: &Type, origin: u64) -> Flow<Value> {
+        let (fits, place) = match (to, &from.shape) {
+            (Type::Array(_, len), Shape::Slice(element, _)) => {
+                let from = self.snapshot(from.clone());
+                let mut place = Value {
+                    shape: Shape::Elements(element.clone(), Some(*len)),
+                    leaves: from.leaves.clone(),
+                };
+                place.leaves.pop();
+                place.leaves.push(Expr::size(*len));
+                (self.len(&from)?.equals(Expr::size(*len)), place)
+            }
+            (&Type::Scalar(to), &Shape::Leaf(Type::Scalar(scalar))) => {
+                let value = self.scalars(std::slice::from_ref(from))?.swap_remove(0);
+                let above = Expr::truth(to.min() <= scalar.min())
+                    .or(Expr::whole(scalar, to.min()).at_most(value.clone()));
+                let below = Expr::truth(scalar.max() <= to.max())
+                    .or(value.clone().at_most(Expr::whole(scalar, to.max())));
+                (above.and(below), value.cast(to).into())
+            }
+            _ => return self.unsupported("this conversion"),
+        };
+        let success = &mut |this: &mut Self| {
+            this.read(place.clone()).and_then(|value| this.standard("Ok", vec![value], origin))
+        };
+        self.branch(fits, success, &mut |this| this.standard("Err", vec![Value::unit()], origin))
+    }
+}
+
+fn signed_twin(unsigned: Scalar) -> Scalar {
+    let signed = [Scalar::I8, Scalar::I16, Scalar::I32, Scalar::I64, Scalar::Isize];
+    signed.into_iter().find(|signed| signed.unsigned() == unsigned).unwrap_or(unsigned)
+}
+
+/// `popcount` or `clz`, as a `u32`. Options often go through these, so constants are folded.
+fn count_bits(function: &'static str, value: Expr) -> Expr {
+    let scalar = value.ty.lane().unwrap_or(Scalar::U32);
+    let Some(Number { bits, .. }) = value.as_number() else {
+        return math(function, &[value.cast(scalar.unsigned())]).cast(Scalar::U32);
+    };
+    let count =
+        if function == "clz" { bits.leading_zeros() - (64 - scalar.bits()) } else { bits.count_ones() };
+    Expr::fixed(Number::wrapping(Scalar::U32, count.into()))
+}

@@ -1,0 +1,162 @@
+//! Atomics, raw pointers and images.
+
+use super::{Outcome, Request};
+use crate::ir::{AtomicOp, BinaryOp, Builtin, Effect, Expr, Memory, Op, Scalar, Type};
+use crate::translate::message::SiteKind;
+use crate::translate::shape::{Shape, Value};
+use crate::translate::state::{Flow, Translator};
+
+fn atomic_op(name: &str) -> Option<AtomicOp> {
+    Some(match name.strip_prefix("atomic_")? {
+        "add" => AtomicOp::Add,
+        "sub" => AtomicOp::Subtract,
+        "min" => AtomicOp::Min,
+        "max" => AtomicOp::Max,
+        "and" => AtomicOp::And,
+        "or" => AtomicOp::Or,
+        "xor" => AtomicOp::Xor,
+        "swap" => AtomicOp::Swap,
+        "compare_exchange" => AtomicOp::CompareExchange,
+        "load" => AtomicOp::Load,
+        _ => return None,
+    })
+}
+
+impl Translator {
+    pub(super) fn memory_function(&mut self, request: &Request<'_>) -> Outcome {
+        let Request { name, args, .. } = request;
+        if let Some(op) = atomic_op(name) {
+            return self.atomic(op, &args[0], &args[1..]).map(Some);
+        }
+        Ok(Some(match (*name, &args[..]) {
+            ("memory_fence", []) => self.effect(Effect::Fence, Vec::new(), None),
+            ("pointer_add" | "pointer_sub", [pointer, count]) => {
+                let count = self.leaf(count)?.cast(Scalar::Isize);
+                let count =
+                    if *name == "pointer_add" { count } else { count.unary(crate::ir::UnaryOp::Negate) };
+                self.leaf(pointer)?.offset(count).into()
+            }
+            ("pointer_read", [pointer]) => self.deref(pointer.clone())?,
+            ("pointer_write", [pointer, value]) => {
+                let place = self.deref(pointer.clone())?;
+                self.store(&place, value.clone()).map(|()| Value::unit())?
+            }
+            ("as_raw_pointer", [pointer]) => pointer.clone(),
+            ("is_null", [pointer]) => {
+                let pointer = self.leaf(pointer)?;
+                pointer.clone().equals(Expr::zero(&pointer.ty)).into()
+            }
+            ("image_size" | "image_read" | "image_sample" | "image_write", [image, rest @ ..]) => {
+                let image = self.leaves(std::slice::from_ref(image))?.swap_remove(0);
+                self.image_function(request, image, rest)?
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    fn atomic(&mut self, op: AtomicOp, target: &Value, operands: &[Value]) -> Flow<Value> {
+        let (place, operands) = (self.peeled(target.clone())?, self.leaves(operands)?);
+        let number = self.leaf(&place)?;
+        if matches!(number.memory(), Some(Memory::Global | Memory::Local)) {
+            let args = [number.clone().address()].into_iter().chain(operands).collect();
+            return Ok(self.effect(Effect::Atomic(op), args, Some(number.ty.clone())));
+        }
+        // No other item can reach private memory, so a plain update is atomic.
+        let old = self.pinned("old", number);
+        let with = |op| old.clone().binary(op, operands[0].clone());
+        let new = match op {
+            AtomicOp::Load => return Ok(old.into()),
+            AtomicOp::Add => with(BinaryOp::Add),
+            AtomicOp::Subtract => with(BinaryOp::Subtract),
+            AtomicOp::Min => with(BinaryOp::Min),
+            AtomicOp::Max => with(BinaryOp::Max),
+            AtomicOp::And => with(BinaryOp::And),
+            AtomicOp::Or => with(BinaryOp::Or),
+            AtomicOp::Xor => with(BinaryOp::Xor),
+            AtomicOp::Swap => operands[0].clone(),
+            AtomicOp::CompareExchange => {
+                let bits = |value: &Expr| {
+                    super::reinterpreted(
+                        value.clone(),
+                        value.ty.with_lane(value.ty.lane().map_or(Scalar::U32, Scalar::unsigned)),
+                    )
+                };
+                bits(&old).equals(bits(&operands[0])).select(operands[1].clone(), old.clone())
+            }
+        };
+        self.store(&place, new.into()).map(|()| old.into())
+    }
+
+    fn image_function(&mut self, request: &Request<'_>, image: Expr, rest: &[Value]) -> Flow<Value> {
+        let Type::Image { dimensions, is_writable } = image.ty else { return self.unsupported("this image") };
+        let size: Vec<Expr> = ["get_image_width", "get_image_height", "get_image_depth"][..dimensions]
+            .iter()
+            .map(|name| {
+                Expr::builtin(Builtin::Math(name), vec![image.clone()], Type::Scalar(Scalar::I32))
+                    .cast(Scalar::Usize)
+            })
+            .collect();
+        let (Some(pixel), Some(first)) = (&request.ty, rest.first()) else {
+            return Ok(Expr::new(Op::Compose, size, Type::USIZE.array(dimensions)).into());
+        };
+        if is_writable != (request.name == "image_write") {
+            return self.refuse(
+                "a kernel can only write an image that it takes as `&mut`; take another as `&` to read",
+            );
+        }
+        let mut args = vec![image];
+        let at = if let Shape::Leaf(Type::Sampler) = first.shape { &rest[1] } else { first };
+        args.extend(first.as_leaf().cloned());
+        let mut position = Vec::new();
+        for (axis, extent) in size.into_iter().enumerate() {
+            let part = self.element(at, Expr::size(axis))?.leaves.swap_remove(0);
+            let part = self.repeatable("position", part);
+            if part.ty == Type::USIZE {
+                self.check(
+                    part.clone().less_than(extent.clone()),
+                    SiteKind::Bounds,
+                    &[part.clone(), extent],
+                    |shown| {
+                        format!(
+                            "pixel out of bounds: the size is {} but the position is {}",
+                            shown[1], shown[0]
+                        )
+                    },
+                )?;
+            }
+            position.push(if part.ty == Type::USIZE { part.cast(Scalar::I32) } else { part });
+        }
+        args.push(widened(position, dimensions.next_power_of_two()));
+        let channels = if let Type::Vector(_, lanes) = pixel { *lanes } else { 1 };
+        let lanes = |value: Expr| {
+            (0..channels)
+                .map(|lane| {
+                    if value.ty.as_scalar().is_some() {
+                        value.clone()
+                    } else {
+                        value.clone().index(Expr::size(lane))
+                    }
+                })
+                .collect()
+        };
+        if let (true, Some(value)) = (is_writable, rest.get(1)) {
+            let value = self.leaf(value).map(|value| self.pinned("pixel", value))?;
+            args.push(if channels == 4 { value } else { widened(lanes(value), 4) });
+            return Ok(self.effect(Effect::WritePixel, args, None));
+        }
+        let read =
+            Expr::builtin(Builtin::ReadPixel, args, Type::Vector(pixel.lane().unwrap_or(Scalar::F32), 4));
+        Ok(if channels == 4 { read } else { widened(lanes(self.pinned("pixel", read)), channels) }.into())
+    }
+}
+
+/// A vector of `count` lanes that starts with these, or for one lane a scalar.
+fn widened(mut lanes: Vec<Expr>, count: usize) -> Expr {
+    let ty = lanes[0].ty.clone();
+    lanes.resize(count, Expr::zero(&ty));
+    if count == 1 {
+        lanes.swap_remove(0)
+    } else {
+        Expr::new(Op::Compose, lanes, Type::Vector(ty.lane().unwrap_or(Scalar::F32), count))
+    }
+}

@@ -1,0 +1,207 @@
+//! The functions that the translator knows itself: the methods of `core`'s types, and the device's own operations.
+//!
+//! rustc has already checked each call against a twin in `language`, so a name and the shape of the first argument
+//! are enough to tell which one is meant.
+
+mod consumers;
+mod floats;
+mod groups;
+mod integers;
+mod memory;
+mod options;
+mod slices;
+mod vectors;
+
+use super::shape::{Origin, RecordKind, Shape, Value};
+use super::state::{Flow, Translator};
+use super::syntax;
+use crate::ir::{Expr, Op, Type};
+
+/// A call of an intrinsic.
+pub(super) struct Request<'a> {
+    name: &'a str,
+    /// The type that the call was made for, where its arguments do not show it.
+    ty: Option<Type>,
+    args: Vec<Value>,
+    origin: Origin,
+}
+
+/// `None` if the name belongs to another family.
+type Outcome = Flow<Option<Value>>;
+
+pub(super) fn is_unsafe(name: &str) -> bool {
+    name.starts_with("unchecked_") || name.contains("_unchecked") || name.starts_with("pointer_")
+}
+
+impl Translator {
+    /// The receiver of a built-in method: a slice for any sequence, a place for the few that change it, else a value.
+    pub fn intrinsic_receiver(&mut self, expr: &syntax::Expr, name: &str) -> Flow<Value> {
+        if matches!(name, "into_iter" | "into" | "try_into") {
+            return self.value(expr);
+        }
+        let changes_elements = name.ends_with("_mut")
+            || name.ends_with("_mut_ptr")
+            || matches!(name, "fill" | "swap" | "reverse" | "copy_from_slice" | "replace" | "insert");
+        let place = self.place(expr, changes_elements).and_then(|place| self.peeled(place))?;
+        let is_variable = || place.leaves.iter().any(|leaf| !leaf.is_stable() && leaf.memory().is_some());
+        match &place.shape {
+            Shape::Array(..) | Shape::Elements(..) if !matches!(name, "map" | "clone") => {
+                self.borrow(place, changes_elements)
+            }
+            Shape::Enum(_) if matches!(name, "take" | "replace" | "insert" | "as_mut") => {
+                self.borrow(place, true)
+            }
+            Shape::Record(_)
+                if matches!(name, "any" | "all" | "find" | "position")
+                    && matches!(expr.kind, syntax::ExprKind::Variable(_))
+                    && is_variable() =>
+            {
+                self.refuse(format_args!(
+                    "`{name}` would advance this iterator, which a device cannot; call it on a new one"
+                ))
+            }
+            _ => self.read(place),
+        }
+    }
+
+    pub fn intrinsic(
+        &mut self,
+        name: &'static str,
+        ty: Option<Type>,
+        args: Vec<Value>,
+        origin: Origin,
+    ) -> Flow<Value> {
+        let request = Request { name, ty, args, origin };
+        let mut first = request.args.first().map(|first| first.shape.clone());
+        while let Some(Shape::Reference(to)) = &first {
+            first = Some(to.target.clone());
+        }
+        if let Some(value) = self.general(&request)? {
+            return Ok(value);
+        }
+        let found = match &first {
+            Some(Shape::Leaf(Type::Scalar(scalar))) if scalar.is_float() => self.float_method(&request)?,
+            Some(Shape::Leaf(Type::Scalar(_))) => self.integer_method(&request)?,
+            Some(Shape::Leaf(Type::Vector(..))) => self.vector_method(&request)?,
+            Some(Shape::Enum(_)) => self.option_method(&request)?,
+            Some(Shape::Slice(..)) => self.slice_method(&request)?,
+            _ => None,
+        };
+        match found {
+            Some(value) => Ok(value),
+            None => self
+                .iterator_method(name, &request)?
+                .map_or_else(|| self.unsupported(format_args!("`{name}` on this type")), Ok),
+        }
+    }
+
+    /// Those that are told by their name alone.
+    fn general(&mut self, request: &Request<'_>) -> Outcome {
+        for family in [Self::group_function, Self::memory_function, Self::vector_function, Self::conversion] {
+            if let Some(value) = family(self, request)? {
+                return Ok(Some(value));
+            }
+        }
+        let Request { name, args, origin, ty } = request;
+        Ok(Some(match (*name, &args[..]) {
+            ("clone", [value]) => self.peeled(value.clone()).and_then(|place| self.read(place))?,
+            ("drop", [_]) => Value::unit(),
+            ("mem_swap", [a, b]) => {
+                let [a, b] = [a, b].map(|reference| self.snapshot(reference.clone()));
+                let (a, b) = (self.deref(a)?, self.deref(b)?);
+                let other = self.read(b.clone())?;
+                let old = self.replace(&a, other)?;
+                self.store(&b, old).map(|()| Value::unit())?
+            }
+            ("mem_replace", [place, value]) => {
+                self.deref(place.clone()).and_then(|place| self.replace(&place, value.clone()))?
+            }
+            ("private_array", [element, len]) => {
+                let len = self.known_length(len, "private_array")?;
+                self.repeated(element.clone(), len)
+            }
+            ("from_fn", [closure]) => {
+                let Some(Type::Array(_, len)) = ty else { return Ok(None) };
+                self.array_from(*len, &mut |this, index| {
+                    this.call_closure(closure, vec![index.into()], *origin)
+                })?
+            }
+            ("map", [array @ Value { shape: Shape::Array(_, len), .. }, closure]) => {
+                let array = self.snapshot(array.clone());
+                self.array_from(*len, &mut |this, index| {
+                    let element = this.element(&array, index)?;
+                    this.call_closure(closure, vec![element], *origin)
+                })?
+            }
+            ("contains", [range, value])
+                if matches!(self.peeled(range.clone())?.shape.record_kind(), Some(RecordKind::Range(_))) =>
+            {
+                let (range, value) =
+                    (self.peeled(range.clone())?, self.scalars(std::slice::from_ref(value))?.swap_remove(0));
+                let is_inclusive = range.shape.record_kind() == Some(&RecordKind::Range(true));
+                let bound = |name| range.part(name).and_then(|bound| bound.as_leaf().cloned());
+                let above = bound("start").map_or(Expr::truth(true), |start| start.at_most(value.clone()));
+                let below = if is_inclusive { Expr::at_most } else { Expr::less_than };
+                above.and(bound("end").map_or(Expr::truth(true), |end| below(value, end))).into()
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    /// Stores a value, and gives what was there.
+    fn replace(&mut self, place: &Value, value: Value) -> Flow<Value> {
+        let old = self.read(place.clone())?;
+        let old = self.snapshot(old);
+        self.store(place, value).map(|()| old)
+    }
+
+    /// An array whose elements `make` gives, in order.
+    fn array_from(
+        &mut self,
+        len: usize,
+        make: &mut dyn FnMut(&mut Self, Expr) -> Flow<Value>,
+    ) -> Flow<Value> {
+        let mut array = None;
+        self.for_each_index(Expr::size(len), &mut |this, index| {
+            let element = make(this, index.clone())?;
+            let like = super::storage::blank(&Shape::Array(std::rc::Rc::new(element.shape.clone()), len));
+            let place = array.insert(this.cell("array", &like, false)).clone();
+            this.element(&place, index).and_then(|place| this.store(&place, element))
+        })?;
+        array.map_or_else(|| self.array(Vec::new()), Ok)
+    }
+
+    fn known_length(&self, len: &Value, function: &str) -> Flow<usize> {
+        match len.as_leaf().and_then(Expr::as_whole) {
+            Some(len) => Ok(len as usize),
+            None => self.refuse(format_args!(
+                "the length of a `{function}` must follow from constants and options alone"
+            )),
+        }
+    }
+
+    /// The arguments as single C values that may each be written several times.
+    fn scalars(&mut self, args: &[Value]) -> Flow<Vec<Expr>> {
+        let leaves = self.leaves(args)?;
+        Ok(leaves.into_iter().map(|leaf| self.repeatable("value", leaf)).collect())
+    }
+
+    /// The arguments as single C values.
+    fn leaves(&mut self, args: &[Value]) -> Flow<Vec<Expr>> {
+        args.iter().map(|arg| self.peeled(arg.clone()).and_then(|arg| self.leaf(&arg))).collect()
+    }
+}
+
+/// A call of an OpenCL function whose result has the type of its first argument.
+fn math(name: &'static str, args: &[Expr]) -> Expr {
+    Expr::builtin(crate::ir::Builtin::Math(name), args.to_vec(), args[0].ty.clone())
+}
+
+/// The same bits as another type of the same size.
+fn reinterpreted(value: Expr, ty: Type) -> Expr {
+    match (value.as_number(), &ty) {
+        (Some(number), Type::Scalar(scalar)) => Expr::number(crate::ir::Number { ty: *scalar, ..number }),
+        _ if value.ty == ty => value,
+        _ => Expr::new(Op::Builtin(crate::ir::Builtin::Reinterpret), vec![value], ty),
+    }
+}

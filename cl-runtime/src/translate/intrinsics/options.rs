@@ -1,0 +1,147 @@
+//! The methods of `Option`, `Result` and `Ordering`.
+
+use super::{Outcome, Request};
+use crate::ir::{BinaryOp, Expr, UnaryOp};
+use crate::translate::aggregates::SUCCESS;
+use crate::translate::message::SiteKind;
+use crate::translate::shape::{Shape, Value};
+use crate::translate::state::{Flow, Translator};
+
+impl Translator {
+    pub(super) fn option_method(&mut self, request: &Request<'_>) -> Outcome {
+        let (Request { name, args, origin, .. }, subject) = (request, self.peeled(request.args[0].clone())?);
+        let Shape::Enum(shape) = subject.shape.clone() else { return Ok(None) };
+        let (origin, kind) = (*origin, shape.outline.name);
+        let some = |this: &mut Self, value| this.standard("Some", vec![value], origin);
+        let none = |this: &mut Self| this.standard("None", Vec::new(), origin);
+        match (*name, &args[1..]) {
+            _ if kind == "Ordering" => return self.ordering_method(name, subject, &args[1..]),
+            ("take", []) => return none(self).and_then(|none| self.replace(&subject, none)).map(Some),
+            ("replace", [value]) => {
+                return some(self, value.clone()).and_then(|new| self.replace(&subject, new)).map(Some);
+            }
+            _ => {}
+        }
+        let subject = if *name == "as_mut" { subject } else { self.snapshot(subject) };
+        let is_success = self.is_variant(&subject, SUCCESS);
+        let call = |this: &mut Self, closure: &Value, args| this.call_closure(closure, args, origin);
+        // What a closure for the other case is given: nothing for `None`, and the error for `Err`.
+        let failure = |this: &mut Self| subject.payload(0).map_or_else(|| this.unreachable(), Ok);
+        let passed_on = |this: &mut Self| {
+            failure(this).and_then(|fields| this.variant(&shape.outline, 0, fields, origin))
+        };
+        let either = |this: &mut Self,
+                      success: &mut dyn FnMut(&mut Self, Value) -> Flow<Value>,
+                      otherwise: &mut dyn FnMut(&mut Self) -> Flow<Value>| {
+            this.branch(
+                is_success.clone(),
+                &mut |this| this.success_of(&subject).and_then(|value| success(this, value)),
+                otherwise,
+            )
+        };
+        let itself = &mut |_: &mut Self, value| Ok(value);
+        Ok(Some(match (*name, &args[1..]) {
+            ("is_some" | "is_ok", []) => is_success.clone().into(),
+            ("is_none" | "is_err", []) => is_success.clone().negated().into(),
+            ("unwrap", []) => {
+                match kind {
+                    "Option" => self.require(is_success.clone(), |_| {
+                        "called `Option::unwrap()` on a `None` value".to_owned()
+                    }),
+                    _ => self.require(is_success.clone(), |_| {
+                        "called `Result::unwrap()` on an `Err` value".to_owned()
+                    }),
+                }?;
+                self.success_of(&subject)?
+            }
+            ("expect", message) => {
+                self.check_showing(is_success.clone(), SiteKind::Panic, message, |shown| {
+                    shown[0].to_string()
+                })?;
+                self.success_of(&subject)?
+            }
+            ("unwrap_unchecked", []) => self.success_of(&subject)?,
+            ("unwrap_or", [other]) => either(self, itself, &mut |_| Ok(other.clone()))?,
+            ("unwrap_or_else", [f]) => {
+                either(self, itself, &mut |this| failure(this).and_then(|error| call(this, f, error)))?
+            }
+            ("map", [f]) => {
+                let mapped = &mut |this: &mut Self, value| {
+                    call(this, f, vec![value])
+                        .and_then(|new| this.variant(&shape.outline, SUCCESS, vec![new], origin))
+                };
+                either(self, mapped, &mut { passed_on })?
+            }
+            ("map_or", [other, f]) => {
+                let other = self.snapshot(other.clone());
+                either(self, &mut |this, value| call(this, f, vec![value]), &mut |_| Ok(other.clone()))?
+            }
+            ("map_or_else", [other, f]) => {
+                either(self, &mut |this, value| call(this, f, vec![value]), &mut |this| {
+                    failure(this).and_then(|error| this.call_closure(other, error, !origin))
+                })?
+            }
+            ("and_then", [f]) => {
+                either(self, &mut |this, value| call(this, f, vec![value]), &mut { passed_on })?
+            }
+            ("is_some_and" | "is_none_or", [f]) => {
+                either(self, &mut |this, value| call(this, f, vec![value]), &mut |_| {
+                    Ok(Expr::truth(*name == "is_none_or").into())
+                })?
+            }
+            ("filter", [f]) => {
+                let keeps = self.and_then(is_success.clone(), &mut |this| {
+                    let shown = this.success_of(&subject).and_then(|value| this.borrow(value, false))?;
+                    call(this, f, vec![shown]).and_then(|keeps| this.leaf(&keeps))
+                })?;
+                Value {
+                    leaves: [keeps].into_iter().chain(subject.leaves[1..].iter().cloned()).collect(),
+                    shape: subject.shape.clone(),
+                }
+            }
+            ("or", [other]) => either(self, &mut |_, _| Ok(subject.clone()), &mut |_| Ok(other.clone()))?,
+            ("or_else", [f]) => {
+                either(self, &mut |_, _| Ok(subject.clone()), &mut |this| call(this, f, Vec::new()))?
+            }
+            ("ok", []) => either(self, &mut { some }, &mut { none })?,
+            ("ok_or", [error]) => {
+                either(self, &mut |this, value| this.standard("Ok", vec![value], origin), &mut |this| {
+                    this.standard("Err", vec![error.clone()], origin)
+                })?
+            }
+            ("copied" | "cloned", []) => either(
+                self,
+                &mut |this, value| {
+                    this.deref(value).and_then(|place| this.read(place)).and_then(|value| some(this, value))
+                },
+                &mut { none },
+            )?,
+            ("as_ref" | "as_mut", []) => either(
+                self,
+                &mut |this, value| this.borrow(value, *name == "as_mut").and_then(|value| some(this, value)),
+                &mut { none },
+            )?,
+            _ => return Ok(None),
+        }))
+    }
+
+    /// An `Ordering` is -1, 0 or 1.
+    fn ordering_method(&mut self, name: &str, mut order: Value, args: &[Value]) -> Outcome {
+        let number = self.repeatable("order", order.leaves[0].clone());
+        let is = |op| Ok(Some(number.clone().binary(op, Expr::zero(&number.ty)).into()));
+        order.leaves[0] = match (name, args) {
+            ("is_lt", _) => return is(BinaryOp::Less),
+            ("is_le", _) => return is(BinaryOp::LessOrEqual),
+            ("is_eq", _) => return is(BinaryOp::Equal),
+            ("is_ne", _) => return is(BinaryOp::NotEqual),
+            ("is_ge", _) => return is(BinaryOp::GreaterOrEqual),
+            ("is_gt", _) => return is(BinaryOp::Greater),
+            ("reverse", _) => number.unary(UnaryOp::Negate),
+            ("then", [other]) => {
+                number.clone().equals(Expr::zero(&number.ty)).select(other.leaves[0].clone(), number)
+            }
+            _ => return Ok(None),
+        };
+        Ok(Some(order))
+    }
+}

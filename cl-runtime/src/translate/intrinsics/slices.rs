@@ -1,0 +1,117 @@
+//! The methods of slices and arrays.
+
+use super::{Outcome, Request};
+use crate::ir::{BinaryOp, Expr};
+use crate::translate::shape::{RecordKind, Value};
+use crate::translate::state::{Flow, Translator};
+
+impl Translator {
+    pub(super) fn slice_method(&mut self, request: &Request<'_>) -> Outcome {
+        let is_mutable = request.name.contains("_mut");
+        let name = request.name.replace("_mut", "");
+        let place = self.peeled(request.args[0].clone())?;
+        let len = self.len(&place)?;
+        let slice = self.borrow(place.clone(), is_mutable)?;
+        let (zero, one) = (Expr::size(0), Expr::size(1));
+        Ok(Some(match (name.as_str(), &request.args[1..]) {
+            ("len", []) => len.into(),
+            ("is_empty", []) => len.equals(zero).into(),
+            ("iter" | "as_slice", []) => slice,
+            ("as_ptr", []) if slice.leaves.len() == 2 => slice.leaves[0].clone().into(),
+            ("first" | "last", []) => {
+                let index = if name == "first" { zero.clone() } else { len.clone().minus(one) };
+                let element =
+                    self.element(&slice, index).and_then(|element| self.borrow(element, is_mutable))?;
+                self.optional(zero.less_than(len), element)?
+            }
+            ("get" | "get_unchecked", [index]) => {
+                let (is_inside, part) = self.part_if_inside(&slice, index, is_mutable)?;
+                if name == "get" { self.optional(is_inside, part)? } else { part }
+            }
+            ("split_at", [middle]) => {
+                let middle = self.scalars(std::slice::from_ref(middle))?.swap_remove(0);
+                self.require(middle.clone().at_most(len.clone()), |_| "mid > len".to_owned())?;
+                Value::tuple(vec![
+                    self.sub_slice(&slice, zero, middle.clone()),
+                    self.sub_slice(&slice, middle.clone(), len.minus(middle)),
+                ])
+            }
+            (kind @ ("chunks" | "chunks_exact" | "windows"), [size]) => {
+                let size = self.scalars(std::slice::from_ref(size))?.swap_remove(0);
+                self.require(zero.less_than(size.clone()), |_| {
+                    "the size of a chunk or window must be non-zero".to_owned()
+                })?;
+                let kind =
+                    ["chunks", "chunks_exact"].into_iter().find(|known| *known == kind).unwrap_or("windows");
+                Value::positional(RecordKind::Iterator(kind), vec![slice, size.into()])
+            }
+            ("swap", [a, b]) => {
+                let [a, b] = [a, b].map(|index| self.snapshot(index.clone()));
+                let (a, b) =
+                    (self.checked_part(place.clone(), &a, true)?, self.checked_part(place, &b, true)?);
+                self.swap(&a, &b)?
+            }
+            ("reverse", []) => {
+                let half = len.clone().binary(BinaryOp::Divide, Expr::size(2));
+                self.for_each_index(half, &mut |this, index| {
+                    let (a, b) = (
+                        this.element(&place, index.clone())?,
+                        this.element(&place, len.clone().minus(one.clone()).minus(index))?,
+                    );
+                    this.swap(&a, &b).map(drop)
+                })?;
+                Value::unit()
+            }
+            ("fill", [value]) => {
+                let (value, place) = (self.pinned_value("value", value.clone()), self.snapshot(place));
+                self.for_each_index(len, &mut |this, index| {
+                    this.element(&place, index).and_then(|to| this.store(&to, value.clone()))
+                })?;
+                Value::unit()
+            }
+            ("copy_from_slice", [source]) => {
+                let source = self.peeled(source.clone())?;
+                let lengths = [self.len(&source)?, len];
+                self.check(
+                    lengths[0].clone().equals(lengths[1].clone()),
+                    crate::translate::message::SiteKind::Panic,
+                    &lengths,
+                    |shown| {
+                        format!(
+                            "source slice length ({}) does not match destination slice length ({})",
+                            shown[0], shown[1]
+                        )
+                    },
+                )?;
+                self.copy_elements(&place, &source).map(|()| Value::unit())?
+            }
+            ("contains", [wanted]) => {
+                let wanted = self.snapshot(wanted.clone());
+                self.finds(&slice, request.origin, &mut |this, item| this.equal(item, wanted.clone()))?.into()
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    /// Whether an index or a range lies in a slice, and a reference to that part, which is good only if it does.
+    fn part_if_inside(&mut self, slice: &Value, index: &Value, is_mutable: bool) -> Flow<(Expr, Value)> {
+        let len = self.len(slice)?;
+        if let Some(index) = index.as_leaf() {
+            let index = self.repeatable("index", index.clone());
+            let element = self.element(slice, index.clone())?;
+            return Ok((index.less_than(len), self.borrow(element, is_mutable)?));
+        }
+        let range = self.bounds_of(index, &len)?;
+        let is_inside = range
+            .checks(&len)
+            .into_iter()
+            .map(|(condition, ..)| condition)
+            .fold(Expr::truth(true), Expr::and);
+        Ok((is_inside, self.sub_slice(slice, range.start.clone(), range.count())))
+    }
+
+    fn swap(&mut self, a: &Value, b: &Value) -> Flow<Value> {
+        let old = self.replace(a, b.clone())?;
+        self.store(b, old).map(|()| Value::unit())
+    }
+}

@@ -1,0 +1,105 @@
+//! Vectors: making them, their geometry, and their lanes' methods. Sums run from the first lane on, as on the host.
+
+use super::floats::opencl_name;
+use super::{Outcome, Request, math};
+use crate::ir::{BinaryOp, Builtin, Effect, Expr, Op, Type};
+use crate::translate::shape::{RecordKind, Value};
+use crate::translate::state::{Flow, Translator};
+
+fn lanes(vector: &Expr) -> Vec<Expr> {
+    let count = if let Type::Vector(_, count) = vector.ty { count } else { 0 };
+    (0..count).map(|lane| vector.clone().index(Expr::size(lane))).collect()
+}
+
+fn sum(terms: impl Iterator<Item = Expr>) -> Expr {
+    terms.reduce(Expr::plus).unwrap_or(Expr::size(0))
+}
+
+fn dot(a: &Expr, b: &Expr) -> Expr {
+    sum(lanes(a).into_iter().zip(lanes(b)).map(|(a, b)| a.times(b)))
+}
+
+impl Translator {
+    /// Those whose first argument is no vector.
+    pub(super) fn vector_function(&mut self, request: &Request<'_>) -> Outcome {
+        let Some(ty @ Type::Vector(_, count)) = &request.ty else { return Ok(None) };
+        let vector = |op, parts| Expr::new(op, parts, ty.clone());
+        Ok(Some(match (request.name, &request.args[..]) {
+            ("vector", lanes) => vector(Op::Compose, self.leaves(lanes)?).into(),
+            ("splat", [_]) => vector(Op::Repeat, self.leaves(&request.args)?).into(),
+            ("from_array", [array]) => {
+                let parts =
+                    (0..*count).map(|lane| Ok(self.element(array, Expr::size(lane))?.leaves.swap_remove(0)));
+                vector(Op::Compose, parts.collect::<Flow<_>>()?).into()
+            }
+            ("load", [slice, start]) => {
+                Expr::builtin(Builtin::LoadVector, vec![self.lanes_in(slice, start, *count)?], ty.clone())
+                    .into()
+            }
+            ("store", [value, slice, start]) => {
+                let args = vec![self.leaf(value)?, self.lanes_in(slice, start, *count)?];
+                self.effect(Effect::StoreVector, args, None)
+            }
+            _ => return Ok(None),
+        }))
+    }
+
+    /// A pointer to `count` elements of a slice, which are checked to be there.
+    fn lanes_in(&mut self, slice: &Value, start: &Value, count: usize) -> Flow<Expr> {
+        let (slice, start) =
+            (self.peeled(slice.clone())?, self.scalars(std::slice::from_ref(start))?.swap_remove(0));
+        let bounds = vec![("start", start.clone().into()), ("end", start.plus(Expr::size(count)).into())];
+        Ok(self
+            .checked_part(slice, &Value::record(RecordKind::Range(false), bounds), true)?
+            .leaves
+            .swap_remove(0))
+    }
+
+    pub(super) fn vector_method(&mut self, request: &Request<'_>) -> Outcome {
+        if let ("map", [vector, closure]) = (request.name, &request.args[..]) {
+            let each = &mut |this: &mut Self, lane: &[Expr]| {
+                this.call_closure(closure, vec![lane[0].clone().into()], request.origin)
+                    .and_then(|lane| this.leaf(&lane))
+            };
+            return self.lane_by_lane(&[self.leaf(vector)?], each).map(|vector| Some(vector.into()));
+        }
+        let args = self.leaves(&request.args)?;
+        let is_float = args[0].ty.lane().is_some_and(|lane| lane.is_float());
+        match (request.name, opencl_name(request.name).filter(|_| is_float)) {
+            (_, Some(name)) => return Ok(Some(math(name, &args).into())),
+            ("min", _) => return Ok(Some(args[0].clone().binary(BinaryOp::Min, args[1].clone()).into())),
+            ("max", _) => return Ok(Some(args[0].clone().binary(BinaryOp::Max, args[1].clone()).into())),
+            _ => {}
+        }
+        let is_named = |arg: &Expr| arg.root().is_some() && !arg.is_larger_than(3);
+        let args: Vec<Expr> = args
+            .into_iter()
+            .map(|arg| if is_named(&arg) { arg } else { self.pinned("vector", arg) })
+            .collect();
+        let length = |vector: &Expr| math("sqrt", &[dot(vector, vector)]);
+        Ok(Some(Value::from(match (request.name, &args[..]) {
+            ("to_array", [v]) => Expr::new(Op::Compose, lanes(v), v.ty.element().array(lanes(v).len())),
+            ("sum", [v]) => sum(lanes(v).into_iter()),
+            ("dot", [a, b]) => dot(a, b),
+            ("length", [v]) => length(v),
+            ("normalize", [v]) => {
+                v.clone().binary(BinaryOp::Divide, Expr::new(Op::Repeat, vec![length(v)], v.ty.clone()))
+            }
+            ("cross", [a, b]) => {
+                let (ty, a, b) = (a.ty.clone(), lanes(a), lanes(b));
+                let lane = |i: usize, j: usize| {
+                    a[i].clone().times(b[j].clone()).minus(a[j].clone().times(b[i].clone()))
+                };
+                Expr::new(Op::Compose, vec![lane(1, 2), lane(2, 0), lane(0, 1)], ty)
+            }
+            (name, _) => self.lane_by_lane(&args, &mut |this, lanes| {
+                let found = if is_float {
+                    this.float_number(name, lanes)?
+                } else {
+                    this.integer_number(name, lanes)?
+                };
+                found.map_or_else(|| this.unsupported(format_args!("`{name}` on a vector")), Ok)
+            })?,
+        })))
+    }
+}

@@ -1,0 +1,355 @@
+//! Patterns: the condition under which one matches, and the variables that it binds.
+
+use super::shape::{RecordKind, Shape, Value};
+use super::state::{Flow, Translator};
+use super::syntax::{self, Binding, Bound, ExprKind, Pattern, VariableIndex};
+use crate::ir::{Expr, Number, Op};
+
+/// Each variable, its value, and whether it is `mut`.
+type Bindings = Vec<(VariableIndex, Value, bool)>;
+
+/// How a plain name binds: by value, or after the pattern has looked through a reference, by one that is mutable or not.
+type Mode = Option<bool>;
+
+impl Pattern {
+    fn parts(&self) -> Vec<&Pattern> {
+        match self {
+            Self::Bind(_, inner) => inner.as_deref().into_iter().collect(),
+            Self::Deref(inner) => vec![inner],
+            Self::Or(parts) | Self::Tuple(parts) | Self::Slice(parts) | Self::Positional(_, parts) => {
+                parts.iter().collect()
+            }
+            Self::Named(_, fields) => fields.iter().map(|(_, part)| part).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn borrows_mutably(&self) -> bool {
+        matches!(self, Self::Bind(binding, _) | Self::Rest(Some(binding)) if binding.by_reference == Some(true))
+            || self.parts().into_iter().any(Self::borrows_mutably)
+    }
+
+    /// Whether it reads each part of its subject at most once, and tests nothing.
+    pub fn is_plain(&self) -> bool {
+        matches!(self, Self::Wild | Self::Bind(_, None) | Self::Tuple(_))
+            && self.parts().into_iter().all(Self::is_plain)
+    }
+}
+
+impl Translator {
+    /// What a pattern is matched against: a place, or a value in a form that can be tested and then bound.
+    pub fn subject(&mut self, expr: &syntax::Expr, is_mutable: bool, is_used_once: bool) -> Flow<Value> {
+        let mut subject = self.place(expr, is_mutable)?;
+        let is_place = matches!(
+            expr.kind,
+            ExprKind::Variable(_) | ExprKind::Field(..) | ExprKind::Index(..) | ExprKind::Deref(_)
+        );
+        if !is_place && !is_mutable && !is_used_once {
+            let mut hold = |leaf: Expr| {
+                if leaf.is_stable() { self.repeatable("subject", leaf) } else { self.pinned("subject", leaf) }
+            };
+            subject.leaves = subject.leaves.into_iter().map(&mut hold).collect();
+        }
+        Ok(subject)
+    }
+
+    /// `let` without a value. In a loop, the variables are new in each turn.
+    pub fn declare(&mut self, pattern: &Pattern) {
+        if let Pattern::Bind(binding, _) = pattern
+            && let Some(slot) = self.frame().bindings.get_mut(binding.variable)
+        {
+            *slot = None;
+        }
+        pattern.parts().into_iter().for_each(|part| self.declare(part));
+    }
+
+    pub fn bind(&mut self, variable: VariableIndex, value: Value, is_mutable: bool) -> Flow<()> {
+        let Some(name) = self.frame().function.tree.variables.get(variable).copied() else {
+            return self.unsupported("this variable");
+        };
+        let value = match value.shape.record_kind() {
+            // `mut` on a closure allows calling it. Any state that it has is in variables already.
+            Some(RecordKind::Closure(closure))
+                if closure
+                    .borrows
+                    .iter()
+                    .zip(value.parts())
+                    .all(|(borrows, part)| *borrows || part.leaves.iter().all(Expr::is_stable)) =>
+            {
+                self.pinned_value("capture", value)
+            }
+            Some(RecordKind::Closure(_)) => self.stored("capture", value, true)?,
+            _ if is_mutable => self.stored("value", value, true)?,
+            _ => self.pinned_value("value", value),
+        };
+        self.name(name, &value);
+        // A reference to a new array of local memory names that array.
+        for pointer in value.leaves.iter().filter(|leaf| matches!(leaf.op, Op::Address)) {
+            pointer.args[0].root().map(|root| root.name.get_or_init(|| name.to_owned()));
+        }
+        self.frame().bindings[variable] = Some(value);
+        Ok(())
+    }
+
+    /// Binds a pattern that is known to match.
+    pub fn bind_all(&mut self, pattern: &Pattern, subject: Value) -> Flow<()> {
+        let mut bindings = Bindings::new();
+        if self.test(pattern, subject, None, &mut bindings)?.as_truth() == Some(false) {
+            return self.unreachable();
+        }
+        self.bind_each(bindings)
+    }
+
+    fn bind_each(&mut self, bindings: Bindings) -> Flow<()> {
+        for (variable, place, is_mutable) in bindings {
+            let value = self.read(place)?;
+            self.bind(variable, value, is_mutable)?;
+        }
+        Ok(())
+    }
+
+    pub fn if_matches(
+        &mut self,
+        pattern: &Pattern,
+        subject: &Value,
+        then: super::control::Branch<'_>,
+        otherwise: super::control::Branch<'_>,
+    ) -> Flow<Value> {
+        let mut bindings = Bindings::new();
+        let condition = self.test(pattern, subject.clone(), None, &mut bindings)?;
+        self.branch(
+            condition,
+            &mut |this| this.bind_each(std::mem::take(&mut bindings)).and_then(|()| then(this)),
+            otherwise,
+        )
+    }
+
+    /// Whether the pattern matches and the guard holds.
+    pub fn matches_and(
+        &mut self,
+        pattern: &Pattern,
+        subject: &Value,
+        guard: Option<&syntax::Expr>,
+    ) -> Flow<Expr> {
+        let mut bindings = Bindings::new();
+        if let (Pattern::Or(_), Some(_)) = (pattern, guard) {
+            self.test(pattern, subject.clone(), None, &mut bindings)?;
+            if !std::mem::take(&mut bindings).is_empty() {
+                // Rust tries the guard once for each alternative that matches.
+                return self.refuse("a guard on alternatives that bind variables; write one arm for each");
+            }
+        }
+        let condition = self.test(pattern, subject.clone(), None, &mut bindings)?;
+        self.and_then(condition, &mut |this| {
+            this.bind_each(std::mem::take(&mut bindings))?;
+            guard.map_or(Ok(Expr::truth(true)), |guard| this.condition(guard))
+        })
+    }
+
+    /// The condition under which the pattern matches. The bindings may be read only if it holds.
+    fn test(
+        &mut self,
+        pattern: &Pattern,
+        mut place: Value,
+        mut mode: Mode,
+        bindings: &mut Bindings,
+    ) -> Flow<Expr> {
+        match pattern {
+            Pattern::Wild | Pattern::Rest(None) => return Ok(Expr::truth(true)),
+            Pattern::Bind(binding, inner) => {
+                bindings.push(self.binding(binding, place.clone(), mode)?);
+                return inner
+                    .as_ref()
+                    .map_or(Ok(Expr::truth(true)), |inner| self.test(inner, place, mode, bindings));
+            }
+            Pattern::Deref(inner) => {
+                return self.deref(place).and_then(|place| self.test(inner, place, None, bindings));
+            }
+            Pattern::Or(alternatives) => return self.test_any(alternatives, &place, mode, bindings),
+            _ => {}
+        }
+        while let Shape::Reference(to) | Shape::Slice(to, _) = &place.shape {
+            mode = Some(to.is_mutable && mode != Some(false));
+            place = self.deref(place)?;
+        }
+        let (mut condition, parts): (Expr, Vec<(&Pattern, Value)>) = match pattern {
+            Pattern::Equal(bound) => {
+                let constant = self.bound(bound, &place)?;
+                return self.equal(place, constant);
+            }
+            Pattern::Range(start, end, is_inclusive) => {
+                let (number, mut condition) = (self.leaf(&place)?, Expr::truth(true));
+                if let Some(start) = start {
+                    condition = self
+                        .bound(start, &place)
+                        .and_then(|start| self.leaf(&start))?
+                        .at_most(number.clone());
+                }
+                if let Some(end) = end {
+                    let end = self.bound(end, &place).and_then(|end| self.leaf(&end))?;
+                    condition = condition.and(if *is_inclusive {
+                        number.at_most(end)
+                    } else {
+                        number.less_than(end)
+                    });
+                }
+                return Ok(condition);
+            }
+            Pattern::Slice(parts) => return self.test_slice(parts, place, mode, bindings),
+            Pattern::Tuple(parts) => (Expr::truth(true), aligned(parts, place.parts())),
+            Pattern::Positional(name, parts) => {
+                let (condition, fields) = self.fields_of(&place, name)?;
+                (condition, aligned(parts, fields.into_iter().map(|(_, field)| field).collect()))
+            }
+            Pattern::Named(name, parts) => {
+                let (condition, fields) = self.fields_of(&place, name)?;
+                let field = |name: &str| {
+                    fields.iter().find(|(field, _)| field == name).map(|(_, value)| value.clone())
+                };
+                (condition, parts.iter().filter_map(|(name, part)| Some((part, field(name)?))).collect())
+            }
+            _ => return self.unsupported("this pattern"),
+        };
+        for (pattern, part) in parts {
+            condition = condition.and(self.test(pattern, part, mode, bindings)?);
+        }
+        Ok(condition)
+    }
+
+    fn binding(&mut self, binding: &Binding, place: Value, mode: Mode) -> Flow<(VariableIndex, Value, bool)> {
+        let value = match binding.by_reference.or(mode.filter(|_| !binding.is_mutable)) {
+            Some(is_mutable) => self.borrow(place, is_mutable)?,
+            None => place,
+        };
+        Ok((binding.variable, value, binding.is_mutable))
+    }
+
+    /// Whether a struct or enum is the one of this name, and then its fields.
+    fn fields_of(&mut self, place: &Value, name: &str) -> Flow<(Expr, Vec<(String, Value)>)> {
+        let (condition, names, fields): (_, Vec<&str>, _) = match &place.shape {
+            Shape::Enum(shape) => {
+                let Some(index) = shape.outline.variants.iter().position(|variant| variant.name == name)
+                else {
+                    let advice = "use the variant's own name, and capitals for a constant";
+                    return self
+                        .refuse(format_args!("`{}` has no variant `{name}`; {advice}", shape.outline.name));
+                };
+                let names = shape.outline.variants[index].fields.iter().map(|(name, ..)| *name).collect();
+                (self.is_variant(place, index), names, place.payload(index).unwrap_or_default())
+            }
+            Shape::Record(record) => {
+                (Expr::truth(true), record.fields.iter().map(|(name, _)| *name).collect(), place.parts())
+            }
+            Shape::Leaf(crate::ir::Type::Struct(layout)) => {
+                let declared = layout.as_structure().into_iter().flat_map(|structure| &structure.fields);
+                let names: Vec<_> = declared.map(|field| field.rust_name()).collect();
+                let fields =
+                    (0..names.len()).map(|index| place.leaves[0].clone().field(index).into()).collect();
+                (Expr::truth(true), names, fields)
+            }
+            _ if name == "Normalized" => (Expr::truth(true), vec!["0"], vec![place.clone()]),
+            _ => {
+                return self
+                    .refuse(format_args!("`{name}` is no variant; write a constant's name in capitals"));
+            }
+        };
+        Ok((condition, names.into_iter().map(str::to_owned).zip(fields).collect()))
+    }
+
+    fn test_slice(
+        &mut self,
+        parts: &[Pattern],
+        place: Value,
+        mode: Mode,
+        bindings: &mut Bindings,
+    ) -> Flow<Expr> {
+        let (len, rest) = (self.len(&place)?, parts.iter().position(|part| matches!(part, Pattern::Rest(_))));
+        let named = Expr::size(parts.len() - usize::from(rest.is_some()));
+        let mut condition = if rest.is_some() {
+            named.clone().at_most(len.clone())
+        } else {
+            named.clone().equals(len.clone())
+        };
+        for (position, part) in parts.iter().enumerate() {
+            if let Pattern::Rest(Some(binding)) = part {
+                let count = len.clone().minus(named.clone());
+                let known = count.as_whole().map(|count| count as usize);
+                let whole = self.borrow(place.clone(), binding.by_reference.or(mode) == Some(true))?;
+                let Value { shape: Shape::Slice(to, _), leaves } =
+                    self.sub_slice(&whole, Expr::size(position), count)
+                else {
+                    return self.unsupported("this pattern");
+                };
+                bindings.push(self.binding(
+                    binding,
+                    Value { shape: Shape::Elements(to, known), leaves },
+                    mode,
+                )?);
+            } else if !matches!(part, Pattern::Rest(_)) {
+                let is_after = rest.is_some_and(|rest| position > rest);
+                let index = if is_after {
+                    len.clone().minus(Expr::size(parts.len() - position))
+                } else {
+                    Expr::size(position)
+                };
+                let element = self.element(&place, index)?;
+                condition = condition.and(self.test(part, element, mode, bindings)?);
+            }
+        }
+        Ok(condition)
+    }
+
+    /// Each variable takes its value from the first alternative that matches.
+    fn test_any(
+        &mut self,
+        alternatives: &[Pattern],
+        place: &Value,
+        mode: Mode,
+        bindings: &mut Bindings,
+    ) -> Flow<Expr> {
+        let (mut any, mut chosen) = (Expr::truth(false), None::<Bindings>);
+        for alternative in alternatives.iter().rev() {
+            let mut own = Bindings::new();
+            let condition = self.test(alternative, place.clone(), mode, &mut own)?;
+            if condition.as_truth() == Some(false) {
+                continue;
+            }
+            for (variable, value, _) in &mut own {
+                let Some((_, later, _)) = chosen.iter().flatten().find(|(other, ..)| other == variable)
+                else {
+                    continue;
+                };
+                let later = self.converted(later.clone(), &value.shape)?;
+                if later.leaves.iter().any(|leaf| leaf.ty.is_array()) {
+                    return self.unsupported("an array that several alternatives bind");
+                }
+                for (leaf, later) in value.leaves.iter_mut().zip(later.leaves) {
+                    *leaf = condition.clone().select(leaf.clone(), later);
+                }
+            }
+            (any, chosen) = (condition.or(any), Some(own));
+        }
+        bindings.extend(chosen.into_iter().flatten());
+        Ok(any)
+    }
+
+    fn bound(&mut self, bound: &Bound, like: &Value) -> Flow<Value> {
+        let digits = match bound {
+            Bound::Constant(slot) => {
+                return self.constant_in(*slot).and_then(|constant| self.constant(&constant, 0));
+            }
+            Bound::Digits(digits) => digits,
+        };
+        let number = self.leaf(like)?.ty.as_scalar().and_then(|scalar| Number::parse(scalar, digits));
+        number.map_or_else(|| self.unsupported("this literal"), |number| Ok(Expr::number(number).into()))
+    }
+}
+
+/// Pairs patterns with the parts that they stand for, counting from both ends if one of them is `..`.
+fn aligned(patterns: &[Pattern], mut parts: Vec<Value>) -> Vec<(&Pattern, Value)> {
+    if let Some(rest) = patterns.iter().position(|pattern| matches!(pattern, Pattern::Rest(_))) {
+        let skipped = (parts.len() + 1).saturating_sub(patterns.len());
+        parts.drain(rest.min(parts.len())..(rest + skipped).min(parts.len()));
+    }
+    patterns.iter().filter(|pattern| !matches!(pattern, Pattern::Rest(_))).zip(parts).collect()
+}
