@@ -81,6 +81,9 @@ pub enum Error {
     /// The device's compiler refused the program.
     #[error(transparent)]
     Build(Box<BuildError>),
+    /// A Rust kernel did what would have panicked on the host. What its launch wrote is incomplete.
+    #[error(transparent)]
+    Fault(Box<Fault>),
     /// A call was given a value that it cannot use.
     #[error("{subject}: {problem}")]
     #[non_exhaustive]
@@ -220,6 +223,29 @@ impl fmt::Display for Failures<'_> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         self.0.iter().try_for_each(|(variant, error)| write!(f, "\n\n[{variant}] {error}"))
     }
+}
+
+/// A panic in a Rust kernel, such as an index out of bounds. Of several, it is the first that the device noted.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("kernel `{kernel}` of {program} faulted at {file}:{line}, in work-item {work_item:?}: {message}")]
+#[non_exhaustive]
+pub struct Fault {
+    /// The kernel's name.
+    pub kernel: String,
+    /// Its program, or its variant with the options.
+    pub program: String,
+    /// The `.rs` file.
+    pub file: String,
+    /// The line in that file, from 1.
+    pub line: u32,
+    /// The item's global id along each dimension.
+    pub work_item: [usize; 3],
+    /// What the panic would have said.
+    pub message: String,
+    /// The index that was out of bounds, if that is the fault.
+    pub index: Option<usize>,
+    /// The length that the index was checked against.
+    pub len: Option<usize>,
 }
 
 /// A failed build: the compiler's messages at the user's own lines, and the raw material.

@@ -81,7 +81,7 @@ pub mod cli;
 pub use cache::{Bundle, CacheConfig, CacheStats};
 pub use cl_macros::{ClEnum, ClStruct, cl_include, cl_source, kernel_variant};
 pub use device::{Device, Marker, Profile, ProfileEntry, ProfileTotal, Queue};
-pub use error::{BuildError, Diagnostic, Error, Result, Severity};
+pub use error::{BuildError, Diagnostic, Error, Fault, Result, Severity};
 pub use half::f16;
 pub use info::{DeviceInfo, DeviceKind, MemoryKind, Vendor};
 pub use launch::{Arg, Extent, Grid, Indirect, IntoGrid, KernelInfo, Program};

@@ -11,7 +11,7 @@ use super::key::Record;
 use super::tiers::{Built, SharedBuild};
 use crate::driver::{self, KernelFacts, Refusal};
 use crate::error::{Error, Result, suggestion};
-use crate::source::{Kernel, Rendered};
+use crate::source::{Entry, Kernel, Rendered};
 
 pub(crate) struct Module {
     pub label: Arc<str>,
@@ -27,6 +27,7 @@ pub(crate) struct CompiledKernel {
     pub name: Arc<str>,
     pub program: Arc<str>,
     pub declaration: Kernel,
+    pub entry: Entry,
     pub facts: KernelFacts,
     /// The local size that the declaration or the C source fixes.
     pub work_group: Option<[usize; 3]>,
@@ -38,10 +39,10 @@ pub(crate) struct CompiledKernel {
 impl Module {
     pub(super) fn new(rendered: Rendered, built: Arc<Built>, build: Arc<SharedBuild>) -> Result<Self> {
         let label: Arc<str> = rendered.label.as_str().into();
-        let kernels = rendered
-            .kernels
-            .iter()
-            .map(|kernel| CompiledKernel::new(kernel.clone(), &rendered, &label, &built));
+        let kernels = rendered.kernels.iter().zip(&rendered.entries);
+        let kernels = kernels.map(|(kernel, entry)| {
+            CompiledKernel::new(kernel.clone(), entry.clone(), &rendered, &label, &built)
+        });
         let kernels = kernels.collect::<Result<_>>()?;
         Ok(Self { kernels, label, built, exceeded_limit: OnceLock::new(), _build: build })
     }
@@ -68,9 +69,15 @@ impl Module {
 }
 
 impl CompiledKernel {
-    fn new(declaration: Kernel, rendered: &Rendered, program: &Arc<str>, built: &Built) -> Result<Self> {
+    fn new(
+        declaration: Kernel,
+        entry: Entry,
+        rendered: &Rendered,
+        program: &Arc<str>,
+        built: &Built,
+    ) -> Result<Self> {
         let subject = format!("{}: kernel `{}` of {program}", declaration.place, declaration.name);
-        let created = driver::Kernel::new(&built.program, &declaration.symbol());
+        let created = driver::Kernel::new(&built.program, &entry.symbol);
         let kernel = created.map_err(|error| match Refusal::of(&error) {
             Some(Refusal::KernelName) => Error::declaration(&subject, rendered.why_missing(&declaration)),
             _ => error.during(&subject),
@@ -85,7 +92,7 @@ impl CompiledKernel {
             (declared, required) => declared.or(required),
         };
         let (name, program) = (declaration.name.as_str().into(), program.clone());
-        Ok(Self { name, program, declaration, facts, work_group, launch_state: OnceLock::new() })
+        Ok(Self { name, program, declaration, entry, facts, work_group, launch_state: OnceLock::new() })
     }
 }
 

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::completion::Completion;
 use super::queue::Queue;
-use crate::driver::Event;
+use crate::driver::{Event, Probes};
 use crate::error::{Error, Result};
 
 /// The end of the work that a queue had when [`Queue::marker`] was called. It is a `Future` under any executor.
@@ -19,6 +19,7 @@ use crate::error::{Error, Result};
 #[must_use = "a marker does nothing unless it is waited for or polled"]
 pub struct Marker {
     event: Arc<Event>,
+    probes: Probes,
     completion: Completion,
     queue: Queue,
 }
@@ -35,9 +36,10 @@ impl Queue {
     /// # Ok::<(), cl_runtime::Error>(())
     /// ```
     pub fn marker(&self) -> Result<Marker> {
+        let probes = self.driver_queue().probes()?;
         let event = Arc::new(self.driver_queue().marker()?);
         self.flush()?;
-        Ok(Marker { event, completion: Completion::default(), queue: self.clone() })
+        Ok(Marker { event, probes, completion: Completion::default(), queue: self.clone() })
     }
 
     /// How long it takes to run `work` and to finish what it queues here, by the host's clock.
@@ -74,9 +76,9 @@ impl Marker {
     ///
     /// # Errors
     ///
-    /// [`Error::Driver`] if that work failed on the device.
+    /// [`Error::Driver`] if that work failed on the device, and [`Error::Fault`] if a Rust kernel in it faulted.
     pub fn wait(&self) -> Result<()> {
-        self.event.wait()
+        self.event.wait().and_then(|()| self.probes.collect())
     }
 }
 

@@ -78,8 +78,14 @@ impl Queue {
     }
 
     /// Waits for all the queued work.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Fault`] if a Rust kernel has faulted since the last wait. So does every other call that waits.
     pub fn finish(&self) -> Result<()> {
-        self.0.driver_queue.finish()
+        let probes = self.0.driver_queue.probes()?;
+        self.0.driver_queue.finish()?;
+        probes.collect()
     }
 
     /// Waits for a profiling queue's work, and takes its timings since the last call.

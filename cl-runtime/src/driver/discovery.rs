@@ -111,6 +111,9 @@ impl DeviceId {
             is_unavailable: !device.available()?,
             is_big_endian: !device.endian_little()?,
             lacks_64_bit_integers: device.profile()? == "EMBEDDED_PROFILE" && !has("cles_khr_int64"),
+            can_round_division_correctly: device.single_fp_config()?
+                & cl::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT
+                != 0,
             max_image_layers: device.image_max_array_size().ok(),
             ..RareFacts::default()
         };

@@ -14,8 +14,11 @@ use super::context::Context;
 use super::event::{Event, QueueHandle};
 use super::fork::check_not_forked;
 use super::loader::Raw;
+use super::log::LogTurn;
+use super::probes::{Probes, Watch};
 use crate::error::{Error, Result};
 use crate::info::Quirks;
+use crate::source::Messages;
 use crate::sync::lock;
 
 /// How many markers a queue remembers. A wait for an older one uses the oldest that is left, which is safe but longer.
@@ -33,6 +36,7 @@ pub(crate) struct DriverQueue {
     /// The latest markers that other queues have waited for, by their numbers.
     markers: Mutex<VecDeque<(u64, Arc<Event>)>>,
     next_marker: AtomicU64,
+    watch: Watch,
 }
 
 /// How much of a queue's work to wait for. Waiting for more than is needed would serialise a pipeline.
@@ -54,6 +58,7 @@ impl DriverQueue {
             is_retired: AtomicBool::new(false),
             markers: Mutex::default(),
             next_marker: AtomicU64::new(0),
+            watch: Watch::default(),
         });
         let mut open = lock(&OPEN);
         open.retain(|other| other.strong_count() > 0);
@@ -104,6 +109,18 @@ impl DriverQueue {
         call!(clFinish(self.raw()))
     }
 
+    /// Hold it while enqueueing a kernel that can fault or print.
+    #[inline]
+    pub fn log_turn(&self, context: &Context, writer: &Arc<Messages>) -> Result<LogTurn<'_>> {
+        self.watch.log_turn(context, &self.handle, writer)
+    }
+
+    /// Call before a wait that the user asked for, and collect them after it.
+    pub fn probes(&self) -> Result<Probes> {
+        check_not_forked()?;
+        self.watch.probes()
+    }
+
     /// Enqueues a command that has an event.
     pub(super) fn command(&self, enqueue: impl FnOnce(*mut Raw) -> Result<()>) -> Result<Event> {
         // USM's functions do not go through the loader, which checks this for all the others.
@@ -113,10 +130,11 @@ impl DriverQueue {
 
     /// Finishes a queue that will get no more work, so that nothing needs to wait for it again.
     pub fn retire(&self) -> Result<()> {
+        let _for_other_queues = self.probes()?;
         self.finish()?;
         self.is_retired.store(true, Ordering::Release);
         lock(&OPEN).retain(|other| !std::ptr::eq(other.as_ptr(), self));
-        Ok(())
+        self.watch.retire()
     }
 
     pub fn is_retired(&self) -> bool {
@@ -156,7 +174,11 @@ impl DriverQueue {
 
     /// Makes later commands here wait until `other` has reached `position`.
     pub fn follow(&self, other: &DriverQueue, position: &QueuePosition) -> Result<()> {
-        if std::ptr::eq(self, other) || other.is_retired() {
+        if std::ptr::eq(self, other) {
+            return Ok(());
+        }
+        self.watch.adopt(other.probes()?);
+        if other.is_retired() {
             return Ok(());
         }
         let event = other.event_at(position)?;

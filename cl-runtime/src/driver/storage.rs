@@ -100,7 +100,7 @@ impl Context {
             }
         };
         let usm = match kind {
-            MemoryKind::Buffer => return self.buffer(self.placement(), bytes),
+            MemoryKind::Buffer => return self.allocate_object(bytes).map(Storage::Object),
             MemoryKind::SvmCoarse => return svm(0),
             MemoryKind::SvmFine => return svm(cl::CL_MEM_SVM_FINE_GRAIN_BUFFER),
             _ => self.usm.ok_or_else(|| failure("loading the USM functions", CL_INVALID_OPERATION))?,
@@ -124,7 +124,7 @@ impl Context {
 
     /// A buffer in page-locked host memory.
     pub fn allocate_pinned(&self, bytes: usize) -> Result<Storage> {
-        self.buffer(cl::CL_MEM_ALLOC_HOST_PTR, bytes)
+        self.buffer(cl::CL_MEM_ALLOC_HOST_PTR, bytes).map(Storage::Object)
     }
 
     /// The flags for a new buffer or image that make a lack of memory show as an error.
@@ -132,10 +132,13 @@ impl Context {
         if self.quirks.aborts_when_late_allocation_fails { cl::CL_MEM_ALLOC_HOST_PTR } else { 0 }
     }
 
-    fn buffer(&self, flags: u64, bytes: usize) -> Result<Storage> {
-        create!(clCreateBuffer(self.raw(), cl::CL_MEM_READ_WRITE | flags, bytes, null_mut()))
-            .map(Mem)
-            .map(Storage::Object)
+    /// An ordinary buffer.
+    pub(super) fn allocate_object(&self, bytes: usize) -> Result<Mem> {
+        self.buffer(self.placement(), bytes)
+    }
+
+    fn buffer(&self, flags: u64, bytes: usize) -> Result<Mem> {
+        create!(clCreateBuffer(self.raw(), cl::CL_MEM_READ_WRITE | flags, bytes, null_mut())).map(Mem)
     }
 
     /// # Safety

@@ -163,6 +163,8 @@ pub(crate) struct RareFacts {
     pub is_big_endian: bool,
     /// The embedded profile makes `long` and `ulong` optional.
     pub lacks_64_bit_integers: bool,
+    /// Whether a flag makes its `f32` division and square root correctly rounded.
+    pub can_round_division_correctly: bool,
     /// The largest work-group by a vendor's own query, or 0.
     pub extended_work_group_size: usize,
     pub has_read_write_images: bool,

@@ -58,6 +58,24 @@ pub(crate) struct Quirks {
     pub unusable_because: Option<&'static str>,
     /// A generated kernel takes its lengths as `ulong`s, so only existing kernels can run there.
     pub lacks_64_bit_integers: bool,
+    /// The flag that makes `f32` division and square root exact is an error on a device that cannot do that.
+    pub can_round_division_correctly: bool,
+    /// NVIDIA's compiler takes PTX, for the shuffles, float atomics and fences that it has no extension for.
+    pub takes_inline_ptx: bool,
+    /// PoCL and ROCm turn Clang's own fence into one that holds between work-groups. Their `mem_fence` does not.
+    pub takes_compiler_fence: bool,
+    /// On a CPU the private memory of a whole work-group is on one thread's stack, which has room for this many bytes.
+    pub private_memory_of_group: Option<u64>,
+}
+
+/// How a kernel reaches the hardware's sub-groups.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum SubGroups {
+    Ptx,
+    /// `cl_intel_subgroups`, which works in OpenCL C 1.2.
+    Intel,
+    /// `cl_khr_subgroup_shuffle`, which needs a later version.
+    Khronos,
 }
 
 impl DeviceInfo {
@@ -102,6 +120,30 @@ impl DeviceInfo {
             },
             unusable_because: self.unusable_because(),
             lacks_64_bit_integers: self.rare.lacks_64_bit_integers,
+            can_round_division_correctly: self.rare.can_round_division_correctly,
+            takes_inline_ptx: is_nvidia,
+            takes_compiler_fence: is_pocl && self.is_cpu() || self.vendor == Vendor::Amd && self.is_gpu(),
+            // With glibc, PoCL's threads are given larger stacks.
+            private_memory_of_group: self.is_cpu().then_some(
+                if is_pocl && cfg!(all(target_os = "linux", target_env = "gnu")) {
+                    16 << 20
+                } else {
+                    4 << 20
+                },
+            ),
+        }
+    }
+
+    /// `None` where sub-groups are missing, or may be wider than the 64 bits of a ballot.
+    pub(crate) fn sub_groups(&self) -> Option<SubGroups> {
+        match self.vendor {
+            Vendor::Nvidia => Some(SubGroups::Ptx),
+            Vendor::Pocl | Vendor::Qualcomm => None,
+            _ if self.has_extension("cl_intel_subgroups") => Some(SubGroups::Intel),
+            _ if self.has_extension("cl_khr_subgroup_shuffle") && self.opencl_version.0 >= 2 => {
+                Some(SubGroups::Khronos)
+            }
+            _ => None,
         }
     }
 

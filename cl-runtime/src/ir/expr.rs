@@ -21,6 +21,15 @@ pub(crate) struct Variable {
     pub is_mutable: bool,
 }
 
+impl Variable {
+    /// The job of a local array that starts with no value. Every other is zeroed by the code that makes it.
+    pub const SCRATCH: &str = "scratch";
+
+    pub fn is_scratch(&self) -> bool {
+        self.job == Self::SCRATCH
+    }
+}
+
 /// A function, by its index in the program.
 pub(crate) type FunctionId = usize;
 

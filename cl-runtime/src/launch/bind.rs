@@ -8,7 +8,7 @@ use super::arg::{Arg, ArgKind};
 use super::indirect::Indirect;
 use super::kernel_objects::{ArgumentId, KernelObject};
 use crate::device::Queue;
-use crate::driver::{self, Mem, Storage};
+use crate::driver::{self, LogTurn, Mem, Storage};
 use crate::error::Result;
 use crate::memory::allocation::Region;
 use crate::source::{Kernel, ParamKind};
@@ -21,13 +21,15 @@ const NULL: ArgumentId = [u64::MAX, 0];
 ///
 /// # Safety
 ///
-/// `object` must be of `declaration`, and each argument must have its parameter's kind and type.
+/// `object` must be of `declaration`, and each argument must have its parameter's kind and type. There must be a
+/// `log` exactly if the kernel takes one.
 #[inline]
 pub(super) unsafe fn arguments(
     object: &mut KernelObject,
     queue: &Queue,
     declaration: &Kernel,
     args: &[Arg<'_>],
+    log: Option<&LogTurn<'_>>,
 ) -> Result<Vec<Arc<Mem>>> {
     let mut binder = Binder {
         object,
@@ -46,11 +48,17 @@ pub(super) unsafe fn arguments(
         unsafe { binder.argument(&param.kind, &arg.kind, queue) }
             .map_err(|error| error.during(format_args!("argument `{}`", param.name)))?;
     }
-    let KernelObject { kernel, hidden, .. } = binder.object;
-    // SAFETY: a kernel that has hidden words takes them last, as a struct of this many `ulong`s.
+    let KernelObject { kernel, hidden, log: last_log, .. } = binder.object;
+    // SAFETY: a kernel that has hidden words takes them after the declared parameters, as a struct of this many `ulong`s.
     hidden.send(|words| unsafe {
         kernel.set(binder.index as u32, size_of_val(words), words.as_ptr().cast())
     })?;
+    if let Some(log) = log.filter(|log| *last_log != Some(log.id)) {
+        *last_log = None;
+        // SAFETY: the log comes after the hidden words, and its turn keeps its buffer alive.
+        unsafe { kernel.set_handle(binder.index as u32 + 1, log.buffer()) }?;
+        *last_log = Some(log.id);
+    }
     if !indirect.is_empty() {
         Indirect::apply(&indirect, kernel, queue)?;
     }

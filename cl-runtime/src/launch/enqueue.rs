@@ -1,6 +1,7 @@
 //! The steps of one launch: check, order among the queues, set the arguments, enqueue.
 //!
-//! Locks are always taken in this order: the buffers' records, the program's turn, the kernel's objects.
+//! Locks are always taken in this order: the buffers' records, the program's turn, the kernel's objects, the queue's
+//! log.
 
 use std::sync::Arc;
 
@@ -65,7 +66,7 @@ unsafe fn enqueue(
     args: &[Arg<'_>],
 ) -> Result<()> {
     let (built, driver_queue) = (&module.built, queue.driver_queue());
-    let create = || KernelObject::new(&built.program, &kernel.declaration);
+    let create = || KernelObject::new(&built.program, kernel);
     // What a kernel object is told about indirect memory cannot be taken back, so it serves once.
     let mut single_use = if args.iter().any(Arg::is_indirect) { Some(create()?) } else { None };
 
@@ -77,13 +78,18 @@ unsafe fn enqueue(
         Some(object) => object,
         None => objects.for_pointers((0..args.len()).filter(|index| args[*index].is_pointer()), create)?,
     };
+    let log = match &kernel.entry.messages {
+        Some(messages) => Some(driver_queue.log_turn(queue.device().context()?, messages)?),
+        None => None,
+    };
     // SAFETY: the caller's promise.
-    let _sub_buffers = unsafe { bind::arguments(object, queue, &kernel.declaration, args) }?;
+    let _sub_buffers = unsafe { bind::arguments(object, queue, &kernel.declaration, args, log.as_ref()) }?;
     let wants_event = queue.is_profiling() || first_launches.is_some();
     // SAFETY: the caller's promise. The arguments are set, and the sub-buffers are still held.
     let event = unsafe {
         object.kernel.enqueue(driver_queue, range.offset(), range.global(), range.local.as_ref(), wants_event)
     }?;
+    drop(log);
     if is_first {
         background::guard_exit();
     }

@@ -115,14 +115,10 @@ impl Grid {
             )?;
         }
         // PoCL counts groups in 32 bits, and silently runs too few. To know their number, the size is chosen here.
-        if items > u32::MAX.into() {
-            let choose = || {
-                largest_dividing_group(
-                    self.global,
-                    kernel.facts.max_work_group_size,
-                    device.max_work_item_sizes,
-                )
-            };
+        // Nor may a driver choose for a kernel that has room for only so many items.
+        if items > u32::MAX.into() || kernel.entry.largest_group.is_some_and(|most| items > most as u64) {
+            let most = kernel.facts.max_work_group_size.min(kernel.entry.largest_group.unwrap_or(usize::MAX));
+            let choose = || largest_dividing_group(self.global, most, device.max_work_item_sizes);
             let group = *local.get_or_insert_with(choose);
             let groups = items / group.iter().product::<usize>() as u64;
             Error::check_limit(groups, ("the most in one launch", u32::MAX.into()), || {
@@ -205,6 +201,12 @@ pub(super) fn check_work_group(
     device: &DeviceInfo,
 ) -> Result<()> {
     device.check_work_group(local, kernel)?;
+    if let Some(most) = kernel.entry.largest_group {
+        let limit = ("the most that its group operations and private memory have room for", most as u64);
+        Error::check_limit(local.iter().product::<usize>() as u64, limit, || {
+            format!("{kernel}: the work-group, in items,")
+        })?;
+    }
     // Where the kernel's own figure is too low, the launch decides.
     if device.quirks().understates_kernel_work_group { Ok(()) } else { check_kernel_limit(local, kernel) }
 }
@@ -237,11 +239,10 @@ impl Range {
 }
 
 /// The group with the most items, within the limits, that divides the grid. Earlier dimensions are filled first.
-#[cold]
 fn largest_dividing_group(global: [usize; 3], most_items: usize, most_by_axis: [usize; 3]) -> [usize; 3] {
     let mut room = most_items;
     std::array::from_fn(|axis| {
-        let sizes = 1..=room.min(most_by_axis[axis]);
+        let sizes = 1..=room.min(most_by_axis[axis]).min(global[axis]);
         let size = sizes.rev().find(|size| global[axis].is_multiple_of(*size)).unwrap_or(1);
         room /= size;
         size

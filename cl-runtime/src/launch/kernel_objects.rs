@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use crate::cache::module::CompiledKernel;
 use crate::driver;
 use crate::error::Result;
-use crate::source::{HiddenWords, Kernel};
+use crate::source::HiddenWords;
 use crate::sync::lock;
 
 /// Equal for two arguments of one parameter only if they are the same: a small value's bytes, or an allocation's id
@@ -22,14 +22,17 @@ pub(super) struct KernelObject {
     /// What each parameter of the C function was last set to; `None` if that is unknown.
     pub arguments: Vec<Option<ArgumentId>>,
     pub hidden: HiddenWords,
+    /// The id of the log that it was last given.
+    pub log: Option<u64>,
 }
 
 impl KernelObject {
-    pub fn new(program: &driver::Program, declaration: &Kernel) -> Result<Self> {
+    pub fn new(program: &driver::Program, kernel: &CompiledKernel) -> Result<Self> {
         Ok(Self {
-            kernel: driver::Kernel::new(program, &declaration.symbol())?,
-            arguments: vec![None; declaration.params.len()],
-            hidden: HiddenWords::new(declaration),
+            kernel: driver::Kernel::new(program, &kernel.entry.symbol)?,
+            arguments: vec![None; kernel.declaration.params.len()],
+            hidden: HiddenWords::new(&kernel.declaration, &kernel.entry),
+            log: None,
         })
     }
 }

@@ -9,6 +9,7 @@ use super::copies::{Pending, zeros};
 use super::pinned::Pinned;
 use super::slice::DeviceSlice;
 use crate::device::{Completion, Queue};
+use crate::driver::Probes;
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;
 use crate::types::ClType;
@@ -43,6 +44,8 @@ impl<T: ClType> StableMemory<T> for Pinned<T> {
 pub struct Transfer<H> {
     host: Option<H>,
     pending: Pending,
+    /// They bring the faults of the kernels before the copy.
+    probes: Result<Probes>,
     completion: Completion,
 }
 
@@ -96,9 +99,10 @@ impl Queue {
     fn transfer<H>(&self, started: Result<Pending>, host: H) -> Result<Transfer<H>, Rejected<H>> {
         match started {
             Ok(pending) => {
+                let probes = self.driver_queue().probes();
                 // A failure here shows again in the wait, which flushes too.
                 _ = self.flush();
-                Ok(Transfer { host: Some(host), pending, completion: Completion::default() })
+                Ok(Transfer { host: Some(host), pending, probes, completion: Completion::default() })
             }
             Err(error) => Err(Rejected { error, host }),
         }
@@ -109,6 +113,7 @@ impl<H> Transfer<H> {
     /// Whether [`wait`](Self::wait) would return at once.
     pub fn is_done(&self) -> bool {
         self.pending.as_ref().is_none_or(|event| event.is_complete() != Ok(false))
+            && self.probes.iter().all(Probes::are_done)
     }
 
     /// Blocks until the copy is done, and returns the host memory.
@@ -117,6 +122,11 @@ impl<H> Transfer<H> {
     }
 
     fn complete(&mut self) -> Result<H> {
+        let host = self.end_copy()?;
+        self.probes.as_ref().map_err(Error::clone)?.collect().map(|()| host)
+    }
+
+    fn end_copy(&mut self) -> Result<H> {
         if let Some(Err(error)) = self.pending.take().map(|event| event.wait()) {
             // The device may still be using it.
             std::mem::forget(self.host.take());
@@ -145,7 +155,7 @@ impl<H> Future for Transfer<H> {
 impl<H> Drop for Transfer<H> {
     fn drop(&mut self) {
         if self.pending.is_some()
-            && let Err(error) = self.complete()
+            && let Err(error) = self.end_copy()
         {
             tracing::warn!(%error, "a transfer failed, so its host memory is leaked");
         }

@@ -162,8 +162,11 @@ impl Queue {
     }
 
     pub(super) fn wait(&self, pending: Pending) -> Result<()> {
+        let queue = self.driver_queue();
+        let probes = queue.probes();
         // If the wait itself failed, the command may still be using the host's memory.
-        pending.map_or(Ok(()), |event| event.wait().inspect_err(|_| _ = self.finish()))
+        pending.map_or(Ok(()), |event| event.wait().inspect_err(|_| _ = queue.finish()))?;
+        probes?.collect()
     }
 }
 

@@ -104,7 +104,9 @@ impl<T: ClType> Guard<T> {
         };
         drop(usage);
         let guard = guard(host);
+        let probes = queue.driver_queue().probes();
         ready.wait()?;
+        probes?.collect()?;
         if host == 0 || !host.is_multiple_of(align_of::<T>()) {
             return Err(Error::argument(
                 "the memory to map",

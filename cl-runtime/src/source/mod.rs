@@ -10,7 +10,7 @@ mod preprocess;
 mod rendered;
 
 pub use describe::component::{Component, DerivedComponent, component_hook};
-pub use describe::fragment::{Embedded, EmbeddedFiles, Fragment, embedded_file, embedded_text};
+pub use describe::fragment::{Embedded, EmbeddedFiles, ExternBlock, Fragment, embedded_file, embedded_text};
 pub use describe::kernel::{Kernel, Param};
 pub(crate) use describe::kernel::{Mutability, ParamKind};
 pub use describe::options::Options;
@@ -22,5 +22,6 @@ pub use describe::space::Space;
 pub(crate) use diagnostics::conflicts::Rebuild;
 pub(crate) use diagnostics::log;
 pub(crate) use emit::hidden::HiddenWords;
+pub(crate) use emit::log_format::{HEADER_WORDS, LOG_WORDS, LogContents, Messages};
 pub(crate) use preprocess::files::Reading;
-pub(crate) use rendered::Rendered;
+pub(crate) use rendered::{Entry, Rendered};

@@ -1,9 +1,12 @@
 //! A finished program, as the cache and the driver get it.
 
+use std::sync::Arc;
+
 use super::describe::kernel::Kernel;
 use super::diagnostics::conflicts::{Prototype, Rebuild};
 use super::diagnostics::text::Text;
 use super::diagnostics::{functions, hints, log};
+use super::emit::log_format::Messages;
 use crate::error::{Diagnostic, Severity};
 
 /// All that the driver is given, and what it takes to explain its answer.
@@ -13,7 +16,26 @@ pub(crate) struct Rendered {
     pub text: Text,
     pub flags: String,
     pub kernels: Vec<Kernel>,
+    /// One for each kernel.
+    pub entries: Vec<Entry>,
     pub(super) prototypes: Vec<Prototype>,
+}
+
+/// What a launch must know about a kernel's C function, beyond its declaration.
+#[derive(Clone)]
+pub(crate) struct Entry {
+    pub symbol: String,
+    /// Present if the function takes the queue's log, because it can fault or print.
+    pub messages: Option<Arc<Messages>>,
+    /// The most items in a group, if it has room for fewer than the device allows.
+    pub largest_group: Option<usize>,
+}
+
+impl Entry {
+    /// That of a kernel in C.
+    pub fn plain(kernel: &Kernel) -> Self {
+        Self { symbol: kernel.symbol(), messages: None, largest_group: None }
+    }
 }
 
 impl Rendered {

@@ -28,5 +28,6 @@ mod storage;
 mod syntax;
 
 pub(crate) use kernel::{KernelInput, KernelRequest, Translation, translate};
+pub(crate) use reports::LONGEST_MESSAGE;
 use state::Function;
 pub(crate) use state::Target;

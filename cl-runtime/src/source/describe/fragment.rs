@@ -102,7 +102,15 @@ impl Fragment {
     pub fn file(path: impl Into<PathBuf>) -> Self {
         Self { path: path.into(), first_line: 1, text: None, store: Store::Disk }
     }
+
+    pub(in crate::source) fn is_same_as(&self, other: &Self) -> bool {
+        (&self.path, self.first_line, &self.text) == (&other.path, other.first_line, &other.text)
+    }
 }
+
+/// The code of an `extern` block whose functions Rust kernels call.
+#[doc(hidden)]
+pub struct ExternBlock(pub fn() -> Vec<Fragment>);
 
 #[doc(hidden)]
 pub fn embedded_text(files: Embedded, path: &str, line: u32, text: &'static str) -> Fragment {

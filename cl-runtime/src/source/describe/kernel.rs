@@ -65,6 +65,10 @@ impl Kernel {
         }
     }
 
+    pub(in crate::source) fn is_translated(&self) -> bool {
+        matches!(self.body, Body::Translated(_))
+    }
+
     /// Its name in the program. The prefix keeps a kernel called `step` or `dot` apart from the built-in.
     pub(crate) fn symbol(&self) -> String {
         if self.is_generated() { format!("clrt_{}", self.name) } else { self.name.clone() }

@@ -6,6 +6,10 @@ use cl_syntax::names::split_word;
 
 use super::plan::Plan;
 use crate::error::{Error, Result};
+use crate::info::SubGroups;
+
+/// Without it, a GPU's `f32` division and square root often differ from the host's in the last bit.
+const EXACT_DIVISION: &str = "-cl-fp32-correctly-rounded-divide-sqrt";
 
 /// The flags of the components and the program, with those that the device needs.
 pub(super) fn assemble(plan: &Plan) -> Result<String> {
@@ -23,6 +27,13 @@ pub(super) fn assemble(plan: &Plan) -> Result<String> {
     let quirks = plan.device.quirks();
     if quirks.needs_image_feature_macro && flags.contains(&"-cl-std=CL1.2") {
         flags.push("-D__opencl_c_images");
+    }
+    let is_exact = plan.translated.iter().any(|kernel| !kernel.forms[0].program.is_fast_math);
+    if is_exact
+        && quirks.can_round_division_correctly
+        && !flags.iter().any(|flags| flags.contains(EXACT_DIVISION))
+    {
+        flags.push(EXACT_DIVISION);
     }
     if quirks.miscompiles_misaligned_doubles
         && let Some(packed) = plan.types.named.iter().find(|layout| layout.contents().misaligns_doubles)
@@ -84,10 +95,13 @@ fn problem_with(flags: &str) -> Option<&'static str> {
     }
 }
 
-/// Only 1.2 works on every driver, but it forbids pointers inside a kernel's arguments, and read-write images.
+/// Only 1.2 works on every driver, but it forbids pointers inside a kernel's arguments, read-write images and sub-groups.
 fn default_language(plan: &Plan) -> &'static str {
     let mut params = plan.source.kernels.iter().flat_map(|kernel| &kernel.params);
-    let needs_newer = plan.types.has_pointers || params.any(|param| param.is_read_write);
+    let mut forms = plan.translated.iter().flat_map(|kernel| &kernel.forms);
+    let has_sub_groups =
+        forms.any(|form| form.needs.has_sub_groups) && plan.device.sub_groups() == Some(SubGroups::Khronos);
+    let needs_newer = plan.types.has_pointers || has_sub_groups || params.any(|param| param.is_read_write);
     match plan.device.opencl_version.0 {
         2 if needs_newer => "-cl-std=CL2.0",
         3.. if needs_newer => "-cl-std=CL3.0",

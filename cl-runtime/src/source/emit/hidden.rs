@@ -1,12 +1,16 @@
-//! The last parameter of a generated kernel, which its declaration does not show.
+//! The last parameters of a generated kernel, which its declaration does not show.
 //!
 //! A view may start at any element and a sub-buffer may not, so a generated kernel is given whole buffers, with an
 //! offset in bytes and a length in elements for each slice and local array. These travel in one struct of
 //! `ulong`s, because each further parameter adds a tenth or more to a launch on PoCL.
 //!
+//! A Rust kernel that can fault or print has one more word, its tag, and after the struct the queue's log.
+//!
 //! Only this file knows the order of those words: it writes the C that reads them, and fills them in for a launch.
 
 use crate::source::describe::kernel::{Kernel, Param, ParamKind};
+use crate::source::rendered::Entry;
+use crate::types::Layout;
 
 /// The offset, then the length.
 const WORDS_PER_SPAN: usize = 2;
@@ -16,28 +20,40 @@ pub(super) fn has_span(param: &Param) -> bool {
     matches!(param.kind, ParamKind::Slice(..) | ParamKind::Local(_))
 }
 
-fn word_count(kernel: &Kernel) -> usize {
+fn span_words(kernel: &Kernel) -> usize {
     let spans = kernel.params.iter().filter(|param| has_span(param)).count();
     if kernel.is_generated() { WORDS_PER_SPAN * spans } else { 0 }
 }
 
-/// How many bytes the parameter takes; 0 if the kernel has none.
+/// The most bytes that the parameters take; 0 if the kernel has none.
 pub(super) fn size(kernel: &Kernel) -> u64 {
-    (word_count(kernel) * size_of::<u64>()) as u64
+    let tag_and_log = if kernel.is_translated() { 2 } else { 0 };
+    ((span_words(kernel) + tag_and_log) * size_of::<u64>()) as u64
 }
 
-/// The parameter in C.
+/// The parameters in C.
 pub(super) struct Declaration {
     pub typedef: String,
-    pub parameter: String,
+    pub parameters: Vec<String>,
+    /// A statement for the top of the kernel.
+    pub prologue: Option<String>,
 }
 
-pub(super) fn declaration(kernel: &Kernel) -> Option<Declaration> {
-    let (words, name) = (word_count(kernel), format!("clrt_{}_span_list", kernel.name));
+pub(super) fn declaration(kernel: &Kernel, entry: &Entry) -> Option<Declaration> {
+    let (has_log, name) = (entry.messages.is_some(), format!("{}_span_list", entry.symbol));
+    let words = span_words(kernel) + usize::from(has_log);
+    let log = has_log.then(|| "__global ulong* clrs_log".to_owned());
     (words > 0).then(|| Declaration {
         typedef: format!("typedef struct {{ ulong clrt_words[{words}]; }} {name};"),
-        parameter: format!("{name} clrt_spans"),
+        parameters: [format!("{name} clrt_spans")].into_iter().chain(log).collect(),
+        prologue: has_log.then(|| format!("ulong clrs_tag = clrt_spans.clrt_words[{}];", words - 1)),
     })
+}
+
+/// The type as which a struct is passed if it would not arrive whole as itself.
+pub(super) fn bytes_typedef(layout: &Layout, name: &str) -> String {
+    let (size, align) = (layout.size(), layout.align());
+    format!("typedef struct __attribute__((aligned({align}))) {{ uchar bytes[{size}]; }} {name};")
 }
 
 /// C expressions for the offset and the length of a kernel's `span`th slice or local array.
@@ -52,8 +68,9 @@ pub(crate) struct HiddenWords {
 }
 
 impl HiddenWords {
-    pub fn new(kernel: &Kernel) -> Self {
-        let words = vec![0; word_count(kernel)];
+    pub fn new(kernel: &Kernel, entry: &Entry) -> Self {
+        let mut words = vec![0; span_words(kernel)];
+        words.extend(entry.messages.as_ref().map(|messages| messages.tag));
         Self { is_sent: words.is_empty(), words }
     }
 

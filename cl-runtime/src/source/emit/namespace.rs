@@ -78,6 +78,11 @@ pub(in crate::source) fn check(
 
     let mut kernels = Scope::default();
     for kernel in &source.kernels {
+        // The names in a Rust kernel are changed where C cannot take them.
+        if kernel.is_translated() {
+            kernels.claim(&kernel.name, "a kernel")?;
+            continue;
+        }
         names::check("kernel", &kernel.name)?;
         kernels.claim(&kernel.name, "a kernel")?;
         if !kernel.is_generated() {

@@ -3,13 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::namespace;
+use super::rust::{self, Translated};
 use super::spelling::Spelling;
 use super::type_set::TypeSet;
 use crate::error::Result;
 use crate::info::DeviceInfo;
 use crate::source::describe::aliases::{Alias, AliasKind};
 use crate::source::preprocess::review::{Reliance, Reliances};
-use crate::source::{Options, Source};
+use crate::source::{Fragment, Options, Source};
 use crate::types::Layout;
 use crate::types::definition::integer_literal;
 use crate::types::layout::Shape;
@@ -23,15 +24,32 @@ pub(super) struct Plan<'a> {
     /// `Material` for `Material_float`, where that leaves no doubt.
     pub bare_names: Vec<Alias>,
     pub spelling: Spelling,
+    /// Its Rust kernels, and the C that they call.
+    pub translated: &'a [Translated],
+    pub extern_code: Vec<Fragment>,
+    /// Whether any of its code is in C, which alone needs the options as macros.
+    pub has_c: bool,
 }
 
 impl<'a> Plan<'a> {
     /// `supplied` names the extern structs that the program must define itself.
-    pub fn new(source: &'a Source, device: &'a DeviceInfo, supplied: BTreeSet<String>) -> Result<Self> {
-        let types = TypeSet::of(source.checked()?, device, supplied)?;
+    pub fn new(
+        source: &'a Source,
+        translated: &'a [Translated],
+        device: &'a DeviceInfo,
+        supplied: BTreeSet<String>,
+    ) -> Result<Self> {
+        let forms = translated.iter().flat_map(|kernel| &kernel.forms);
+        let used: Vec<Layout> = forms.flat_map(|form| form.needs.layouts.clone()).collect();
+        let types = TypeSet::of(source.checked()?, &used, device, supplied)?;
+        let extern_code = rust::extern_fragments(translated, &source.fragments);
+        let has_c = translated.is_empty()
+            || translated.len() < source.kernels.len()
+            || source.fragments.len() + extern_code.len() + types.components.len() > 0;
         let mut options = source.options.clone();
         types.components.iter().try_for_each(|component| options.merge(&component.source.options))?;
-        let is_free = namespace::check(source, &options, &types)?;
+        let no_macros = Options::new("");
+        let is_free = namespace::check(source, if has_c { &options } else { &no_macros }, &types)?;
         let own: Vec<&Layout> = source.aliases.iter().map(|alias| &alias.layout).collect();
         let bare_names = types.bare_names(&own).into_iter().filter(|(name, _)| is_free(name));
         let bare_names = bare_names
@@ -43,7 +61,7 @@ impl<'a> Plan<'a> {
             .collect();
         let has_half_pointers = !source.aliases.iter().any(Alias::is_half);
         let spelling = Spelling { has_half_values: device.fp16, has_half_pointers };
-        Ok(Self { source, device, types, options, bare_names, spelling })
+        Ok(Self { source, device, types, options, bare_names, spelling, translated, extern_code, has_c })
     }
 
     /// The components, then the program itself.
@@ -54,7 +72,7 @@ impl<'a> Plan<'a> {
     /// The macros that the user's code must not change: the options, and the values of enums.
     pub fn reliances(&self) -> Reliances {
         let mut reliances = Reliances::new();
-        for (name, text, contributor) in self.options.contributions() {
+        for (name, text, contributor) in self.options.contributions().filter(|_| self.has_c) {
             let claim = match text {
                 Some(text) => format!("{contributor} sets the option `{name}` to `{text}`"),
                 None => format!("{contributor} leaves the option `{name}` undefined"),

@@ -48,5 +48,5 @@ pub(super) fn write(plan: &Plan, includer: &mut Includer) {
         plan.types.half_widths.iter().for_each(|lanes| typedefs::write_half_storage(out, *lanes));
     }
     out.line("");
-    plan.options.iter().for_each(|(name, text)| includer.define(name, text));
+    plan.options.iter().filter(|_| plan.has_c).for_each(|(name, text)| includer.define(name, text));
 }

@@ -7,6 +7,7 @@ use std::collections::BTreeSet;
 
 use super::components::{self, Functions, function_macros};
 use super::plan::Plan;
+use super::rust::{self, Translated};
 use super::{externs, flags, kernel_checks, prelude, signature, typedefs};
 use crate::error::Result;
 use crate::info::DeviceInfo;
@@ -15,7 +16,7 @@ use crate::source::preprocess::files::Reading;
 use crate::source::preprocess::growth::Writer;
 use crate::source::preprocess::includes::Includer;
 use crate::source::preprocess::review::review;
-use crate::source::rendered::Rendered;
+use crate::source::rendered::{Entry, Rendered};
 use crate::source::{Options, Source};
 
 impl Source {
@@ -26,29 +27,36 @@ impl Source {
 
     /// Every option, those of components too.
     pub(crate) fn all_options(&self, device: &DeviceInfo) -> Result<Options> {
-        Ok(Plan::new(self, device, BTreeSet::new())?.options)
+        Ok(Plan::new(self, &[], device, BTreeSet::new())?.options)
     }
 
     pub(crate) fn rendered(&self, device: &DeviceInfo, reading: Reading) -> Result<Rendered> {
-        let mut plan = Plan::new(self, device, BTreeSet::new())?;
-        self.kernels.iter().try_for_each(|kernel| kernel_checks::check(kernel, &self.label, device))?;
+        // A Rust kernel is translated only once its work-group and parameters are known to be sound.
+        let check = |kernel| kernel_checks::check(kernel, &self.label, device);
+        self.checked()?.kernels.iter().filter(|kernel| kernel.is_translated()).try_for_each(check)?;
+        let translated = Translated::all(&self.kernels, &self.label, device)?;
+        let mut plan = Plan::new(self, &translated, device, BTreeSet::new())?;
+        self.kernels.iter().filter(|kernel| !kernel.is_translated()).try_for_each(check)?;
         plan.check_features()?;
         let flags = flags::assemble(&plan)?;
         let (mut includer, code_len) = plan.written(reading, &flags)?;
         // Only the text, with its includes, shows which extern structs the code defines.
         let supplied = externs::to_supply(&plan, &includer.out, code_len, &flags);
         if !supplied.is_empty() {
-            plan = Plan::new(self, device, supplied)?;
+            plan = Plan::new(self, &translated, device, supplied)?;
             (includer, _) = plan.written(reading, &flags)?;
         }
         review(&mut includer, &plan.reliances(), &flags)?;
         let existing = self.kernels.iter().filter(|kernel| !kernel.is_generated());
+        let mut entries: Vec<Entry> = self.kernels.iter().map(Entry::plain).collect();
+        translated.iter().for_each(|kernel| entries[kernel.index] = kernel.entry());
         Ok(Rendered {
             name: self.name.clone(),
             label: self.label.clone(),
             text: includer.out,
             flags,
             kernels: self.kernels.clone(),
+            entries,
             prototypes: existing.map(|kernel| signature::prototype(kernel, plan.spelling)).collect(),
         })
     }
@@ -70,13 +78,19 @@ impl Plan<'_> {
         }
         let mut functions = Functions::new();
         self.write_types(includer, &mut functions, false)?;
-        for fragment in &self.source.fragments {
+        for fragment in self.source.fragments.iter().chain(&self.extern_code) {
             includer.out.line("");
             includer.fragment(fragment)?;
         }
         self.write_types(includer, &mut functions, true)?;
         let code_len = includer.out.as_str().len();
-        self.source.kernels.iter().try_for_each(|kernel| signature::write(includer, kernel, self))?;
+        let mut in_c = self.source.kernels.iter().filter(|kernel| !kernel.is_translated());
+        in_c.try_for_each(|kernel| signature::write(includer, kernel, self))?;
+        if !self.translated.is_empty() {
+            let macros: Vec<&str> =
+                self.options.iter().filter(|_| self.has_c).map(|(name, _)| name).collect();
+            rust::write(&mut includer.out, self.source, self.translated, self.device, &macros)?;
+        }
         Ok(code_len)
     }
 

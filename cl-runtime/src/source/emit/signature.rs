@@ -12,6 +12,7 @@ use crate::source::describe::kernel::{Body, Kernel, Mutability, Param, ParamKind
 use crate::source::diagnostics::conflicts::Prototype;
 use crate::source::diagnostics::text::Text;
 use crate::source::preprocess::includes::Includer;
+use crate::source::rendered::Entry;
 use crate::types::layout::Shape;
 
 pub(super) fn write(includer: &mut Includer, kernel: &Kernel, plan: &Plan) -> Result<()> {
@@ -53,10 +54,8 @@ pub(super) fn write(includer: &mut Includer, kernel: &Kernel, plan: &Plan) -> Re
                 format!("ulong clrt_address_{name}")
             }
             ParamKind::Value(layout) if by_value::needs_bytes(kernel, index, plan.device) => {
-                let (bytes, size, align) =
-                    (format!("clrt_{}_{name}_bytes", kernel.name), layout.size(), layout.align());
-                let shape = format!("struct __attribute__((aligned({align}))) {{ uchar bytes[{size}]; }}");
-                out.line_for(&kernel.place, format!("typedef {shape} {bytes};"));
+                let bytes = format!("clrt_{}_{name}_bytes", kernel.name);
+                out.line_for(&kernel.place, hidden::bytes_typedef(layout, &bytes));
                 prologue += &format!(
                     "\n    union {{ {bytes} bytes; {cast} value; }} clrt_both_{name} = {{ clrt_raw_{name} }};"
                 );
@@ -66,9 +65,9 @@ pub(super) fn write(includer: &mut Includer, kernel: &Kernel, plan: &Plan) -> Re
             _ => declared,
         });
     }
-    if let Some(hidden::Declaration { typedef, parameter }) = hidden::declaration(kernel) {
-        out.line_for(&kernel.place, typedef);
-        params.push(parameter);
+    if let Some(hidden) = hidden::declaration(kernel, &Entry::plain(kernel)) {
+        out.line_for(&kernel.place, hidden.typedef);
+        params.extend(hidden.parameters);
     }
     let size =
         kernel.local_size().map(|[x, y, z]| format!(" __attribute__((reqd_work_group_size({x}, {y}, {z})))"));

@@ -41,9 +41,15 @@ pub(in crate::source) struct TypeSet {
 }
 
 impl TypeSet {
-    pub fn of(source: &Source, device: &DeviceInfo, supplied: BTreeSet<String>) -> Result<Self> {
+    /// `more` has the types that the code of its Rust kernels uses.
+    pub fn of(
+        source: &Source,
+        more: &[Layout],
+        device: &DeviceInfo,
+        supplied: BTreeSet<String>,
+    ) -> Result<Self> {
         let mut set = Self { supplied, ..Self::default() };
-        source.named_types().try_for_each(|layout| set.add_with_code(layout, device))?;
+        source.named_types().chain(more).try_for_each(|layout| set.add_with_code(layout, device))?;
         while let Some(target) = set.pointed_to.pop() {
             set.add_with_code(&target, device)?;
         }

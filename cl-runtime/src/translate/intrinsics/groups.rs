@@ -3,7 +3,9 @@
 use std::rc::Rc;
 
 use super::{Outcome, Request, reinterpreted};
-use crate::ir::{BinaryOp, Builtin, Effect, Expr, Memory, Number, Op, Position, Scalar, StmtKind, Type};
+use crate::ir::{
+    BinaryOp, Builtin, Effect, Expr, Memory, Number, Op, Position, Scalar, StmtKind, Type, Variable,
+};
 use crate::translate::shape::{Shape, Value};
 use crate::translate::state::{Flow, Translator};
 use crate::translate::storage::blank;
@@ -51,14 +53,17 @@ impl Translator {
             }
             ("local_array", [len]) => {
                 let Some(element) = ty else { return Ok(None) };
-                let array = self.local_slice(&Shape::of(element), self.known_length(len, "local_array")?)?;
+                let array =
+                    self.local_slice("shared", &Shape::of(element), self.known_length(len, "local_array")?)?;
                 // In a loop, other items may still be reading what this array held in the last turn.
                 if self.loop_depth > 0 {
                     self.emit(StmtKind::Barrier);
                 }
                 self.zero_together(&array).map(|()| array)?
             }
-            ("scratch", [like, len]) => self.local_slice(&like.shape, self.known_length(len, "scratch")?)?,
+            ("scratch", [like, len]) => {
+                self.local_slice(Variable::SCRATCH, &like.shape, self.known_length(len, "scratch")?)?
+            }
             ("assume_uniform", [value]) => {
                 let mut assume = |leaf: &Expr| {
                     self.temporary(
@@ -138,14 +143,14 @@ impl Translator {
     }
 
     /// A new array in local memory, whose elements have no value yet.
-    fn local_slice(&mut self, element: &Shape, len: usize) -> Flow<Value> {
+    fn local_slice(&mut self, job: &'static str, element: &Shape, len: usize) -> Flow<Value> {
         let mut array = blank(&Shape::Array(Rc::new(element.clone()), len));
         for leaf in &mut array.leaves {
             if matches!(leaf.ty.element(), Type::Pointer(..)) {
                 return self
                     .refuse("a reference cannot be given to another work-item; pass an index or the value");
             }
-            *leaf = Expr::variable(&self.variable("shared", leaf.ty.clone(), Memory::Local, true));
+            *leaf = Expr::variable(&self.variable(job, leaf.ty.clone(), Memory::Local, true));
         }
         self.borrow(array, true)
     }

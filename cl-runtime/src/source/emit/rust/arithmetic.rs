@@ -1,0 +1,149 @@
+//! Operators, with Rust's meaning in release mode.
+//!
+//! C promotes small integers to `int`, and lets a compiler assume that a signed one never overflows. So whatever can
+//! overflow is computed in `uint` or `ulong`, which wrap, and is converted back once at the end.
+
+use super::code::Code;
+use super::writer::Writer;
+use crate::ir::{BinaryOp, Expr, Op, Scalar, Type, UnaryOp};
+
+fn symbol(op: BinaryOp) -> &'static str {
+    match op {
+        BinaryOp::Add => "+",
+        BinaryOp::Subtract => "-",
+        BinaryOp::Multiply => "*",
+        BinaryOp::Divide => "/",
+        BinaryOp::Remainder => "%",
+        BinaryOp::And => "&",
+        BinaryOp::Or => "|",
+        BinaryOp::Xor => "^",
+        BinaryOp::ShiftLeft => "<<",
+        BinaryOp::ShiftRight => ">>",
+        BinaryOp::Min => "min",
+        BinaryOp::Max => "max",
+        BinaryOp::Equal => "==",
+        BinaryOp::NotEqual => "!=",
+        BinaryOp::Less => "<",
+        BinaryOp::LessOrEqual => "<=",
+        BinaryOp::Greater => ">",
+        BinaryOp::GreaterOrEqual => ">=",
+    }
+}
+
+/// The unsigned type in which arithmetic on `ty` wraps, unless it does so in `ty` itself.
+fn wrapping_type(ty: &Type) -> Option<Type> {
+    let lane = ty.lane().filter(|lane| lane.is_integer())?;
+    let is_promoted = ty.as_scalar().is_some() && lane.bits() < 32;
+    let unsigned = if is_promoted { Scalar::U32 } else { lane.unsigned() };
+    (unsigned != lane).then(|| ty.with_lane(unsigned))
+}
+
+fn can_overflow(op: BinaryOp) -> bool {
+    matches!(op, BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply | BinaryOp::ShiftLeft)
+}
+
+impl Writer<'_, '_> {
+    pub fn unary(&mut self, op: UnaryOp, expr: &Expr) -> Code {
+        self.unit.computes_with(&expr.ty);
+        match (op, wrapping_type(&expr.ty)) {
+            (UnaryOp::Negate, Some(unsigned)) => self.wrapped(expr, &unsigned),
+            (UnaryOp::Negate, None) => self.expr(&expr.args[0]).prefixed("-"),
+            (UnaryOp::Not, _) if expr.ty == Type::BOOL => self.expr(&expr.args[0]).prefixed("!"),
+            (UnaryOp::Not, _) => {
+                let inverted = self.expr(&expr.args[0]).prefixed("~");
+                self.demoted(inverted, &expr.ty)
+            }
+        }
+    }
+
+    pub fn binary(&mut self, op: BinaryOp, expr: &Expr) -> Code {
+        let (left, right, ty) = (&expr.args[0], &expr.args[1], &expr.args[0].ty);
+        self.unit.computes_with(ty);
+        let is_float = ty.lane().is_some_and(Scalar::is_float);
+        if let Some(unsigned) = wrapping_type(ty).filter(|_| can_overflow(op)) {
+            return self.wrapped(expr, &unsigned);
+        }
+        let operator = match op {
+            BinaryOp::And | BinaryOp::Min if *ty == Type::BOOL => "&&",
+            BinaryOp::Or | BinaryOp::Max if *ty == Type::BOOL => "||",
+            BinaryOp::Xor if *ty == Type::BOOL => "!=",
+            BinaryOp::Min | BinaryOp::Max => {
+                let function = format!("{}{}", if is_float { "f" } else { "" }, symbol(op));
+                return Code::call(&function, self.exact_arguments(&expr.args));
+            }
+            BinaryOp::Remainder if is_float => return Code::call("fmod", self.exact_arguments(&expr.args)),
+            BinaryOp::Divide if self.is_fast(ty) => {
+                return Code::call("native_divide", self.exact_arguments(&expr.args));
+            }
+            BinaryOp::ShiftLeft | BinaryOp::ShiftRight => {
+                let shifted = self.expr(left).infix(symbol(op), self.shift_amount(right, ty));
+                return self.demoted(shifted, ty);
+            }
+            _ => symbol(op),
+        };
+        let result = self.operand(left, right).infix(operator, self.operand(right, left));
+        self.demoted(result, &expr.ty)
+    }
+
+    /// The operator of `place op= ..`, if that means the same as assigning the value.
+    pub fn compound_operator(&self, value: &Expr) -> Option<&'static str> {
+        use BinaryOp::{Add, And, Multiply, Or, Subtract, Xor};
+        let Op::Binary(op @ (Add | Subtract | Multiply | And | Or | Xor)) = value.op else { return None };
+        let is_plain = value.ty != Type::BOOL && !self.unit.is_stored_half(&value.ty);
+        (is_plain && wrapping_type(&value.ty).is_none()).then(|| symbol(op))
+    }
+
+    /// One side of an operator. C converts it to the type of the `other`, so it may be written more simply.
+    fn operand(&mut self, side: &Expr, other: &Expr) -> Code {
+        match (&side.op, &other.op) {
+            (Op::Number(..), Op::Number(..)) | (Op::Repeat, Op::Repeat) => self.expr(side),
+            (Op::Repeat, _) => self.expr(&side.args[0]),
+            _ => self.loose(side),
+        }
+    }
+
+    /// OpenCL masks the amount by the width of the promoted type, which for a small scalar is too wide.
+    fn shift_amount(&mut self, amount: &Expr, shifted: &Type) -> Code {
+        let bits = shifted.lane().map_or(32, Scalar::bits);
+        match amount.as_whole() {
+            Some(known) => Code::atom((known & i128::from(bits - 1)).to_string()),
+            None if bits < 32 && shifted.as_scalar().is_some() => {
+                self.expr(amount).infix("&", Code::atom((bits - 1).to_string()))
+            }
+            None => self.expr(amount),
+        }
+    }
+
+    fn wrapped(&mut self, expr: &Expr, unsigned: &Type) -> Code {
+        let result = self.as_unsigned(expr, unsigned);
+        self.same_bits(result, &expr.ty)
+    }
+
+    /// A value of type `unsigned` whose low bits are those of the expression.
+    fn as_unsigned(&mut self, expr: &Expr, unsigned: &Type) -> Code {
+        let args = &expr.args[..];
+        match expr.op {
+            Op::Number(number, _) => self.unit.literal(number.cast(unsigned.lane().unwrap_or(number.ty))),
+            Op::Unary(UnaryOp::Negate) => self.as_unsigned(&args[0], unsigned).prefixed("-"),
+            Op::Binary(BinaryOp::ShiftLeft) => {
+                self.as_unsigned(&args[0], unsigned).infix("<<", self.shift_amount(&args[1], &expr.ty))
+            }
+            Op::Binary(op) if can_overflow(op) => {
+                self.as_unsigned(&args[0], unsigned).infix(symbol(op), self.as_unsigned(&args[1], unsigned))
+            }
+            _ => {
+                let value = self.expr(expr);
+                self.same_bits(value, unsigned)
+            }
+        }
+    }
+
+    fn same_bits(&mut self, integer: Code, ty: &Type) -> Code {
+        let name = self.unit.type_name(ty);
+        if ty.as_scalar().is_some() {
+            integer.cast(&name)
+        } else {
+            Code::call(&format!("as_{name}"), [integer])
+        }
+    }
+}

@@ -1,0 +1,131 @@
+//! Atomic operations on global and local memory. What a device has no instruction for is a compare-exchange loop.
+
+use super::types::{qualifier, scalar_name};
+use super::unit::{Unit, static_function};
+use crate::ir::{AtomicOp, Memory, Scalar, Type};
+
+/// The end of the built-in's name.
+fn word(op: AtomicOp) -> &'static str {
+    match op {
+        AtomicOp::Add => "add",
+        AtomicOp::Subtract => "sub",
+        AtomicOp::Min => "min",
+        AtomicOp::Max => "max",
+        AtomicOp::And => "and",
+        AtomicOp::Or => "or",
+        AtomicOp::Xor => "xor",
+        AtomicOp::Swap => "xchg",
+        AtomicOp::CompareExchange => "cmpxchg",
+        AtomicOp::Load => "load",
+    }
+}
+
+/// The number that an operation changes.
+#[derive(Clone, Copy)]
+struct Cell {
+    ty: Scalar,
+    memory: Memory,
+}
+
+impl Cell {
+    fn builtin(self, op: AtomicOp) -> String {
+        format!("{}_{}", if self.ty.bits() == 64 { "atom" } else { "atomic" }, word(op))
+    }
+
+    /// The helper's `place`, as a pointer to the number's bits.
+    fn bits(self) -> String {
+        format!("(volatile {}{}*)place", qualifier(self.memory), scalar_name(self.ty.unsigned()))
+    }
+}
+
+impl Unit<'_> {
+    /// The function that takes the pointer and the operands, and gives the old value.
+    pub fn atomic(&mut self, op: AtomicOp, pointer: &Type) -> String {
+        const EXTENDED: &str = "cl_khr_int64_extended_atomics";
+        let memory = if let Type::Pointer(memory, _) = pointer { *memory } else { Memory::Global };
+        let cell = Cell { ty: pointer.element().lane().unwrap_or(Scalar::U32), memory };
+        let mut is_built_in = cell.ty.is_integer() && op != AtomicOp::Load;
+        if cell.ty.bits() == 64 {
+            self.require("cl_khr_int64_base_atomics");
+            if is_built_in
+                && matches!(op, AtomicOp::Min | AtomicOp::Max | AtomicOp::And | AtomicOp::Or | AtomicOp::Xor)
+            {
+                is_built_in = self.device.has_extension(EXTENDED);
+                self.extensions.extend(is_built_in.then_some(EXTENDED));
+            }
+        }
+        if is_built_in {
+            return cell.builtin(op);
+        }
+        let (ty, space) = (scalar_name(cell.ty), qualifier(memory));
+        let job = format!("atomic_{}_{}_{ty}", word(op), space.trim_matches(['_', ' ']));
+        self.helper(&job, |unit, name| {
+            let operands = match op {
+                AtomicOp::Load => String::new(),
+                AtomicOp::CompareExchange => format!(", {ty} expected, {ty} value"),
+                _ => format!(", {ty} value"),
+            };
+            static_function(
+                &format!("{ty} {name}({space}{ty}* place{operands})"),
+                &unit.atomic_body(op, cell),
+            )
+        })
+    }
+
+    fn atomic_body(&self, op: AtomicOp, cell: Cell) -> Vec<String> {
+        let (ty, unsigned, bits) = (scalar_name(cell.ty), scalar_name(cell.ty.unsigned()), cell.bits());
+        let takes_ptx = self.device.quirks().takes_inline_ptx;
+        let on_bits =
+            |op, operands: &str| vec![format!("return as_{ty}({}({bits}, {operands}));", cell.builtin(op))];
+        match op {
+            AtomicOp::Load if takes_ptx => vec![format!("return as_{ty}(*{bits});")],
+            // Elsewhere a `volatile` load may come from a cache that other groups do not write through.
+            AtomicOp::Load => on_bits(AtomicOp::Add, &format!("({unsigned})0")),
+            AtomicOp::Swap => on_bits(op, &format!("as_{unsigned}(value)")),
+            AtomicOp::CompareExchange => {
+                on_bits(op, &format!("as_{unsigned}(expected), as_{unsigned}(value)"))
+            }
+            AtomicOp::Add | AtomicOp::Subtract if takes_ptx => ptx_add(op, cell),
+            _ => self.exchange_loop(op, cell),
+        }
+    }
+
+    fn exchange_loop(&self, op: AtomicOp, cell: Cell) -> Vec<String> {
+        let (ty, unsigned, bits) = (scalar_name(cell.ty), scalar_name(cell.ty.unsigned()), cell.bits());
+        let (old, float) = (format!("as_{ty}(old)"), if cell.ty.is_float() { "f" } else { "" });
+        let new = match op {
+            AtomicOp::Min | AtomicOp::Max => format!("{float}{}({old}, value)", word(op)),
+            AtomicOp::Subtract => format!("{old} - value"),
+            AtomicOp::And => format!("{old} & value"),
+            AtomicOp::Or => format!("{old} | value"),
+            AtomicOp::Xor => format!("{old} ^ value"),
+            _ => format!("{old} + value"),
+        };
+        // Any first guess will do, and a simulator would report a plain load as a race.
+        let guess = if self.device.quirks().is_simulator { "0".to_owned() } else { format!("*{bits}") };
+        vec![
+            format!("{unsigned} old, found = {guess};"),
+            "do {".to_owned(),
+            "    old = found;".to_owned(),
+            format!(
+                "    found = {}({bits}, old, as_{unsigned}({new}));",
+                cell.builtin(AtomicOp::CompareExchange)
+            ),
+            "} while (found != old);".to_owned(),
+            format!("return {old};"),
+        ]
+    }
+}
+
+/// Under contention NVIDIA's own instruction is tens of times as fast as the loop.
+fn ptx_add(op: AtomicOp, cell: Cell) -> Vec<String> {
+    let space = if cell.memory == Memory::Local { "shared" } else { "global" };
+    let (bits, sign) = (cell.ty.bits(), if op == AtomicOp::Subtract { "-" } else { "" });
+    let register = if bits == 64 { "d" } else { "f" };
+    vec![
+        format!("{} old;", scalar_name(cell.ty)),
+        format!(r#"asm volatile("atom.{space}.add.f{bits} %0, [%1], %2;""#),
+        format!(r#"    : "={register}"(old) : "l"((ulong)place), "{register}"({sign}value) : "memory");"#),
+        "return old;".to_owned(),
+    ]
+}

@@ -1,0 +1,102 @@
+//! Rust's `as`. From a float to an integer it saturates and turns NaN into 0, where C's cast is undefined.
+
+use super::code::{Code, list};
+use super::expressions::lane_count;
+use super::types::scalar_name;
+use super::unit::{Unit, static_function};
+use super::writer::Writer;
+use crate::ir::{Expr, Number, Scalar, Type};
+
+impl Writer<'_, '_> {
+    pub fn cast(&mut self, value: &Expr, to: &Type) -> Code {
+        let code = self.expr(value);
+        self.converted(code, &value.ty, to)
+    }
+
+    pub fn converted(&mut self, value: Code, from: &Type, to: &Type) -> Code {
+        self.unit.converted(value, from, to)
+    }
+}
+
+impl Unit<'_> {
+    fn converted(&mut self, value: Code, from: &Type, to: &Type) -> Code {
+        let name = self.type_name(to);
+        let (Some(from_lane), Some(to_lane)) = (from.lane(), to.lane()) else {
+            // An address is as wide as a `size_t`.
+            return if to.lane().is_some() { value.cast("size_t") } else { value }.cast(&name);
+        };
+        let saturates = from_lane.is_float() && !to_lane.is_float();
+        let has_stored_half = self.is_stored_half(from) || self.is_stored_half(to);
+        let single = Type::Scalar(Scalar::F32);
+        match from {
+            _ if scalar_name(from_lane) == scalar_name(to_lane) => value,
+            Type::Vector(..) if saturates || has_stored_half => {
+                Code::call(&self.lane_by_lane(from, to), [value])
+            }
+            Type::Vector(..) => Code::call(&format!("convert_{name}"), [value]),
+            _ if self.is_stored_half(from) => {
+                let widened = Code::call(&self.loading_half(), [value]);
+                self.converted(widened, &single, to)
+            }
+            _ if self.is_stored_half(to) => {
+                let wide = if from_lane == Scalar::F64 { "double" } else { "float" };
+                Code::call(&self.storing_half(wide), [value])
+            }
+            _ if saturates => {
+                let wide = if from_lane == Scalar::F64 { Scalar::F64 } else { Scalar::F32 };
+                Code::call(&self.saturating(wide, to_lane), [value])
+            }
+            _ if to_lane == Scalar::Bool => value.infix("&", Code::atom("1")).cast(&name),
+            _ => value.cast(&name),
+        }
+    }
+
+    /// Drivers disagree about `convert_int_sat` of NaN, so it is spelled out.
+    fn saturating(&mut self, float: Scalar, integer: Scalar) -> String {
+        let (from, to) = (scalar_name(float), scalar_name(integer));
+        self.helper(&format!("{from}_to_{to}"), |unit, name| {
+            // Both are powers of two, or zero, so the float holds them exactly.
+            let [below, above] = [integer.min(), integer.max() + 1]
+                .map(|edge| unit.literal(Number::rounded(float, edge as f64)));
+            let [least, most] =
+                [integer.min(), integer.max()].map(|edge| unit.literal(Number::wrapping(integer, edge)));
+            let otherwise =
+                if integer.is_signed() { format!("x == x ? {least} : 0") } else { "0".to_owned() };
+            let body = format!("return x >= {above} ? {most} : x > {below} ? ({to})x : {otherwise};");
+            static_function(&format!("{to} {name}({from} x)"), &[body])
+        })
+    }
+
+    fn lane_by_lane(&mut self, from: &Type, to: &Type) -> String {
+        let (from_name, to_name) = (self.type_name(from), self.type_name(to));
+        self.helper(&format!("{from_name}_to_{to_name}"), |unit, name| {
+            let is_stored = unit.is_stored_half(from);
+            let lanes = list((0..lane_count(from)).map(|lane| {
+                let lane = if is_stored { format!("v.s[{lane}]") } else { format!("v.s{lane:x}") };
+                unit.converted(Code::atom(lane), &from.element(), &to.element())
+            }));
+            let lanes =
+                if unit.is_stored_half(to) { format!("{{{{{lanes}}}}}") } else { format!("({lanes})") };
+            static_function(
+                &format!("{to_name} {name}({from_name} v)"),
+                &[format!("return ({to_name}){lanes};")],
+            )
+        })
+    }
+
+    fn loading_half(&mut self) -> String {
+        self.helper("half_to_float", |_, name| {
+            static_function(
+                &format!("float {name}(ushort bits)"),
+                &["return vload_half(0, (__private half*)&bits);"],
+            )
+        })
+    }
+
+    fn storing_half(&mut self, from: &str) -> String {
+        self.helper(&format!("{from}_to_half"), |_, name| {
+            let body = ["ushort bits;", "vstore_half_rte(x, 0, (__private half*)&bits);", "return bits;"];
+            static_function(&format!("ushort {name}({from} x)"), &body)
+        })
+    }
+}

@@ -1,0 +1,141 @@
+//! Translates a program's Rust kernels for a device, and settles the forms in which each is written.
+//!
+//! A form is one `__kernel`. Memory that would crash a driver is refused here, before anything is compiled.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::names::identifier;
+use super::needs::Needs;
+use crate::error::{Error, Result};
+use crate::info::{DeviceInfo, SubGroups};
+use crate::ir::passes::faults;
+use crate::ir::{Counter, Input, Label, Program, StmtKind, Type, walk};
+use crate::source::describe::kernel::{Body, Kernel};
+use crate::source::emit::log_format::Messages;
+use crate::source::rendered::Entry;
+use crate::translate::definition::ExternFunction;
+use crate::translate::{Target, Translation};
+
+/// Half of what NVIDIA allows an item. No driver reports a figure.
+const MOST_PRIVATE_BYTES: u64 = 256 << 10;
+
+/// A loop of no more turns than this may run to its end after a fault.
+const MOST_TURNS_AFTER_FAULT: i128 = 1 << 16;
+
+/// One Rust kernel of a program.
+pub(in crate::source::emit) struct Translated {
+    /// Among the program's kernels.
+    pub index: usize,
+    /// The first has every check.
+    pub forms: Vec<Form>,
+    pub externs: Vec<(ExternFunction, Vec<Type>)>,
+}
+
+pub(in crate::source::emit) struct Form {
+    pub program: Program,
+    pub needs: Needs,
+    pub entry: Entry,
+}
+
+/// What the forms of one kernel share.
+struct Origin<'a> {
+    subject: String,
+    device: &'a DeviceInfo,
+    messages: Arc<Messages>,
+    largest_group: Option<usize>,
+}
+
+impl Translated {
+    /// Each kernel of a program that is written in Rust.
+    pub fn all(kernels: &[Kernel], label: &str, device: &DeviceInfo) -> Result<Vec<Self>> {
+        let mut all = Vec::new();
+        for (index, kernel) in kernels.iter().enumerate() {
+            let Body::Translated(body) = &kernel.body else { continue };
+            let Translation { program, sites, externs, largest_group } =
+                body.translate(kernel, target(device))?;
+            let messages = Arc::new(Messages::new(&kernel.name, label, sites));
+            let subject = format!("{}: kernel `{}` of {label}", kernel.place, kernel.name);
+            let origin = Origin { subject, device, messages, largest_group };
+            let checked = Form::new(program, format!("clrt_{}", identifier(&kernel.name)), &origin)?;
+            all.push(Self { index, forms: vec![checked], externs });
+        }
+        Ok(all)
+    }
+
+    /// What a launch needs to know.
+    pub fn entry(&self) -> Entry {
+        self.forms[0].entry.clone()
+    }
+}
+
+fn target(device: &DeviceInfo) -> Target {
+    let sub_groups = device.sub_groups();
+    let sub_group_width = (sub_groups == Some(SubGroups::Ptx)).then_some(32);
+    // Unless sub-groups do most of the work, each group operation keeps a value for every item in local memory.
+    let affordable = sub_group_width.map_or(1 << (device.local_mem_size / 128).max(64).ilog2(), |_| u64::MAX);
+    let largest_group = device.quirks().largest_work_group.min(affordable.min(1024) as usize);
+    Target { has_sub_groups: sub_groups.is_some(), sub_group_width, largest_group }
+}
+
+impl Form {
+    fn new(mut program: Program, symbol: String, origin: &Origin<'_>) -> Result<Self> {
+        let short_loops = short_loops(&program);
+        faults::contain(&mut program, &|label| short_loops.contains(&label));
+        let needs = Needs::of(&program);
+        let roomy_group = check_memory(&program, &needs, origin)?;
+        let reports = program
+            .functions_that(|stmt| matches!(stmt.kind, StmtKind::Check { .. } | StmtKind::Print { .. }));
+        let entry = Entry {
+            symbol,
+            messages: reports[program.functions.len()].then(|| origin.messages.clone()),
+            largest_group: origin.largest_group.into_iter().chain(roomy_group).min(),
+        };
+        Ok(Self { program, needs, entry })
+    }
+}
+
+/// Gives the largest group that has room for its items' private memory, if the device's largest has not.
+fn check_memory(
+    program: &Program,
+    needs: &Needs,
+    Origin { subject, device, .. }: &Origin<'_>,
+) -> Result<Option<usize>> {
+    let check = |bytes, limit, what: &str| {
+        Error::check_limit(bytes, limit, || format!("{subject}: {what}, in bytes,"))
+    };
+    check(needs.local_memory, ("the device's local_mem_size", device.local_mem_size), "local memory")?;
+    let limit = ("the device's max_constant_buffer_size", device.max_constant_buffer_size);
+    check(needs.constant_memory, limit, "the memory of its constant tables")?;
+    check(needs.private_memory, ("the most for one work-item", MOST_PRIVATE_BYTES), "private memory")?;
+    let quirks = device.quirks();
+    let Some(room) = quirks.private_memory_of_group.filter(|_| needs.private_memory > 0) else {
+        return Ok(None);
+    };
+    if let Some(size) = program.work_group {
+        let bytes = size.iter().fold(needs.private_memory, |bytes, side| bytes.saturating_mul(*side as u64));
+        check(bytes, ("the most on this device", room), "the private memory of a work-group")?;
+    }
+    Ok(Some((room / needs.private_memory) as usize).filter(|items| *items < quirks.largest_work_group))
+}
+
+/// The kernel's loops that end soon whatever happens in them: they count to a small constant, or over a slice.
+fn short_loops(program: &Program) -> FxHashSet<Label> {
+    let inputs = program.kernel.params.iter().zip(&program.inputs);
+    let lengths: Vec<usize> =
+        inputs.filter(|(_, input)| matches!(input, Input::Length(_))).map(|(param, _)| param.id).collect();
+    let is_short = |Counter { variable, start, end, .. }: &Counter| {
+        let first = start.as_whole().or(variable.ty.lane().map(|ty| ty.min()));
+        let turns = end.as_whole().zip(first).map(|(end, first)| end - first);
+        turns.is_some_and(|turns| turns <= MOST_TURNS_AFTER_FAULT)
+            || end.as_variable().is_some_and(|end| lengths.contains(&end.id))
+    };
+    let mut labels = FxHashSet::default();
+    walk(&program.kernel.body, &mut |stmt| {
+        if let StmtKind::Loop { label, counter: Some(counter), .. } = &stmt.kind {
+            labels.extend(is_short(counter).then_some(*label));
+        }
+    });
+    labels
+}

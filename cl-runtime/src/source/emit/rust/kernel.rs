@@ -1,0 +1,218 @@
+//! A kernel's own function: its parameters, which follow the launch's arguments, and what must happen before its body.
+
+use std::sync::Arc;
+
+use rustc_hash::FxHashSet;
+
+use super::code::Code;
+use super::control::BARRIER;
+use super::forms::Form;
+use super::types::qualifier;
+use super::unit::Unit;
+use super::writer::{Facts, Writer};
+use crate::ir::{Builtin, Expr, Input, Memory, Position, Stmt, StmtKind, Type, Variable, walk_exprs};
+use crate::source::Space;
+use crate::source::describe::kernel::{Kernel, Mutability, Param, ParamKind};
+use crate::source::emit::{by_value, hidden};
+use crate::types::Layout;
+
+/// The C parameters so far, and the statements that make the IR's variables from them.
+#[derive(Default)]
+struct Signature {
+    params: Vec<String>,
+    prologue: Vec<String>,
+    spans: usize,
+}
+
+pub(super) fn write(unit: &mut Unit<'_>, facts: &Facts<'_>, kernel: &Kernel, form: &Form) {
+    let scope = unit.names.open_scope();
+    let mut writer = Writer::new(unit, facts, &facts.program.kernel);
+    writer.whole_kernel(kernel, form);
+    let lines = writer.lines;
+    unit.names.close_scope(scope);
+    unit.items.push(lines);
+}
+
+impl Writer<'_, '_> {
+    fn whole_kernel(&mut self, kernel: &Kernel, form: &Form) {
+        let (symbol, mut signature) = (&form.entry.symbol, Signature::default());
+        for argument in 0..kernel.params.len() {
+            self.kernel_parameter(&mut signature, symbol, kernel, argument);
+        }
+        if let Some(hidden) = hidden::declaration(kernel, &form.entry) {
+            self.put(hidden.typedef);
+            signature.params.extend(hidden.parameters);
+            signature.prologue.extend(hidden.prologue);
+        }
+        let size = kernel
+            .local_size()
+            .map(|[x, y, z]| format!(" __attribute__((reqd_work_group_size({x}, {y}, {z})))"));
+        let params =
+            if signature.params.is_empty() { "void".to_owned() } else { signature.params.join(",\n    ") };
+        self.put(format!("__kernel{} void {symbol}(\n    {params})", size.unwrap_or_default()));
+        self.braced("", |this| {
+            this.forbid_contraction();
+            signature.prologue.iter().for_each(|statement| this.put(statement));
+            this.prepare_group();
+            this.reporting(&this.function.body, "");
+        });
+    }
+
+    /// The IR's parameter for an input that passes the test, if the code uses it.
+    fn input(&self, test: impl Fn(Input) -> bool) -> Option<Arc<Variable>> {
+        let mut inputs = self.function.params.iter().zip(&self.facts.program.inputs);
+        inputs
+            .find(|(param, input)| test(**input) && self.scopes.mentions(param) > 0)
+            .map(|(param, _)| param.clone())
+    }
+
+    /// Names the IR's parameter after the launch's, unless it has a name.
+    fn declare_input(&mut self, variable: &Variable, name: &str) -> String {
+        variable.name.get_or_init(|| name.to_owned());
+        self.declare(variable)
+    }
+
+    fn kernel_parameter(
+        &mut self,
+        signature: &mut Signature,
+        symbol: &str,
+        kernel: &Kernel,
+        argument: usize,
+    ) {
+        let param = &kernel.params[argument];
+        let given = match &param.kind {
+            ParamKind::Absent | ParamKind::Indirect => return,
+            ParamKind::Slice(element, _) | ParamKind::Local(element) => {
+                return self.span_parameter(signature, argument, param, element);
+            }
+            ParamKind::Value(layout) => Type::of(layout),
+            &ParamKind::Image(dimensions, how) => {
+                Type::Image { dimensions, is_writable: how == Mutability::Writable }
+            }
+            ParamKind::Sampler => Type::Sampler,
+        };
+        let variable = self.input(|input| input == Input::Value(argument));
+        let as_bytes = param
+            .layout()
+            .filter(|_| by_value::needs_bytes(kernel, signature.params.len(), self.unit.device));
+        let given_name = self.unit.type_name(&given);
+        if let Some(variable) = &variable
+            && as_bytes.is_none()
+            && self.unit.type_name(&variable.ty) == given_name
+        {
+            return signature.params.push(self.declare_input(variable, &param.name));
+        }
+        let name = self.unit.names.variable(&format!("{}_given", param.name));
+        let (passed_as, value) = match as_bytes {
+            Some(_) if matches!(given, Type::Pointer(..)) => {
+                ("ulong".to_owned(), format!("({given_name}){name}"))
+            }
+            // As for a kernel in C, such a struct survives only as bytes.
+            Some(layout) => {
+                let bytes = format!("{symbol}_bytes_{argument}");
+                self.put(hidden::bytes_typedef(layout, &bytes));
+                let value = format!("(union {{ {bytes} bytes; {given_name} value; }}){{{name}}}.value");
+                (bytes, value)
+            }
+            None => (given_name, name.clone()),
+        };
+        signature.params.push(format!("{passed_as} {name}"));
+        if let Some(variable) = variable {
+            signature.prologue.push(format!("{} = {value};", self.declare_input(&variable, &param.name)));
+        }
+    }
+
+    fn span_parameter(
+        &mut self,
+        signature: &mut Signature,
+        argument: usize,
+        param: &Param,
+        element: &Layout,
+    ) {
+        let [offset, len] = hidden::span_expressions(signature.spans);
+        signature.spans += 1;
+        let (memory, is_read_only) = match (&param.kind, param.space) {
+            (ParamKind::Local(_), _) => (Memory::Local, false),
+            (_, Space::Constant) => (Memory::Constant, false),
+            (kind, _) => (Memory::Global, matches!(kind, ParamKind::Slice(_, Mutability::ReadOnly))),
+        };
+        let (buffer, space) =
+            (self.unit.names.variable(&format!("{}_buffer", param.name)), qualifier(memory));
+        // Nothing writes what a shared slice holds. A mutable one is shared by the items, so it promises nothing.
+        let (constant, restrict) = if is_read_only { ("const ", "restrict ") } else { ("", "") };
+        let (qualifiers, declarator) = (format!("{space}{constant}"), format!("*{restrict}{buffer}"));
+        signature.params.push(self.unit.declaration(&Type::of(element), &qualifiers, &declarator));
+        let is_pointer = |input| matches!(input, Input::Pointer { argument: other, .. } if other == argument);
+        if let Some(pointer) = self.input(is_pointer) {
+            let start = match memory {
+                Memory::Local => Code::atom(buffer),
+                _ => Code::atom(buffer).cast(&format!("{space}char*")).infix("+", Code::atom(offset)),
+            };
+            let start = start.cast(&self.unit.type_name(&pointer.ty));
+            signature.prologue.push(format!("{} = {start};", self.declare_input(&pointer, &param.name)));
+        }
+        if let Some(length) = self.input(|input| input == Input::Length(argument)) {
+            self.largest.insert(length.id, i64::MAX.into());
+            let declared = self.declare_input(&length, &format!("{}_len", param.name));
+            signature.prologue.push(format!("{declared} = {len};"));
+        }
+    }
+
+    /// Declares local memory, and what lets a faulted item keep up with its group.
+    fn prepare_group(&mut self) {
+        let (body, mut shared) = (&self.function.body, std::mem::take(&mut self.scopes.shared));
+        shared.iter().for_each(|variable| self.put_declaration(variable, false));
+        let has = |test: fn(&Stmt) -> bool| body.iter().any(|stmt| stmt.any(&test));
+        if !has(|stmt| matches!(stmt.kind, StmtKind::UnlessFaulted(_))) {
+            return;
+        }
+        self.put("bool has_faulted = false;");
+        let zeroed = self.zeroed_before_any_fault();
+        shared.retain(|variable| !zeroed.contains(&variable.id));
+        if has(|stmt| matches!(stmt.kind, StmtKind::Vote)) {
+            let votes = self.new_variable("votes", Type::U32.array(2), Memory::Local);
+            self.variables.insert(votes.id, Code::atom("clrs_votes"));
+            self.put("__local uint clrs_votes[2];");
+            self.put("uint clrs_turn = 0;");
+            shared.push(votes);
+        }
+        // Other items may read what a faulted one was to write.
+        shared.iter().for_each(|variable| self.zero_together(&Expr::variable(variable)));
+        if !shared.is_empty() {
+            self.put(BARRIER);
+        }
+    }
+
+    /// The local arrays that the kernel zeroes itself while no item can have faulted yet.
+    fn zeroed_before_any_fault(&self) -> FxHashSet<usize> {
+        let can_fault = |stmt: &Stmt| match stmt.kind {
+            StmtKind::Call { function, .. } => self.facts.can_fault[function],
+            _ => matches!(stmt.kind, StmtKind::Check { .. }),
+        };
+        let body = &self.function.body;
+        let safe = body.iter().take_while(|stmt| !stmt.any(&can_fault)).count();
+        let mut zeroed = FxHashSet::default();
+        walk_exprs(&body[..safe], &mut |expr| {
+            zeroed.extend(
+                expr.as_variable().filter(|variable| !variable.is_scratch()).map(|variable| variable.id),
+            );
+        });
+        zeroed
+    }
+
+    fn zero_together(&mut self, array: &Expr) {
+        let along =
+            |position, axis| Expr::builtin(Builtin::Position(position, axis), Vec::new(), Type::USIZE);
+        let sizes = |axis| match self.facts.program.work_group {
+            Some(size) => Expr::size(size[axis]),
+            None => along(Position::LocalSize, axis),
+        };
+        let inward = |outer: Expr, axis| outer.times(sizes(axis)).plus(along(Position::LocalId, axis));
+        let item = (0..3).rev().fold(Expr::size(0), inward);
+        let items = (0..3).map(sizes).fold(Expr::size(1), Expr::times);
+        let len = if let Type::Array(_, len) = array.ty { len } else { 0 };
+        self.count([item, Expr::size(len), items], false, |this, index| {
+            this.assign(&array.clone().index(index), &Expr::zero(&array.ty.element()));
+        });
+    }
+}

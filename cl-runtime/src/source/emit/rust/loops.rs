@@ -1,0 +1,90 @@
+//! Loops. A counter must end its loop even where adding the step would wrap around.
+
+use super::writer::{Destination, Writer};
+use crate::ir::{BinaryOp, Builtin, Counter, Expr, Label, Memory, Op, Position, Scalar, Stmt, Variable};
+
+/// No device comes near this many items along one side of a group.
+const LARGEST_GROUP_SIDE: i128 = 1 << 16;
+
+impl Writer<'_, '_> {
+    pub fn repeat(&mut self, label: Label, counter: Option<&Counter>, unrolls: bool, body: &[Stmt]) {
+        self.loops.push(label);
+        self.put_loop(counter, unrolls, |this| {
+            this.block(body);
+            this.put_label(Destination::NextTurn(label));
+        });
+        self.loops.pop();
+        self.put_label(Destination::After(label));
+    }
+
+    /// A loop that the IR does not have, from a start to an end by a step.
+    pub fn count(
+        &mut self,
+        [start, end, step]: [Expr; 3],
+        unrolls: bool,
+        body: impl FnOnce(&mut Self, Expr),
+    ) {
+        let variable = self.new_variable("i", start.ty.clone(), Memory::Private);
+        let index = Expr::variable(&variable);
+        self.put_loop(Some(&Counter { variable, start, end, step }), unrolls, |this| body(this, index));
+    }
+
+    fn put_loop(&mut self, counter: Option<&Counter>, unrolls: bool, body: impl FnOnce(&mut Self)) {
+        let scope = self.unit.names.open_scope();
+        let head = counter.map_or("for (;;)".to_owned(), |counter| self.loop_head(counter));
+        if unrolls {
+            self.put("#pragma unroll");
+        }
+        self.braced(&head, body);
+        self.unit.names.close_scope(scope);
+    }
+
+    fn loop_head(&mut self, Counter { variable, start, end, step }: &Counter) -> String {
+        let (first, declared) = (self.loose(start), self.declare(variable));
+        let index = self.expr(&Expr::variable(variable));
+        let most = variable.ty.lane().map_or(0, Scalar::max);
+        let advance = match step.as_whole() {
+            Some(1) => format!("{index}++"),
+            _ if self.largest(end) - 1 + self.largest(step) <= most => {
+                format!("{index} += {}", self.loose(step))
+            }
+            _ => format!("{index} = add_sat({index}, {})", self.cast(step, &variable.ty)),
+        };
+        self.note_largest(variable, end);
+        format!("for ({declared} = {first}; {}; {advance})", index.infix("<", self.loose(end)))
+    }
+
+    /// Notes that the variable is never larger than `bound` can be.
+    pub fn note_largest(&mut self, variable: &Variable, bound: &Expr) {
+        if variable.ty.as_scalar().is_some_and(Scalar::is_integer) {
+            self.largest.insert(variable.id, self.largest(bound));
+        }
+    }
+
+    /// A number that the integer never exceeds.
+    fn largest(&self, expr: &Expr) -> i128 {
+        let is_unsigned =
+            |expr: &Expr| expr.ty.as_scalar().is_some_and(|ty| !ty.is_signed() && !ty.is_float());
+        let arg = |index: usize| self.largest(&expr.args[index]);
+        let found = match &expr.op {
+            Op::Number(number, _) => Some(number.whole()),
+            Op::Variable(variable) => self.largest.get(&variable.id).copied(),
+            Op::Builtin(Builtin::Position(Position::LocalId | Position::LocalSize, _)) => {
+                Some(LARGEST_GROUP_SIDE)
+            }
+            // A launch refuses a larger grid, but may start it anywhere.
+            Op::Builtin(Builtin::Position(Position::GlobalId, _)) => None,
+            Op::Builtin(Builtin::Position(..)) => Some(i64::MAX.into()),
+            Op::Binary(BinaryOp::Min) => Some(arg(0).min(arg(1))),
+            _ if !expr.args.first().is_some_and(is_unsigned) => None,
+            Op::Cast | Op::Binary(BinaryOp::Divide | BinaryOp::ShiftRight | BinaryOp::Remainder) => {
+                Some(arg(0))
+            }
+            Op::Binary(BinaryOp::Add) => Some(arg(0) + arg(1)),
+            Op::Binary(BinaryOp::Multiply) => arg(0).checked_mul(arg(1)),
+            _ => None,
+        };
+        let most = expr.ty.lane().map_or(0, Scalar::max);
+        found.unwrap_or(most).min(most)
+    }
+}

@@ -1,0 +1,83 @@
+//! Writes all the Rust kernels of a program, after the rest of its text.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+
+use super::forms::{Form, Translated};
+use super::names::Namer;
+use super::unit::Unit;
+use super::writer::Facts;
+use super::{functions, kernel};
+use crate::error::Result;
+use crate::info::{DeviceInfo, SubGroups};
+use crate::ir::StmtKind;
+use crate::source::Source;
+use crate::source::describe::kernel::Kernel;
+use crate::source::describe::place::Place;
+use crate::source::diagnostics::text::Text;
+use crate::source::emit::log_format;
+
+/// `macros` are the options that the text so far defines. Rust code has their values already.
+pub(in crate::source::emit) fn write(
+    out: &mut Text,
+    source: &Source,
+    kernels: &[Translated],
+    device: &DeviceInfo,
+    macros: &[&str],
+) -> Result<()> {
+    let mut unit = Unit::new(device, Namer::new(out.as_str(), macros));
+    for needs in kernels.iter().flat_map(|kernel| &kernel.forms).map(|form| &form.needs) {
+        needs.builtins.iter().for_each(|name| unit.names.reserve(name));
+        needs.layouts.iter().for_each(|layout| unit.names.reserve(&layout.to_string()));
+        if needs.has_sub_groups && device.sub_groups() == Some(SubGroups::Khronos) {
+            unit.extensions.extend(device.has_extension("cl_khr_subgroups").then_some("cl_khr_subgroups"));
+        }
+    }
+    for (function, passed) in kernels.iter().flat_map(|kernel| &kernel.externs) {
+        unit.declare_extern(function, passed);
+    }
+    for translated in kernels {
+        translated
+            .forms
+            .iter()
+            .for_each(|form| write_form(&mut unit, &source.kernels[translated.index], form));
+    }
+    if let Some(feature) = unit.missing {
+        return Err(device.unsupported(&source.label, feature));
+    }
+    macros.iter().for_each(|name| out.line(format!("#undef {name}")));
+    copy_out(unit, out);
+    Ok(())
+}
+
+fn write_form(unit: &mut Unit<'_>, kernel: &Kernel, form: &Form) {
+    let program = &form.program;
+    let mut facts = Facts {
+        program,
+        is_pointed_to: program.pointed_to(),
+        can_fault: program.functions_that(|stmt| matches!(stmt.kind, StmtKind::Check { .. })),
+        can_print: program.functions_that(|stmt| matches!(stmt.kind, StmtKind::Print { .. })),
+        function_names: Vec::new(),
+    };
+    for id in 0..program.functions.len() {
+        let name = if form.needs.is_called[id] { functions::write(unit, &facts, id) } else { String::new() };
+        facts.function_names.push(name);
+    }
+    kernel::write(unit, &facts, kernel, form);
+}
+
+fn copy_out(unit: Unit<'_>, out: &mut Text) {
+    unit.extensions.iter().for_each(|name| out.line(format!("#pragma OPENCL EXTENSION {name} : enable")));
+    let helpers = unit.helpers.into_iter().map(|(_, text)| text);
+    for text in unit.longest_fault.map(log_format::fault_definitions).into_iter().chain(helpers) {
+        out.line(format!("\n{text}"));
+    }
+    let mut files: HashMap<&str, Arc<str>> = HashMap::new();
+    for lines in unit.items {
+        out.line("");
+        for (line, text) in lines {
+            let file = files.entry(line.file).or_insert_with(|| line.file.into()).clone();
+            out.line_for(&Place { file, line: line.number }, text);
+        }
+    }
+}
