@@ -51,6 +51,8 @@ pub(crate) struct Translation {
     pub externs: Vec<(ExternFunction, Vec<Type>)>,
     /// The most items that a group may have, if the kernel has room for no more.
     pub largest_group: Option<usize>,
+    /// An `unsafe fn` may be given the same memory for two of its slices.
+    pub is_unsafe: bool,
 }
 
 pub(crate) fn translate(request: &KernelRequest<'_>) -> Result<Translation> {
@@ -86,6 +88,8 @@ fn translate_here(request: &KernelRequest<'_>) -> Result<Translation> {
                 return Err(refuse(request.line, "its parameters cannot be made".to_owned()));
             }
         };
+        let is_unsafe =
+            translator.definitions.get(&(request.function.id)()).is_some_and(|own| own.header.is_unsafe);
         let Translator { functions, tables, sites, externs, variable_count, limits_group, .. } = translator;
         let (work_group, is_fast_math, site_count) = (request.work_group, request.is_fast_math, sites.len());
         let mut program = ir::Program {
@@ -112,6 +116,7 @@ fn translate_here(request: &KernelRequest<'_>) -> Result<Translation> {
             sites,
             externs,
             largest_group: limits_group.then_some(request.target.largest_group),
+            is_unsafe,
         });
     }
     Err(refuse(request.line, "a type in it holds a reference to itself; link its values by index".to_owned()))

@@ -31,6 +31,7 @@ pub(in crate::source::emit) struct Translated {
     /// The first has every check.
     pub forms: Vec<Form>,
     pub externs: Vec<(ExternFunction, Vec<Type>)>,
+    pub is_unsafe: bool,
 }
 
 pub(in crate::source::emit) struct Form {
@@ -53,13 +54,13 @@ impl Translated {
         let mut all = Vec::new();
         for (index, kernel) in kernels.iter().enumerate() {
             let Body::Translated(body) = &kernel.body else { continue };
-            let Translation { program, sites, externs, largest_group } =
+            let Translation { program, sites, externs, largest_group, is_unsafe } =
                 body.translate(kernel, target(device))?;
             let messages = Arc::new(Messages::new(&kernel.name, label, sites));
             let subject = format!("{}: kernel `{}` of {label}", kernel.place, kernel.name);
             let origin = Origin { subject, device, messages, largest_group };
             let checked = Form::new(program, format!("clrt_{}", identifier(&kernel.name)), &origin)?;
-            all.push(Self { index, forms: vec![checked], externs });
+            all.push(Self { index, forms: vec![checked], externs, is_unsafe });
         }
         Ok(all)
     }

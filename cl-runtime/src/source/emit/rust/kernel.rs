@@ -139,7 +139,8 @@ impl Writer<'_, '_> {
         let (buffer, space) =
             (self.unit.names.variable(&format!("{}_buffer", param.name)), qualifier(memory));
         // Nothing writes what a shared slice holds. A mutable one is shared by the items, so it promises nothing.
-        let (constant, restrict) = if is_read_only { ("const ", "restrict ") } else { ("", "") };
+        let constant = if is_read_only { "const " } else { "" };
+        let restrict = if is_read_only && !self.facts.may_alias { "restrict " } else { "" };
         let (qualifiers, declarator) = (format!("{space}{constant}"), format!("*{restrict}{buffer}"));
         signature.params.push(self.unit.declaration(&Type::of(element), &qualifiers, &declarator));
         let is_pointer = |input| matches!(input, Input::Pointer { argument: other, .. } if other == argument);

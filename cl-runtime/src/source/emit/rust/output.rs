@@ -37,10 +37,9 @@ pub(in crate::source::emit) fn write(
         unit.declare_extern(function, passed);
     }
     for translated in kernels {
-        translated
-            .forms
-            .iter()
-            .for_each(|form| write_form(&mut unit, &source.kernels[translated.index], form));
+        translated.forms.iter().for_each(|form| {
+            write_form(&mut unit, &source.kernels[translated.index], form, translated.is_unsafe)
+        });
     }
     if let Some(feature) = unit.missing {
         return Err(device.unsupported(&source.label, feature));
@@ -50,10 +49,11 @@ pub(in crate::source::emit) fn write(
     Ok(())
 }
 
-fn write_form(unit: &mut Unit<'_>, kernel: &Kernel, form: &Form) {
+fn write_form(unit: &mut Unit<'_>, kernel: &Kernel, form: &Form, is_unsafe: bool) {
     let program = &form.program;
     let mut facts = Facts {
         program,
+        may_alias: is_unsafe,
         is_pointed_to: program.pointed_to(),
         can_fault: program.functions_that(|stmt| matches!(stmt.kind, StmtKind::Check { .. })),
         can_print: program.functions_that(|stmt| matches!(stmt.kind, StmtKind::Print { .. })),

@@ -13,6 +13,8 @@ use crate::ir::{Function, Label, Line, Memory, Program, Type, Variable};
 /// What is known about one form of a kernel while its functions are written.
 pub(super) struct Facts<'a> {
     pub program: &'a Program,
+    /// Whether two of its slices may be the same memory.
+    pub may_alias: bool,
     pub is_pointed_to: Vec<bool>,
     /// By function.
     pub can_fault: Vec<bool>,
