@@ -54,10 +54,13 @@ mod types;
 
 mod info;
 
+#[allow(dead_code, reason = "no macro makes a Rust kernel yet")]
 mod ir;
 
+#[allow(dead_code, reason = "no macro makes a Rust kernel yet")]
 mod translate;
 
+#[allow(dead_code, unused_imports, reason = "no macro makes a Rust kernel yet")]
 mod source;
 
 mod driver;

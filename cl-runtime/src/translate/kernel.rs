@@ -37,6 +37,10 @@ pub(crate) enum KernelInput {
     Bool,
     Enum(Outline, Scalar),
     Slice(Type, Memory, bool),
+    /// A reference to the element of a slice that the launch has checked to have exactly one.
+    Single(Box<KernelInput>),
+    /// An `Option` of a slice or reference, which is `None` if the pointer is null.
+    Nullable(Box<KernelInput>),
     /// An image, which Rust has a reference to.
     Image(Type),
     /// One that the kernel's code does not see.
@@ -157,7 +161,9 @@ impl Translator {
 
     fn input(&mut self, input: &KernelInput, params: &mut Parameters) -> Flow<Value> {
         let argument = params.next_argument;
-        params.next_argument += usize::from(!matches!(input, KernelInput::Closure(..)));
+        let wraps_others =
+            matches!(input, KernelInput::Closure(..) | KernelInput::Single(_) | KernelInput::Nullable(_));
+        params.next_argument += usize::from(!wraps_others);
         let mut param = |this: &mut Self, ty: Type, input: Input| {
             let variable = this.variable("argument", ty, Memory::Private, false);
             params.variables.push(variable.clone());
@@ -197,6 +203,18 @@ impl Translator {
                     self.zero_together(&slice)?;
                 }
                 slice
+            }
+            KernelInput::Single(slice) => {
+                let is_writable = matches!(**slice, KernelInput::Slice(_, _, true));
+                let element =
+                    self.input(slice, params).and_then(|slice| self.element(&slice, Expr::size(0)))?;
+                self.borrow(element, is_writable)?
+            }
+            KernelInput::Nullable(reference) => {
+                let pointer = params.variables.len();
+                let reference = self.input(reference, params)?;
+                let pointer = Expr::variable(&params.variables[pointer]);
+                self.optional(pointer.clone().equals(Expr::zero(&pointer.ty)).negated(), reference)?
             }
             KernelInput::Image(ty) => {
                 let image = param(self, ty.clone(), Input::Value(argument));

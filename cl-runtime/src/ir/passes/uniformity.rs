@@ -17,6 +17,8 @@ pub(crate) struct Divergence {
 
 pub(crate) struct Uniformity {
     is_varying: Vec<bool>,
+    /// The kernel's pointer parameters. Whether one is null is the same for every item, whatever it leads to.
+    pointers: Vec<usize>,
     /// For each function, whether its results can vary when its arguments do not.
     has_varying_source: Vec<bool>,
     /// The loops that items may leave at different times, each with the condition that does it.
@@ -38,6 +40,7 @@ impl Uniformity {
         };
         let mut this = Self {
             is_varying: program.pointed_to(),
+            pointers: Vec::new(),
             has_varying_source: program.functions_that(is_source),
             parted_loops: HashMap::new(),
             parted_statements: HashMap::new(),
@@ -45,6 +48,7 @@ impl Uniformity {
         };
         for (param, input) in program.kernel.params.iter().zip(&program.inputs) {
             this.is_varying[param.id] |= matches!(input, Input::Pointer { is_writable: true, .. });
+            this.pointers.extend(matches!(input, Input::Pointer { .. }).then_some(param.id));
         }
         while std::mem::take(&mut this.has_changed) {
             this.block(&program.kernel.body, None, &mut Vec::new());
@@ -85,6 +89,11 @@ impl Uniformity {
             Op::Builtin(Builtin::AssumeUniform) => false,
             Op::Variable(variable) if variable.memory == Memory::Constant => false,
             Op::Variable(variable) => variable.memory == Memory::Local || self.is_varying[variable.id],
+            Op::Binary(_)
+                if expr.args[0].as_variable().is_some_and(|left| self.pointers.contains(&left.id)) =>
+            {
+                self.varies(&expr.args[1])
+            }
             Op::Call(function) => self.call_varies(*function, &expr.args),
             _ => is_own_to_item(expr) || expr.args.iter().any(|arg| self.varies(arg)),
         }

@@ -75,7 +75,9 @@ fn seen_as(input: &RustInput, param: &Param) -> KernelInput {
         (ParamKind::Value(layout), _) => KernelInput::Value(Type::of(layout)),
         (ParamKind::Slice(element, mutability), _) => {
             let memory = if param.space == Space::Constant { Memory::Constant } else { Memory::Global };
-            KernelInput::Slice(Type::of(element), memory, is_writable(mutability))
+            let slice = KernelInput::Slice(Type::of(element), memory, is_writable(mutability));
+            let reference = if param.is_single { KernelInput::Single(Box::new(slice)) } else { slice };
+            if param.is_nullable { KernelInput::Nullable(Box::new(reference)) } else { reference }
         }
         (ParamKind::Local(element), _) => KernelInput::Slice(Type::of(element), Memory::Local, true),
         (ParamKind::Image(dimensions, mutability), _) => {

@@ -54,6 +54,14 @@ impl Translated {
         let mut all = Vec::new();
         for (index, kernel) in kernels.iter().enumerate() {
             let Body::Translated(body) = &kernel.body else { continue };
+            if let Some(image) = kernel.params.iter().find(|param| param.is_array || param.is_read_write) {
+                let subject =
+                    format!("{}: parameter `{}` of kernel `{}`", kernel.place, image.name, kernel.name);
+                return Err(Error::declaration(
+                    subject,
+                    "only a kernel in C can take an array of images or a read-write image",
+                ));
+            }
             let Translation { program, sites, externs, largest_group, is_unsafe } =
                 body.translate(kernel, target(device))?;
             let messages = Arc::new(Messages::new(&kernel.name, label, sites));
