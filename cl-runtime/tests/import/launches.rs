@@ -123,6 +123,12 @@ fn an_image_has_the_channels_that_the_code_reads() {
     // SAFETY: it reads one pixel and writes one.
     unsafe { Images::default().convert(&queue, 1, &from, sampler, &mut to) }.unwrap();
     assert_eq!(queue.download_image(&to).unwrap(), [Float4::new(0.5, 1.0, 1.5, 2.0)]);
+
+    let layers = queue.upload_image_array([1, 2], &[Int4::splat(1), Int4::splat(-2)]).unwrap();
+    let mut out = queue.zeros(1).unwrap();
+    // SAFETY: it reads one pixel and writes one element.
+    unsafe { Images::default().second_layer(&queue, 1, &layers, sampler, &mut out) }.unwrap();
+    assert_eq!(queue.download(&out).unwrap(), [Int4::splat(-2)]);
 }
 
 #[test]

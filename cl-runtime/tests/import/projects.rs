@@ -71,10 +71,11 @@ fn a_value_that_an_option_would_change_stays_text() {
 fn the_language_is_the_one_that_the_flags_name() {
     let project = Project::with(
         "typedef struct node { global struct node* next; atomic_int visits; float tail[]; } node;
-        kernel void walk(global node* nodes, global atomic_uint* count) {}",
+        kernel void walk(global node* nodes, global atomic_uint* count, read_write image2d_t both) {}",
     );
     let (printed, written) = project.import("-- -cl-std=CL2.0");
     assert_has(&printed, &["field `tail` of `node` is left out"]);
     assert_has(&written, &["#[flags(\"-cl-std=CL2.0\")]", "pub next: DevicePtr<Node>,", "pub visits: i32,"]);
     assert_has(&written, &["#[cl(c_type = \"__global atomic_uint*\")] count: &mut [u32]"]);
+    assert_has(&written, &["#[cl(read_write)] both: &mut Image2d<Float4>"]);
 }

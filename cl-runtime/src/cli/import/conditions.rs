@@ -36,7 +36,8 @@ pub fn add(
     warnings: &mut Vec<String>,
 ) -> Result<Interface> {
     let of_options = options.iter().filter_map(|option| switch_of(option, code));
-    let extensions = code.tested.keys().filter(|name| name.starts_with("cl_"));
+    let extensions =
+        code.tested.keys().filter(|name| name.starts_with("cl_") || *name == "__IMAGE_SUPPORT__");
     let switches: Vec<Switch> =
         of_options.chain(extensions.flat_map(|name| switches_of_extension(name))).collect();
     let mut merger = Merger { parser, switches: &switches, base, merged: base.clone() };
@@ -97,6 +98,7 @@ fn switch_of(option: &VariantOption, code: &Directives) -> Option<Switch> {
 /// Both ways, since libclang has most extensions but not all. The way that changes nothing finds nothing.
 fn switches_of_extension(name: &str) -> [Switch; 2] {
     let has = match name {
+        "__IMAGE_SUPPORT__" => "device.images".to_owned(),
         "cl_khr_fp64" => "device.fp64".to_owned(),
         "cl_khr_fp16" => "device.fp16".to_owned(),
         _ => format!("device.has_extension({name:?})"),

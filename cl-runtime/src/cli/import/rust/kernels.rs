@@ -60,9 +60,13 @@ fn only_if(conditions: &[String]) -> Option<String> {
 fn parameter(param: &Param, name: &str, Declared { ty, is_constant, c_type }: Declared) -> String {
     let mut parts: Vec<String> = only_if(&param.only_if).into_iter().collect();
     parts.extend(is_constant.then(|| "#[space(constant)]".to_owned()));
-    let restrict = param.is_restrict.then(|| "restrict".to_owned());
-    let settings: Vec<_> =
-        restrict.into_iter().chain(c_type.map(|c_type| format!("c_type = {c_type:?}"))).collect();
+    let is_read_write = matches!(param.ty, CType::Image(_, ImageAccess::ReadWrite));
+    let settings = [
+        param.is_restrict.then(|| "restrict".to_owned()),
+        is_read_write.then(|| "read_write".to_owned()),
+        c_type.map(|c_type| format!("c_type = {c_type:?}")),
+    ];
+    let settings: Vec<String> = settings.into_iter().flatten().collect();
     parts.extend((!settings.is_empty()).then(|| format!("#[cl({})]", settings.join(", "))));
     parts.push(format!("{name}: {ty}"));
     parts.join(" ")
@@ -104,14 +108,13 @@ fn pointer(pointee: &Pointee, c_type: String, types: &Types<'_>) -> Option<Decla
 fn image(shape: &str, access: ImageAccess, channel: Option<ScalarKind>) -> Option<String> {
     let image = match shape {
         "image1d_t" => "Image1d",
+        "image1d_array_t" => "Image1dArray",
+        "image2d_array_t" => "Image2dArray",
         "image2d_t" => "Image2d",
         "image3d_t" => "Image3d",
         _ => return None,
     };
     let pixel = vector(channel.unwrap_or(ScalarKind::F32), 4);
-    match access {
-        ImageAccess::Read => Some(format!("&{image}<{pixel}>")),
-        ImageAccess::Write => Some(format!("&mut {image}<{pixel}>")),
-        ImageAccess::ReadWrite => None,
-    }
+    let reference = if access == ImageAccess::Read { "&" } else { "&mut " };
+    Some(format!("{reference}{image}<{pixel}>"))
 }

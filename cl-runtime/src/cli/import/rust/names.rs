@@ -13,7 +13,7 @@ const KEYWORDS: &str = "abstract as async await become box break const continue 
 
 /// The names that the written file uses itself, or that the macros know by their spelling.
 const USED: &str = "Buffer DevicePtr DeviceSlice Default Image1d Image2d Image3d Image1dArray Image2dArray Indirect \
-    Local None Option PhantomData ReadWrite Sampler Some Vec Vector View ViewMut cl_runtime core f16";
+    Local None Option PhantomData Sampler Some Vec Vector View ViewMut cl_runtime core f16";
 
 /// The names that the code which imports the file is likely to need for something else.
 const COMMON: &str =
