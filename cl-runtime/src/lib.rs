@@ -71,6 +71,8 @@ mod device;
 
 mod memory;
 
+mod builtins;
+
 mod launch;
 
 mod variant;
@@ -81,6 +83,7 @@ pub mod tune;
 #[doc(hidden)]
 pub mod cli;
 
+pub use builtins::*;
 pub use cache::{Bundle, CacheConfig, CacheStats};
 pub use cl_macros::{ClEnum, ClStruct, cl_include, cl_source, kernel_variant};
 pub use device::{Device, Marker, Profile, ProfileEntry, ProfileTotal, Queue};
@@ -103,6 +106,8 @@ pub use variant::{Matrix, MatrixReport, Tolerance, Variant};
 
 /// What most programs need: `use cl_runtime::prelude::*;`.
 pub mod prelude {
+    #[doc(no_inline)]
+    pub use crate::builtins::*;
     #[doc(no_inline)]
     pub use crate::tune::Tuner;
     #[doc(no_inline)]

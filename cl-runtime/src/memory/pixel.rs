@@ -1,5 +1,7 @@
 //! The types that an image can hold.
 
+use std::fmt::Debug;
+
 use half::f16;
 use opencl3::memory as cl;
 
@@ -23,7 +25,10 @@ pub trait HasFormat {
     note = "a pixel has 1, 2 or 4 channels of `f32`, `f16` or an integer of up to 32 bits",
     note = "for 8-bit colour that kernels see as floats, use `Normalized<Uchar4>`"
 )]
-pub trait Pixel: ClType + HasFormat {}
+pub trait Pixel: ClType + HasFormat {
+    /// A pixel as a kernel sees it: as many channels, each an `f32`, a `u32` or an `i32` as in the table.
+    type Texel: ClType + Debug;
+}
 
 /// Integer channels that a kernel sees as floats: from 0 to 1 if they are unsigned, from -1 to 1 if signed.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -47,16 +52,18 @@ unsafe impl<P: bytemuck::Zeroable> bytemuck::Zeroable for Normalized<P> {}
 unsafe impl<P: bytemuck::Pod> bytemuck::Pod for Normalized<P> {}
 
 macro_rules! pixels {
-    ($($channel:ty: $plain:ident $($normalized:ident)?;)*) => {$(
-        pixels!(@each $plain, $channel, Vector<$channel, 2>, Vector<$channel, 4>);
-        $(pixels!(@each $normalized, Normalized<$channel>, Normalized<Vector<$channel, 2>>, Normalized<Vector<$channel, 4>>);)?
+    ($($channel:ty as $seen:ty: $plain:ident $($normalized:ident)?;)*) => {$(
+        pixels!(@each $plain, $seen, $channel, Vector<$channel, 2>, Vector<$channel, 4>);
+        $(pixels!(@each $normalized, f32, Normalized<$channel>, Normalized<Vector<$channel, 2>>, Normalized<Vector<$channel, 4>>);)?
     )*};
-    (@each $data:ident, $one:ty, $two:ty, $four:ty) => {
-        pixels!(@one $data, CL_R $one, CL_RG $two, CL_RGBA $four);
+    (@each $data:ident, $seen:ty, $one:ty, $two:ty, $four:ty) => {
+        pixels!(@one $data, CL_R $one as $seen, CL_RG $two as Vector<$seen, 2>, CL_RGBA $four as Vector<$seen, 4>);
     };
-    (@one $data:ident, $($order:ident $pixel:ty),*) => {$(
+    (@one $data:ident, $($order:ident $pixel:ty as $texel:ty),*) => {$(
         #[diagnostic::do_not_recommend]
-        impl Pixel for $pixel {}
+        impl Pixel for $pixel {
+            type Texel = $texel;
+        }
         impl HasFormat for $pixel {
             const FORMAT: ImageFormat = (cl::$order, cl::$data);
         }
@@ -64,12 +71,12 @@ macro_rules! pixels {
 }
 
 pixels! {
-    u8: CL_UNSIGNED_INT8 CL_UNORM_INT8;
-    i8: CL_SIGNED_INT8 CL_SNORM_INT8;
-    u16: CL_UNSIGNED_INT16 CL_UNORM_INT16;
-    i16: CL_SIGNED_INT16 CL_SNORM_INT16;
-    u32: CL_UNSIGNED_INT32;
-    i32: CL_SIGNED_INT32;
-    f16: CL_HALF_FLOAT;
-    f32: CL_FLOAT;
+    u8 as u32: CL_UNSIGNED_INT8 CL_UNORM_INT8;
+    i8 as i32: CL_SIGNED_INT8 CL_SNORM_INT8;
+    u16 as u32: CL_UNSIGNED_INT16 CL_UNORM_INT16;
+    i16 as i32: CL_SIGNED_INT16 CL_SNORM_INT16;
+    u32 as u32: CL_UNSIGNED_INT32;
+    i32 as i32: CL_SIGNED_INT32;
+    f16 as f32: CL_HALF_FLOAT;
+    f32 as f32: CL_FLOAT;
 }

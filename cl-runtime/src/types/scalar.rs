@@ -4,7 +4,10 @@
 
 use std::fmt::{Debug, Display};
 use std::hash::Hash;
-use std::ops::{Add, AddAssign, Div, DivAssign, Mul, MulAssign, Neg, Rem, Sub, SubAssign};
+use std::ops::{
+    Add, AddAssign, BitAnd, BitAndAssign, BitOr, BitOrAssign, BitXor, BitXorAssign, Div, DivAssign, Mul,
+    MulAssign, Neg, Not, Rem, Sub, SubAssign,
+};
 
 use half::f16;
 
@@ -33,6 +36,8 @@ pub trait Scalar:
     + DivAssign
 {
     const KIND: ScalarKind;
+    /// The lowest and the highest value.
+    const LANE_BOUNDS: [Self; 2];
 
     // Integer lanes wrap, as they do on the device.
     fn lane_add(self, other: Self) -> Self;
@@ -90,7 +95,22 @@ pub trait Real: Lanes<2> + Lanes<3> + Lanes<4> + Lanes<8> + Lanes<16> + Neg<Outp
     note = "use one of `i8` to `i64` or `u8` to `u64`"
 )]
 pub trait Integer:
-    Lanes<2> + Lanes<3> + Lanes<4> + Lanes<8> + Lanes<16> + Ord + Hash + Into<i128> + TryFrom<i128>
+    Lanes<2>
+    + Lanes<3>
+    + Lanes<4>
+    + Lanes<8>
+    + Lanes<16>
+    + Ord
+    + Hash
+    + Into<i128>
+    + TryFrom<i128>
+    + BitAnd<Output = Self>
+    + BitOr<Output = Self>
+    + BitXor<Output = Self>
+    + Not<Output = Self>
+    + BitAndAssign
+    + BitOrAssign
+    + BitXorAssign
 {
     /// The width in bits.
     const BITS: u32;
@@ -138,9 +158,10 @@ macro_rules! scalar {
         scalar!(@ops $scalar, $kind, $($op)*);
         lanes!($scalar, $zero; 2 0 $a2, 3 1 $a4, 4 0 $a4, 8 0 $a8, 16 0 $a16);
     };
-    (@ops $scalar:ty, $kind:ident, $add:ident $sub:ident $mul:ident $div:ident $neg:ident) => {
+    (@ops $scalar:ty, $kind:ident, $lowest:ident $highest:ident $add:ident $sub:ident $mul:ident $div:ident $neg:ident) => {
         impl Scalar for $scalar {
             const KIND: ScalarKind = ScalarKind::$kind;
+            const LANE_BOUNDS: [Self; 2] = [<$scalar>::$lowest, <$scalar>::$highest];
 
             fn lane_add(self, other: Self) -> Self {
                 self.$add(other)
@@ -163,7 +184,7 @@ macro_rules! scalar {
 
 macro_rules! integers {
     ($($scalar:ty, $kind:ident, $alignments:tt;)*) => {$(
-        scalar!($scalar, $kind, 0, $alignments, wrapping_add wrapping_sub wrapping_mul wrapping_div wrapping_neg);
+        scalar!($scalar, $kind, 0, $alignments, MIN MAX wrapping_add wrapping_sub wrapping_mul wrapping_div wrapping_neg);
 
         impl Integer for $scalar {
             const BITS: u32 = <$scalar>::BITS;
@@ -188,7 +209,7 @@ integers! {
 
 macro_rules! reals {
     ($($scalar:ty, $kind:ident, $alignments:tt, $arg:ty, $zero:expr, $one:expr, $narrow:expr;)*) => {$(
-        scalar!($scalar, $kind, $zero, $alignments, add sub mul div neg);
+        scalar!($scalar, $kind, $zero, $alignments, NEG_INFINITY INFINITY add sub mul div neg);
 
         impl Real for $scalar {
             type Arg = $arg;

@@ -2,7 +2,7 @@
 //!
 //! Taking tuples, enums and slices apart leaves much of that, and so does removing a check.
 
-use crate::ir::{Expr, Label, Op, Program, Stmt, StmtKind, walk};
+use crate::ir::{Effect, Expr, Label, Op, Program, Stmt, StmtKind, walk};
 
 pub(crate) fn tidy(program: &mut Program) {
     let mut is_read = vec![false; program.variable_count];
@@ -90,6 +90,9 @@ impl Tidier<'_> {
         let is_idle_jump = Jump::of(&stmt).is_some_and(|jump| next.contains(&jump));
         let is_idle = match &mut stmt.kind {
             StmtKind::Assign { place, .. } => place.root().is_some_and(|root| !self.is_read[root.id]),
+            StmtKind::Effect { effect: Effect::Shuffle, result: Some(result), .. } => {
+                !self.is_read[result.id]
+            }
             StmtKind::If { condition, then, otherwise } => {
                 self.block(then, next);
                 self.block(otherwise, next);

@@ -1,17 +1,12 @@
-//! Work-items, barriers and local memory, and what the group operations in `language` are made of.
+//! Work-items, barriers and local memory, and what the group operations in `builtins` are made of.
 
 use std::rc::Rc;
 
-use super::{Outcome, Request, reinterpreted};
-use crate::ir::{
-    BinaryOp, Builtin, Effect, Expr, Memory, Number, Op, Position, Scalar, StmtKind, Type, Variable,
-};
+use super::{Outcome, Request};
+use crate::ir::{Builtin, Expr, Memory, Number, Position, Scalar, StmtKind, Type, Variable};
 use crate::translate::shape::{Shape, Value};
 use crate::translate::state::{Flow, Translator};
 use crate::translate::storage::blank;
-
-/// The width of a sub-group where the hardware has none to use.
-const PORTABLE_WIDTH: usize = 32;
 
 fn position_named(name: &str) -> Option<Position> {
     Some(match name {
@@ -25,8 +20,17 @@ fn position_named(name: &str) -> Option<Position> {
     })
 }
 
-fn fixed_size(size: usize) -> Expr {
+pub(super) fn fixed_size(size: usize) -> Expr {
     Expr::fixed(Number::wrapping(Scalar::Usize, size as i128))
+}
+
+/// A leaf as scratch memory keeps it. What a faulted item left unwritten may be any byte, which a `bool` may not be.
+fn storable(leaf: Expr) -> Expr {
+    if leaf.ty == Type::BOOL { leaf.cast(Scalar::U8) } else { leaf }
+}
+
+fn innermost(ty: &Type) -> Type {
+    if ty.is_array() { innermost(&ty.element()) } else { ty.clone() }
 }
 
 impl Translator {
@@ -42,10 +46,6 @@ impl Translator {
             };
             return Ok(Some((0..3).rev().fold(Expr::size(is_size.into()), along).into()));
         }
-        let width = self.target.sub_group_width.or((!self.target.has_sub_groups).then_some(PORTABLE_WIDTH));
-        let hardware =
-            |name| Expr::builtin(Builtin::SubGroup(name), Vec::new(), Type::U32).cast(Scalar::Usize);
-        let part = |op, width| self.item_in_group().binary(op, fixed_size(width));
         Ok(Some(match (*name, &args[..]) {
             ("barrier", []) => {
                 self.emit(StmtKind::Barrier);
@@ -61,50 +61,28 @@ impl Translator {
                 }
                 self.zero_together(&array).map(|()| array)?
             }
-            ("scratch", [like, len]) => {
-                self.local_slice(Variable::SCRATCH, &like.shape, self.known_length(len, "scratch")?)?
+            ("scratch", [like, len]) => self.scratch(&like.shape, self.known_length(len, "scratch")?)?,
+            ("scratch_read_unchecked", [scratch, index]) => {
+                let index = self.leaf(index)?;
+                self.scratch_value(scratch, index, &mut |_, leaf| leaf)?
             }
-            ("assume_uniform", [value]) => {
-                let mut assume = |leaf: &Expr| {
-                    self.temporary(
-                        "shared",
-                        Expr::builtin(Builtin::AssumeUniform, vec![leaf.clone()], leaf.ty.clone()),
-                    )
-                };
-                Value { leaves: value.leaves.iter().map(&mut assume).collect(), shape: value.shape.clone() }
+            ("scratch_first_unchecked", [scratch]) => {
+                self.scratch_value(scratch, Expr::size(0), &mut |this, leaf| {
+                    let ty = leaf.ty.clone();
+                    this.temporary("shared", Expr::builtin(Builtin::AssumeUniform, vec![leaf], ty))
+                })?
+            }
+            ("scratch_write_unchecked", [scratch, index, value]) => {
+                let index = self.scalars(std::slice::from_ref(index))?.swap_remove(0);
+                let (shape, place) = self.scratch_place(scratch, index)?;
+                let leaves =
+                    self.converted(value.clone(), &shape)?.leaves.into_iter().map(storable).collect();
+                self.store(&place, Value { shape: place.shape.clone(), leaves }).map(|()| Value::unit())?
             }
             ("item_in_group", []) => self.item_in_group().into(),
             ("items_in_group", []) => self.items_in_group().into(),
-            ("group_capacity", []) => {
-                self.limits_group |= self.work_group.is_none();
-                fixed_size(self.work_group.map_or(self.target.largest_group, |size| size.iter().product()))
-                    .into()
-            }
-            ("has_sub_groups", []) => Expr::fixed(Number::truth(self.target.has_sub_groups)).into(),
-            ("narrowest_sub_group", []) => fixed_size(width.unwrap_or(1)).into(),
-            ("sub_group_width", []) => width.map_or(hardware("get_max_sub_group_size"), fixed_size).into(),
-            ("sub_group_id", []) => {
-                width.map_or(hardware("get_sub_group_id"), |width| part(BinaryOp::Divide, width)).into()
-            }
-            ("sub_group_lane", []) => width
-                .map_or(hardware("get_sub_group_local_id"), |width| part(BinaryOp::Remainder, width))
-                .into(),
-            ("hardware_ballot", [_]) => {
-                let args = vec![self.leaf(&args[0])?, self.lane_mask()];
-                self.effect(Effect::Ballot, args, Some(Type::Scalar(Scalar::U64)))
-            }
-            ("hardware_shuffle", [value, lane]) => {
-                let (lane, mask) = (self.leaf(lane)?.cast(Scalar::U32), self.lane_mask());
-                let route = [self.pinned("lane", lane), self.pinned("lanes", mask)];
-                let value = self.pinned_value("value", value.clone());
-                let leaves = value
-                    .leaves
-                    .iter()
-                    .map(|leaf| self.shuffled(leaf.clone(), &route))
-                    .collect::<Flow<_>>()?;
-                Value { leaves, shape: value.shape }
-            }
-            _ => return Ok(None),
+            ("group_capacity", []) => fixed_size(self.group_capacity()).into(),
+            _ => return self.sub_group_function(request),
         }))
     }
 
@@ -117,42 +95,77 @@ impl Translator {
     }
 
     /// The item's number in its group, with the first dimension changing fastest.
-    fn item_in_group(&self) -> Expr {
+    pub(super) fn item_in_group(&self) -> Expr {
         let inward = |outer: Expr, axis| {
             outer.times(self.position(Position::LocalSize, axis)).plus(self.position(Position::LocalId, axis))
         };
         (0..3).rev().fold(Expr::size(0), inward)
     }
 
-    fn items_in_group(&self) -> Expr {
+    pub(super) fn items_in_group(&self) -> Expr {
         (0..3).map(|axis| self.position(Position::LocalSize, axis)).fold(Expr::size(1), Expr::times)
     }
 
-    /// A bit for each lane of the item's sub-group, for hardware of a fixed width. The last may not be full.
-    fn lane_mask(&self) -> Expr {
-        let (all, items) = (Expr::whole(Scalar::U32, u32::MAX.into()), self.items_in_group());
-        match self.target.sub_group_width {
-            Some(width) if items.as_whole().is_none_or(|items| items % width as i128 != 0) => {
-                let first =
-                    self.item_in_group().binary(BinaryOp::Divide, Expr::size(width)).times(Expr::size(width));
-                let lanes = items.minus(first).binary(BinaryOp::Min, Expr::size(width));
-                all.binary(BinaryOp::ShiftRight, Expr::size(32).minus(lanes))
-            }
-            _ => all,
+    /// The most items that a group may have. Asking makes the launch check it.
+    pub(super) fn group_capacity(&mut self) -> usize {
+        self.limits_group |= self.work_group.is_none();
+        self.work_group.map_or(self.target.largest_group, |size| size.iter().product())
+    }
+
+    /// A pointer may lead to the sender's private memory, and a faulted item would send one that leads anywhere.
+    pub(super) fn refuse_references(&self, shape: &Shape) -> Flow<()> {
+        let is_reference = |ty: Type| ty.is_handle() || matches!(ty, Type::Pointer(..));
+        if shape.leaf_types().iter().map(innermost).any(is_reference) {
+            return self
+                .refuse("a reference cannot be given to another work-item; pass an index or the value");
         }
+        Ok(())
     }
 
     /// A new array in local memory, whose elements have no value yet.
     fn local_slice(&mut self, job: &'static str, element: &Shape, len: usize) -> Flow<Value> {
         let mut array = blank(&Shape::Array(Rc::new(element.clone()), len));
         for leaf in &mut array.leaves {
-            if matches!(leaf.ty.element(), Type::Pointer(..)) {
-                return self
-                    .refuse("a reference cannot be given to another work-item; pass an index or the value");
-            }
             *leaf = Expr::variable(&self.variable(job, leaf.ty.clone(), Memory::Local, true));
         }
         self.borrow(array, true)
+    }
+
+    /// Local memory for a group operation: a blank value that shows the shape, and a slice of that shape's leaves.
+    fn scratch(&mut self, shape: &Shape, len: usize) -> Flow<Value> {
+        self.refuse_references(shape)?;
+        let like = blank(shape);
+        if like.leaves.iter().any(|leaf| leaf.ty.is_array() && innermost(&leaf.ty) == Type::BOOL) {
+            return self
+                .refuse("an array of `bool`s cannot be given to another work-item; use bits or bytes");
+        }
+        let leaves = Value::tuple(like.leaves.iter().map(|leaf| storable(leaf.clone()).into()).collect());
+        let slice = self.local_slice(Variable::SCRATCH, &leaves.shape, len)?;
+        // In a loop, other items may still be reading what this array held in the last turn.
+        if self.loop_depth > 0 {
+            self.emit(StmtKind::Barrier);
+        }
+        Ok(Value::tuple(vec![like, slice]))
+    }
+
+    /// The shape of a scratch array's values, and the place of one value's leaves.
+    fn scratch_place(&mut self, scratch: &Value, index: Expr) -> Flow<(Shape, Value)> {
+        let parts = self.peeled(scratch.clone())?.parts();
+        Ok((parts[0].shape.clone(), self.element(&parts[1], index)?))
+    }
+
+    fn scratch_value(
+        &mut self,
+        scratch: &Value,
+        index: Expr,
+        load: &mut dyn FnMut(&mut Self, Expr) -> Expr,
+    ) -> Flow<Value> {
+        let (shape, place) = self.scratch_place(scratch, index)?;
+        let leaves = place.leaves.into_iter().zip(shape.leaf_types()).map(|(stored, ty)| {
+            let stored = load(self, stored);
+            if ty == Type::BOOL { stored.equals(Expr::whole(Scalar::U8, 1)) } else { stored }
+        });
+        Ok(Value { leaves: leaves.collect(), shape })
     }
 
     /// Has the items of a group share the zeroing of local memory, and wait for each other.
@@ -163,43 +176,5 @@ impl Translator {
         })?;
         self.emit(StmtKind::Barrier);
         Ok(())
-    }
-
-    /// Another lane's value of any type, which travels as 32-bit words.
-    fn shuffled(&mut self, value: Expr, route: &[Expr; 2]) -> Flow<Expr> {
-        let word = |this: &mut Self, word: Expr| {
-            let args = vec![word.cast(Scalar::U32), route[0].clone(), route[1].clone()];
-            this.effect(Effect::Shuffle, args, Some(Type::U32)).leaves.swap_remove(0)
-        };
-        let parts: Vec<Expr> = match &value.ty {
-            Type::Scalar(Scalar::Bool) => return Ok(word(self, value).equals(Expr::whole(Scalar::U32, 1))),
-            &Type::Scalar(scalar) => {
-                let (unsigned, half) = (scalar.unsigned(), Expr::whole(Scalar::U32, 32));
-                let bits = if scalar.is_float() {
-                    reinterpreted(value, Type::Scalar(unsigned))
-                } else {
-                    value.cast(unsigned)
-                };
-                let mut moved = word(self, bits.clone()).cast(unsigned);
-                if scalar.bits() == 64 {
-                    let high = word(self, bits.binary(BinaryOp::ShiftRight, half.clone())).cast(unsigned);
-                    moved = moved.or(high.binary(BinaryOp::ShiftLeft, half));
-                }
-                return Ok(if scalar.is_float() {
-                    reinterpreted(moved, Type::Scalar(scalar))
-                } else {
-                    moved.cast(scalar)
-                });
-            }
-            Type::Vector(_, count) | Type::Array(_, count) => {
-                (0..*count).map(|index| value.clone().index(Expr::size(index))).collect()
-            }
-            Type::Struct(_) if !value.ty.is_union() => {
-                (0..value.ty.fields().len()).map(|index| value.clone().field(index)).collect()
-            }
-            _ => return self.refuse("a reference or a union cannot be given to another work-item"),
-        };
-        let parts = parts.into_iter().map(|part| self.shuffled(part, route)).collect::<Flow<_>>()?;
-        Ok(Expr::new(Op::Compose, parts, value.ty.clone()))
     }
 }

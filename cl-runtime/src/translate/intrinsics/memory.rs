@@ -1,7 +1,7 @@
 //! Atomics, raw pointers and images.
 
 use super::{Outcome, Request};
-use crate::ir::{AtomicOp, BinaryOp, Builtin, Effect, Expr, Memory, Op, Scalar, Type};
+use crate::ir::{AtomicOp, BinaryOp, Builtin, Effect, Expr, Memory, Op, Scalar, Type, UnaryOp};
 use crate::translate::message::SiteKind;
 use crate::translate::shape::{Shape, Value};
 use crate::translate::state::{Flow, Translator};
@@ -30,10 +30,9 @@ impl Translator {
         }
         Ok(Some(match (*name, &args[..]) {
             ("memory_fence", []) => self.effect(Effect::Fence, Vec::new(), None),
-            ("pointer_add" | "pointer_sub", [pointer, count]) => {
+            ("pointer_add" | "pointer_sub" | "wrapping_offset", [pointer, count]) => {
                 let count = self.leaf(count)?.cast(Scalar::Isize);
-                let count =
-                    if *name == "pointer_add" { count } else { count.unary(crate::ir::UnaryOp::Negate) };
+                let count = if *name == "pointer_sub" { count.unary(UnaryOp::Negate) } else { count };
                 self.leaf(pointer)?.offset(count).into()
             }
             ("pointer_read", [pointer]) => self.deref(pointer.clone())?,

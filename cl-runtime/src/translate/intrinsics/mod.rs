@@ -8,8 +8,10 @@ mod floats;
 mod groups;
 mod integers;
 mod memory;
+mod numbers;
 mod options;
 mod slices;
+mod sub_groups;
 mod vectors;
 
 use super::shape::{Origin, RecordKind, Shape, Value};
@@ -97,7 +99,13 @@ impl Translator {
 
     /// Those that are told by their name alone.
     fn general(&mut self, request: &Request<'_>) -> Outcome {
-        for family in [Self::group_function, Self::memory_function, Self::vector_function, Self::conversion] {
+        for family in [
+            Self::group_function,
+            Self::memory_function,
+            Self::vector_function,
+            Self::number_function,
+            Self::conversion,
+        ] {
             if let Some(value) = family(self, request)? {
                 return Ok(Some(value));
             }

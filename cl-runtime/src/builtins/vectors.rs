@@ -1,0 +1,138 @@
+//! Vectors in device code: making them, their geometry, and moving them to and from slices of scalars.
+//!
+//! Sums run from the first lane to the last, with no fused step, on the host and on a device alike. OpenCL's own `dot`
+//! and `length` promise no order, and so no equal bits.
+
+use cl_macros::device;
+
+use super::number::{Number, clamped, larger, magnitude, smaller};
+use crate::types::{Lanes, Vector};
+
+#[device(builtin)]
+impl<T: Number + Lanes<N>, const N: usize> Vector<T, N> {
+    /// The `N` elements of a slice from `start` on. They need not be aligned for a vector.
+    ///
+    /// # Panics
+    ///
+    /// If the slice ends before them. On a device that is a fault.
+    #[intrinsic(of = Self)]
+    pub fn load(slice: &[T], start: usize) -> Self {
+        let lanes = &slice[start..start.wrapping_add(N)];
+        Self::from_array(std::array::from_fn(|lane| lanes[lane]))
+    }
+
+    /// Writes the lanes to a slice from `start` on. They need not be aligned for a vector.
+    ///
+    /// # Panics
+    ///
+    /// If the slice ends before them. On a device that is a fault.
+    #[intrinsic(of = Self)]
+    pub fn store(self, slice: &mut [T], start: usize) {
+        slice[start..start.wrapping_add(N)].copy_from_slice(&self.to_array());
+    }
+
+    /// Each lane `as U`.
+    #[intrinsic(name = "convert", of = Vector<U, N>)]
+    pub fn cast<U: Number + Lanes<N>>(self) -> Vector<U, N> {
+        self.map(U::from_number)
+    }
+
+    /// The magnitude of each lane. The lowest integer stays as it is.
+    #[intrinsic]
+    pub fn abs(self) -> Self {
+        self.map(magnitude)
+    }
+
+    /// The smaller of each pair of lanes. A NaN loses to any number.
+    #[intrinsic]
+    pub fn min(self, other: Self) -> Self {
+        zipped(self, other, smaller)
+    }
+
+    /// The larger of each pair of lanes. A NaN loses to any number.
+    #[intrinsic]
+    pub fn max(self, other: Self) -> Self {
+        zipped(self, other, larger)
+    }
+
+    /// Each lane, kept between those of `min` and `max`.
+    ///
+    /// # Panics
+    ///
+    /// If a lane of `min` is above that of `max`, or either is NaN. On a device that is a fault.
+    #[intrinsic]
+    pub fn clamp(self, min: Self, max: Self) -> Self {
+        Self::from_array(std::array::from_fn(|lane| clamped(self[lane], min[lane], max[lane])))
+    }
+
+    /// The sum of the lanes. Integers wrap.
+    #[intrinsic]
+    pub fn sum(self) -> T {
+        (1..N).fold(self[0], |sum, lane| sum.wrapping_add(self[lane]))
+    }
+
+    /// The dot product. Integers wrap.
+    #[intrinsic]
+    pub fn dot(self, other: Self) -> T {
+        (self * other).sum()
+    }
+}
+
+#[device(builtin)]
+impl<T: Number> Vector<T, 3> {
+    /// The cross product.
+    #[intrinsic]
+    pub fn cross(self, other: Self) -> Self {
+        let turned = |vector: Self| Self::new(vector.y, vector.z, vector.x);
+        turned(self * turned(other) - turned(self) * other)
+    }
+}
+
+pub(super) fn zipped<T: Lanes<N>, const N: usize>(
+    a: Vector<T, N>,
+    b: Vector<T, N>,
+    op: impl Fn(T, T) -> T,
+) -> Vector<T, N> {
+    Vector::from_array(std::array::from_fn(|lane| op(a[lane], b[lane])))
+}
+
+#[device(twins)]
+impl<T: Lanes<N>, const N: usize> Vector<T, N> {
+    #[intrinsic(of = Self)]
+    pub fn from_array(lanes: [T; N]) -> Self {}
+    #[intrinsic(of = Self)]
+    pub fn splat(value: T) -> Self {}
+    pub fn to_array(self) -> [T; N] {}
+    pub fn map<U: Lanes<N>>(self, f: impl FnMut(T) -> U) -> Vector<U, N> {}
+}
+
+macro_rules! constructor_twins {
+    ($($lanes:literal: $($lane:ident)*;)*) => {$(
+        #[device(twins)]
+        impl<T: Lanes<$lanes>> Vector<T, $lanes> {
+            #[intrinsic(name = "vector", of = Self)]
+            #[allow(clippy::too_many_arguments, reason = "one for each lane")]
+            pub fn new($($lane: T),*) -> Self {}
+        }
+    )*};
+}
+
+constructor_twins! {
+    2: x y;
+    3: x y z;
+    4: x y z w;
+    8: s0 s1 s2 s3 s4 s5 s6 s7;
+    16: s0 s1 s2 s3 s4 s5 s6 s7 s8 s9 sa sb sc sd se sf;
+}
+
+#[device(twins)]
+#[intrinsic(name = "vector", of = Vector<T, 2>)]
+pub fn vec2<T: Lanes<2>>(x: T, y: T) -> Vector<T, 2> {}
+
+#[device(twins)]
+#[intrinsic(name = "vector", of = Vector<T, 3>)]
+pub fn vec3<T: Lanes<3>>(x: T, y: T, z: T) -> Vector<T, 3> {}
+
+#[device(twins)]
+#[intrinsic(name = "vector", of = Vector<T, 4>)]
+pub fn vec4<T: Lanes<4>>(x: T, y: T, z: T, w: T) -> Vector<T, 4> {}

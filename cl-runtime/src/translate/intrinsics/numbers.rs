@@ -1,0 +1,50 @@
+//! The methods that `Number` gives to floats and integers alike.
+
+use super::{Outcome, Request, reinterpreted};
+use crate::ir::{BinaryOp, Expr, Scalar, Type};
+use crate::translate::state::Translator;
+
+/// The bits in which a number and its sort key differ.
+fn key_mask(scalar: Scalar, is_negative: Expr) -> Expr {
+    let [none, sign, all] =
+        [0, 1 << (scalar.bits() - 1), -1].map(|bits| Expr::whole(scalar.unsigned(), bits));
+    if scalar.is_float() {
+        is_negative.select(all, sign)
+    } else if scalar.is_signed() {
+        sign
+    } else {
+        none
+    }
+}
+
+fn has_top_bit(bits: &Expr, scalar: Scalar) -> Expr {
+    Expr::whole(scalar.unsigned(), 1 << (scalar.bits() - 1)).at_most(bits.clone())
+}
+
+impl Translator {
+    pub(super) fn number_function(&mut self, request: &Request<'_>) -> Outcome {
+        let op = match (request.name, &request.ty) {
+            ("wrapping_add", _) => BinaryOp::Add,
+            ("wrapping_sub", _) => BinaryOp::Subtract,
+            ("wrapping_mul", _) => BinaryOp::Multiply,
+            ("to_sort_key", _) => {
+                let number = self.scalars(&request.args)?.swap_remove(0);
+                let Some(scalar) = number.ty.as_scalar() else { return Ok(None) };
+                let bits = reinterpreted(number, Type::Scalar(scalar.unsigned()));
+                let mask = key_mask(scalar, has_top_bit(&bits, scalar));
+                return Ok(Some(bits.binary(BinaryOp::Xor, mask).cast(Scalar::U64).into()));
+            }
+            ("from_sort_key", &Some(Type::Scalar(scalar))) => {
+                let key = self.scalars(&request.args)?.swap_remove(0).cast(scalar.unsigned());
+                let mask = key_mask(scalar, has_top_bit(&key, scalar).negated());
+                return Ok(Some(reinterpreted(key.binary(BinaryOp::Xor, mask), Type::Scalar(scalar)).into()));
+            }
+            _ => return Ok(None),
+        };
+        // A raw pointer has methods of these names too.
+        Ok(match &self.leaves(&request.args)?[..] {
+            [a, b] if a.ty.lane().is_some() => Some(a.clone().binary(op, b.clone()).into()),
+            _ => None,
+        })
+    }
+}
