@@ -19,6 +19,10 @@ impl Errors {
         result.map_err(|error| self.0.borrow_mut().push(error)).ok()
     }
 
+    pub fn count(&self) -> usize {
+        self.0.borrow().len()
+    }
+
     pub fn is_empty(&self) -> bool {
         self.0.borrow().is_empty()
     }

@@ -7,6 +7,7 @@
 mod attr;
 mod cl_enum;
 mod cl_struct;
+mod device;
 mod embed;
 mod errors;
 mod fragment;
@@ -137,4 +138,83 @@ pub fn cl_source(input: TokenStream) -> TokenStream {
 #[proc_macro]
 pub fn cl_include(input: TokenStream) -> TokenStream {
     fragment::expand(&parse_macro_input!(input), Embedder::file).into()
+}
+
+/// Makes a Rust function a kernel. The function becomes its launcher, which takes a queue and a grid first.
+///
+/// ```no_run
+/// use cl_runtime::prelude::*;
+///
+/// #[kernel]
+/// fn saxpy<R: Real>(a: R, x: &[R], y: &mut [R]) {
+///     let i = global_id(0);
+///     if i < y.len() {
+///         y[i] += a * x[i];
+///     }
+/// }
+///
+/// let queue = Device::best()?.queue()?;
+/// let (x, mut y) = (queue.upload(&[1.0f32; 100])?, queue.zeros(100)?);
+/// saxpy(&queue, 100, 2.0, &x, &mut y)?;
+/// # Ok::<(), cl_runtime::Error>(())
+/// ```
+///
+/// The body does what the same Rust does on the host in release mode. What would panic there is an `Error::Fault`,
+/// which the next wait or download returns. An `unsafe fn` gives an unsafe launcher.
+///
+/// In the `#[device] impl` of a [`kernel_variant!`] struct, a kernel takes `&self`, whose options are constants.
+///
+/// | The body sees | The launcher takes |
+/// | --- | --- |
+/// | a `ClType`, a `ClEnum`, `bool`, `usize`, `isize`, a `Sampler`, `&` or `&mut` of an image | the same |
+/// | `&[T]`, `&mut [T]`, `&T`, `&mut T`, or an `Option` of one | a buffer or a view |
+/// | `Local<T>`, as a zeroed `&mut [T]` | its length |
+/// | `impl Fn(..)`, or a type parameter with such a bound | a [`device_fn!`] |
+///
+/// | Attribute | Means |
+/// | --- | --- |
+/// | `#[kernel(fast_math)]` | floats may be fused and approximated |
+/// | `#[work_group(x, y, z)]` | the local size; the grid is rounded up to it |
+/// | `#[only_if(condition)]` | a kernel that only some variants or devices have |
+/// | `#[space(self.table)]`, `#[space(constant)]` | the address space of a `&[T]` parameter |
+///
+/// These go below `#[kernel]`. Their expressions may use `self`, and the first two `device`, the `&DeviceInfo`.
+#[proc_macro_attribute]
+pub fn kernel(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    device::expand_kernel(arguments.into(), item.into()).into()
+}
+
+/// Lets kernels use an item. It stays ordinary Rust, which the host and its tests can use too.
+///
+/// ```
+/// use cl_runtime::prelude::*;
+///
+/// #[device]
+/// fn smoothstep<R: Real>(t: R) -> R {
+///     t * t * (R::from_f64(3.0) - R::from_f64(2.0) * t)
+/// }
+///
+/// assert_eq!(smoothstep(0.5f32), 0.5);
+/// ```
+///
+/// | On | Means |
+/// | --- | --- |
+/// | a `fn`, `impl` or `trait` | device code can call it. Each `impl` of a device trait needs it too |
+/// | a `struct` or `enum` | a type for a work-item's variables. It goes above any `derive` |
+/// | `unsafe extern "OpenCL" { include!(..); safe fn f(..) -> T; }` | functions in C that device code calls |
+#[proc_macro_attribute]
+pub fn device(arguments: TokenStream, item: TokenStream) -> TokenStream {
+    device::expand_device(arguments.into(), item.into()).into()
+}
+
+/// A closure that a kernel can take: `device_fn!(|x| gain * x + table[0])`. It gives a `DeviceFn`.
+///
+/// Its body is device code. It copies the values that it captures, and sees a captured buffer or view as a slice.
+/// These become arguments of the launch, so changing them compiles nothing.
+///
+/// To call another `DeviceFn` that it has captured, put that in parentheses: `device_fn!(|x| (f)(x) + 1.0)`. With
+/// `move` it then owns the other one.
+#[proc_macro]
+pub fn device_fn(input: TokenStream) -> TokenStream {
+    device::expand_closure(input.into()).into()
 }

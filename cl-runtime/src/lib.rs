@@ -54,13 +54,10 @@ mod types;
 
 mod info;
 
-#[allow(dead_code, reason = "no macro makes a Rust kernel yet")]
 mod ir;
 
-#[allow(dead_code, reason = "no macro makes a Rust kernel yet")]
 mod translate;
 
-#[allow(dead_code, unused_imports, reason = "no macro makes a Rust kernel yet")]
 mod source;
 
 mod driver;
@@ -77,6 +74,8 @@ mod launch;
 
 mod variant;
 
+mod language;
+
 pub mod tune;
 
 #[cfg(feature = "cli")]
@@ -85,11 +84,12 @@ pub mod cli;
 
 pub use builtins::*;
 pub use cache::{Bundle, CacheConfig, CacheStats};
-pub use cl_macros::{ClEnum, ClStruct, cl_include, cl_source, kernel_variant};
+pub use cl_macros::{ClEnum, ClStruct, cl_include, cl_source, device, device_fn, kernel, kernel_variant};
 pub use device::{Device, Marker, Profile, ProfileEntry, ProfileTotal, Queue};
 pub use error::{BuildError, Diagnostic, Error, Fault, Result, Severity};
 pub use half::f16;
 pub use info::{DeviceInfo, DeviceKind, MemoryKind, Vendor};
+pub use language::DeviceFn;
 pub use launch::{Arg, Extent, Grid, Indirect, IntoGrid, KernelInfo, Program};
 pub use memory::{
     Addressing, Buffer, DeviceSlice, Filter, HostMemory, Image, Image1d, Image1dArray, Image2d, Image2dArray,
@@ -114,16 +114,22 @@ pub mod prelude {
     pub use crate::types::vector_aliases::*;
     #[doc(no_inline)]
     pub use crate::{
-        Buffer, ClBool, ClEnum, ClStruct, ClType, Component, Device, DeviceInfo, DeviceKind, DevicePtr,
-        DeviceSlice, Grid, Image1d, Image1dArray, Image2d, Image2dArray, Image3d, Indirect, Integer, Local,
-        MemoryKind, Normalized, Queue, Real, Rect, Sampler, Snippet, Source, Space, Tag, Variant, Vector,
-        Vendor, assert_cl_layout, cl_include, cl_source, f16, kernel_variant, vec2, vec3, vec4,
+        Buffer, ClBool, ClEnum, ClStruct, ClType, Component, Device, DeviceFn, DeviceInfo, DeviceKind,
+        DevicePtr, DeviceSlice, Grid, Image1d, Image1dArray, Image2d, Image2dArray, Image3d, Indirect,
+        Integer, Local, MemoryKind, Normalized, Queue, Real, Rect, Sampler, Snippet, Source, Space, Tag,
+        Variant, Vector, Vendor, assert_cl_layout, cl_include, cl_source, device, device_fn, f16, kernel,
+        kernel_variant, vec2, vec3, vec4,
     };
 }
 
 /// What the macros' output calls. It is no part of the API, and changes without notice.
 #[doc(hidden)]
 pub mod __private {
+    /// What device code's twins call.
+    pub mod language {
+        pub use crate::language::*;
+    }
+
     pub use crate::launch::parameter::*;
     pub use crate::source::{DerivedComponent, component_hook};
     pub use crate::source::{Embedded, EmbeddedFiles, embedded_file, embedded_text};

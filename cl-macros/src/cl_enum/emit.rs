@@ -46,6 +46,18 @@ pub fn implementation(Enum { runtime, ident, c_name, repr, values }: &Enum) -> T
             fn argument(&self) -> #runtime::Arg<'_> {
                 #private::enum_argument(*self)
             }
+
+            fn rust_input() -> #private::language::RustInput {
+                #private::language::enum_input::<Self>()
+            }
+        }
+
+        // Rust refuses a plain bound that is false, but accepts one under `for`.
+        #[automatically_derived]
+        impl #private::language::Comparable for #ident where for<'any> Self: ::core::cmp::PartialEq {
+            fn compares_parts() -> ::core::primitive::bool {
+                #private::language::compares_variants::<Self>()
+            }
         }
 
         #[automatically_derived]

@@ -12,7 +12,7 @@ use crate::errors::Errors;
 
 pub fn methods(context: &Context, errors: &Errors) -> TokenStream {
     let Context { runtime, variant } = context;
-    let (source, device) = (hidden("source"), hidden("device"));
+    let (this, source, device) = (hidden("self"), hidden("source"), hidden("device"));
     let scope = context.scope(quote!(#device), |option| variant.is_keyed(option));
     let requirements = variant.requirements.iter().map(|condition| context.requirement(condition));
 
@@ -39,7 +39,7 @@ pub fn methods(context: &Context, errors: &Errors) -> TokenStream {
         quote!(#scope #(#requirements)* ::core::result::Result::Ok(())),
         quote! {
             #[allow(unused_imports)]
-            use #runtime::__private::{AsAnyType as _, AsInteger as _, AsReal as _};
+            use #runtime::__private::{AsAnyType as _, AsInteger as _, AsReal as _, language::WithoutRustKernels as _};
             #files
             #scope
             let mut #source = #source #(#folders)*;
@@ -49,7 +49,7 @@ pub fn methods(context: &Context, errors: &Errors) -> TokenStream {
             #(#conditional)*
             #(#source = #source.fragment(#code);)*
             #(#kernels)*
-            ::core::result::Result::Ok(#source)
+            #this.all_kernels_go_in_one_impl(#source, #device)
         },
     )
 }

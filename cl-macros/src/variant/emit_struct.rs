@@ -149,7 +149,7 @@ fn declared(context: &Context, description: TokenStream, is_stub: bool) -> Token
         .filter(|option| variant.is_keyed(option))
         .map(|OptionField { ident, ty, .. }| quote!(<#ty as #private::OptionValue>::option_key(&self.#ident, _auto_is_constant)))
         .collect();
-    let count = keys.len();
+    let (count, names) = (keys.len(), options.iter().map(|option| &option.ident));
     quote! {
         #[automatically_derived]
         #header {
@@ -161,6 +161,12 @@ fn declared(context: &Context, description: TokenStream, is_stub: bool) -> Token
 
             fn __fields() -> ::std::vec::Vec<#private::Field<Self>> {
                 ::std::vec![#(#fields),*]
+            }
+
+            fn __settings(&self) -> ::std::vec::Vec<#private::language::Constant> {
+                #[allow(unused_imports)]
+                use #private::language::{OtherSetting as _, UsableSetting as _};
+                ::std::vec![#((&#private::language::Setting(&self.#names)).setting()),*]
             }
 
             #[inline]

@@ -5,13 +5,13 @@
 
 mod arithmetic;
 mod ast;
-mod attributes;
+pub mod attributes;
 mod check;
 mod context;
 mod emit_describe;
 mod emit_launchers;
 mod emit_struct;
-mod expression;
+pub mod expression;
 mod operations;
 mod parse_block;
 mod parse_struct;

@@ -12,9 +12,6 @@ use crate::names::CName;
 syn::custom_keyword!(safe);
 
 pub fn parse(input: ParseStream, variant: &mut Variant, errors: &Errors) -> syn::Result<()> {
-    if input.is_empty() {
-        errors.add(&variant.ident, "the kernels go after the struct, in `unsafe extern \"OpenCL\" { .. }`");
-    }
     while !input.is_empty() {
         Attributes { all: input.call(Attribute::parse_outer)?, errors }.refuse_rest();
         let is_unsafe = input.parse::<Option<Token![unsafe]>>()?.is_some();

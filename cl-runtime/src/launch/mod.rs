@@ -12,6 +12,7 @@ mod indirect;
 mod isolation;
 mod kernel_info;
 mod kernel_objects;
+pub(crate) mod owned;
 pub(crate) mod parameter;
 mod program;
 

@@ -4,9 +4,10 @@
 
 use super::arg::{Arg, ArgKind};
 use super::indirect::Indirect;
+use crate::ir::Scalar;
 use crate::memory::{Access, DeviceSlice, Image, ImageArray, Local, Pixel, Sampler};
-use crate::source::{Mutability, Param, ParamKind, Space};
-use crate::types::{ClEnum, ClType, Layout, Tag};
+use crate::source::{Mutability, Param, ParamKind, RustInput, Space};
+use crate::types::{ClEnum, ClType, Integer, Layout, Tag};
 
 /// # Safety
 ///
@@ -23,6 +24,10 @@ pub unsafe trait Parameter {
 
     fn declare(name: &str) -> Param;
     fn argument(&self) -> Arg<'_>;
+
+    fn rust_input() -> RustInput {
+        RustInput::Plain
+    }
 }
 
 macro_rules! parameters {
@@ -57,6 +62,34 @@ parameters! {
         |image| Arg::new(ArgKind::Image { region: &image.region, access: Access::Write, facts: &image.facts });
     [] Sampler, false, ParamKind::Sampler, |sampler| Arg::sampler(*sampler);
     [] Indirect<'_>, false, ParamKind::Indirect, |indirect| Arg::indirect(indirect);
+}
+
+macro_rules! rust_numbers {
+    ($($type:ty as $carrier:ty, $scalar:ident;)*) => {$(
+        // SAFETY: it is declared and passed as an integer of one size.
+        #[diagnostic::do_not_recommend]
+        unsafe impl Parameter for $type {
+            fn declare(name: &str) -> Param {
+                <$carrier>::declare(name)
+            }
+
+            #[inline]
+            fn argument(&self) -> Arg<'_> {
+                number_argument(*self as $carrier)
+            }
+
+            fn rust_input() -> RustInput {
+                RustInput::Number(Scalar::$scalar)
+            }
+        }
+    )*};
+}
+
+// Only Rust kernels have these: the macro refuses them for C, whose types they are not.
+rust_numbers! {
+    bool as u32, Bool;
+    usize as u64, Usize;
+    isize as i64, Isize;
 }
 
 macro_rules! nullable_parameters {
@@ -150,8 +183,12 @@ pub fn declare_enum<E: ClEnum>(name: &str) -> Param {
 }
 
 pub fn enum_argument<E: ClEnum>(value: E) -> Arg<'static> {
-    let (number, mut bytes) = (value.to_repr(), [0; 8]);
-    let size = size_of_val(&number);
+    number_argument(value.to_repr())
+}
+
+#[inline]
+fn number_argument(number: impl Integer) -> Arg<'static> {
+    let (mut bytes, size) = ([0; 8], size_of_val(&number));
     bytes[..size].copy_from_slice(bytemuck::bytes_of(&number));
     Arg::new(ArgKind::Number { bytes, size })
 }

@@ -10,6 +10,7 @@ pub(crate) mod derived;
 mod enum_description;
 pub(crate) mod layout;
 pub(crate) mod names;
+pub(crate) mod operands;
 mod option_values;
 mod placement;
 mod pointer;

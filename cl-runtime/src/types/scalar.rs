@@ -13,6 +13,7 @@ use half::f16;
 
 use super::definition::OptionValue;
 use super::layout::Shape;
+use super::operands::{Arithmetic, Comparable, Ordered};
 use super::scalar_kind::ScalarKind;
 use super::{ClType, Layout};
 
@@ -20,6 +21,9 @@ use super::{ClType, Layout};
 pub trait Scalar:
     ClType
     + OptionValue
+    + Arithmetic
+    + Comparable
+    + Ordered
     + bytemuck::Pod
     + Debug
     + Display

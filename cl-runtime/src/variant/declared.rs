@@ -15,6 +15,7 @@ use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
 use crate::launch::{self, Arg, Grid, checks};
 use crate::source::Source;
+use crate::translate::definition::Constant;
 
 pub trait Declared: Clone + Default + 'static {
     const NAME: &'static str;
@@ -22,6 +23,8 @@ pub trait Declared: Clone + Default + 'static {
     /// The Rust names of the type and const arguments.
     fn __arguments() -> Vec<String>;
     fn __fields() -> Vec<Field<Self>>;
+    /// Each field as Rust kernels see it.
+    fn __settings(&self) -> Vec<Constant>;
     /// One word for each option that can change the program.
     fn __key(&self, auto_is_constant: bool) -> impl AsRef<[u128]>;
     /// Checks `#[require]`. No option is `Space::Auto` any more.
@@ -68,21 +71,30 @@ pub(crate) fn settled<V: Declared>(variant: &V, fields: &[Field<V>], auto_is_con
     settled
 }
 
-/// The one way to a variant's source, so no path to a compile skips `#[require]`.
+/// The settled variant and an empty source for it. No path to a compile skips this, and so none skips `#[require]`.
+pub(crate) fn admitted<V: Declared>(
+    variant: &V,
+    device: &DeviceInfo,
+    auto_is_constant: bool,
+) -> Result<(V, Source)> {
+    let fields = V::__fields();
+    let variant = settled(variant, &fields, auto_is_constant);
+    let label = label(&variant, &fields);
+    match variant.__require(device) {
+        Ok(()) => Ok((variant, Source::new(V::NAME).labelled(label))),
+        Err(Unmet { condition, values }) => {
+            Err(Error::Requirement { variant: label, condition: condition.to_owned(), values })
+        }
+    }
+}
+
 pub(crate) fn describe<V: Declared>(
     variant: &V,
     device: &DeviceInfo,
     auto_is_constant: bool,
 ) -> Result<Source> {
-    let fields = V::__fields();
-    let variant = settled(variant, &fields, auto_is_constant);
-    let label = label(&variant, &fields);
-    match variant.__require(device) {
-        Ok(()) => variant.__describe(Source::new(V::NAME).labelled(label), device),
-        Err(Unmet { condition, values }) => {
-            Err(Error::Requirement { variant: label, condition: condition.to_owned(), values })
-        }
-    }
+    let (variant, source) = admitted(variant, device, auto_is_constant)?;
+    variant.__describe(source, device)
 }
 
 #[inline]

@@ -264,7 +264,13 @@ impl Translator {
             (
                 "convert" | "from_f64" | "from_f32" | "to_f64" | "to_f32" | "to_arg",
                 Type::Scalar(to) | Type::Vector(to, _),
-            ) => self.leaves(&request.args)?.swap_remove(0).cast(*to).into(),
+            ) => {
+                // An enum converts as its tag, which is its first leaf.
+                let Some(number) = self.peeled(arg.clone())?.leaves.into_iter().next() else {
+                    return Ok(None);
+                };
+                number.cast(*to).into()
+            }
             ("from_bits", _) => reinterpreted(self.leaf(arg)?, to.clone()).into(),
             ("to_le_bytes" | "to_ne_bytes" | "to_be_bytes", Type::Scalar(scalar)) => {
                 let bits = reinterpreted(

@@ -1,0 +1,241 @@
+//! Calls. In the copy each leads to its callee's twin, so rustc does the lookup, the borrowing and the dispatch.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, format_ident, quote, quote_spanned};
+use syn::ext::IdentExt;
+use syn::{Expr, ExprCall, ExprMethodCall, ExprPath, PathArguments, Type, parse_quote, parse_quote_spanned};
+
+use super::names::{
+    Case, HEAP_TYPES, NO_HEAP, WORK_ITEM_FUNCTIONS, is_number_method, is_primitive, is_primitive_name,
+    standard_variant,
+};
+use super::state::{Around, Known, Lowerer, Node, list, optional, take};
+use crate::device::context::{hidden, twin_name};
+
+/// The functions without arguments that the host evaluates.
+const CONSTANT_FUNCTIONS: [&str; 3] = ["default", "size_of", "align_of"];
+/// The names of those free functions of std that the translator knows, besides `from_fn`.
+const STD_FUNCTIONS: [&str; 5] = ["swap", "replace", "drop", "min", "max"];
+/// The methods whose meaning depends on whether their receiver is a reference.
+const BY_EXACT_TYPE: [&str; 3] = ["into", "try_into", "into_iter"];
+/// The methods of slices that change them, besides those with `_mut` in their names.
+const CHANGING_METHODS: [&str; 4] = ["fill", "swap", "reverse", "copy_from_slice"];
+
+const NO_RECURSION: &str =
+    "a device has no stack, so a function cannot call itself; write a loop, with an array for the stack";
+
+impl Lowerer<'_> {
+    pub fn call(&mut self, expr: &mut Expr) -> Node {
+        let Expr::Call(call) = expr else { return Node::unit(Span::call_site()) };
+        while let Expr::Group(group) = &mut *call.func {
+            *call.func = std::mem::replace(&mut group.expr, Expr::PLACEHOLDER);
+        }
+        let path = match &*call.func {
+            Expr::Path(path) if path.path.get_ident().is_none_or(|name| self.find(name).is_none()) => {
+                path.clone()
+            }
+            _ => {
+                let closure = self.expr(&mut call.func);
+                let callee = self.mentioned.last().copied();
+                self.outside
+                    .iter_mut()
+                    .filter(|(index, _)| Some(*index) == callee)
+                    .for_each(|(_, capture)| capture.is_called = true);
+                let args = self.exprs(&mut call.args);
+                return Node::new(call.paren_token.span.open(), format_args!("CallClosure {closure} {args}"));
+            }
+        };
+        let mut segments = path.path.segments.iter().rev().map(|segment| &segment.ident);
+        let (Some(name), owner) = (segments.next(), segments.next()) else {
+            return Node::unit(Span::call_site());
+        };
+        if let Some(owner) = owner.filter(|owner| HEAP_TYPES.iter().any(|heap| owner == heap)) {
+            return self.refuse(owner, NO_HEAP);
+        }
+        if let Some(variant) = standard_variant(&path.path) {
+            return Node::new(name.span(), format_args!("Standard {variant} {}", self.exprs(&mut call.args)));
+        }
+        if Case::of(name) != Case::Lower {
+            let fields = call
+                .args
+                .iter_mut()
+                .enumerate()
+                .map(|(index, arg)| format!("{index} {}", self.expr(arg)))
+                .collect();
+            return self.construct(expr, &path.path, fields, optional(None::<Node>));
+        }
+        if call.args.is_empty() && CONSTANT_FUNCTIONS.iter().any(|known| name == known) {
+            return Node::new(name.span(), format_args!("Constant {}", self.constant(expr)));
+        }
+        if let Some(number) =
+            self.number_owner(&path).filter(|_| is_number_method(&name.to_string()) && !call.args.is_empty())
+        {
+            let mut args = std::mem::take(&mut call.args).into_iter();
+            let (receiver, args) = (args.next(), args);
+            let mut method: ExprMethodCall =
+                parse_quote_spanned!(call.paren_token.span=> (#receiver).#name(#(#args),*));
+            return self.method(&mut method, Some(&number), expr);
+        }
+        let is_associated = path.qself.is_some()
+            || owner.is_some_and(|owner| {
+                Case::of(owner) != Case::Lower || is_primitive_name(owner) || owner == "f16"
+            });
+        if is_associated { self.associated_call(path, expr) } else { self.free_call(&path, call) }
+    }
+
+    /// The `f32` of `f32::sqrt`.
+    fn number_owner(&self, path: &ExprPath) -> Option<Type> {
+        let written: Type = match (&path.qself, &path.path.segments.iter().collect::<Vec<_>>()[..]) {
+            (Some(qself), [_]) => (*qself.ty).clone(),
+            (None, [owner, _]) => parse_quote!(#owner),
+            _ => return None,
+        };
+        let ty = if crate::types::is_named(&written, "Self") { self.owner? } else { &written };
+        is_primitive(ty).then(|| ty.clone())
+    }
+
+    fn call_node(&self, slot: usize, name: &Ident, is_method: bool, args: String) -> Node {
+        Node::new(
+            name.span(),
+            format_args!("Call {slot} {} {is_method} {} {args}", name.unraw(), self.is_in_unsafe),
+        )
+    }
+
+    fn associated_call(&mut self, mut path: ExprPath, expr: &mut Expr) -> Node {
+        let (Expr::Call(call), Some(last)) = (&mut *expr, path.path.segments.last_mut()) else {
+            return Node::unit(Span::call_site());
+        };
+        let (name, args, (slot, slot_name)) = (last.ident.clone(), self.exprs(&mut call.args), self.slot());
+        last.ident = twin_name(&name);
+        let last = last.clone();
+        // These traits have their twins in others.
+        let is_by_trait = path.qself.is_none()
+            && path
+                .path
+                .segments
+                .iter()
+                .rev()
+                .nth(1)
+                .is_some_and(|owner| ["Real", "From", "Into"].iter().any(|name| owner.ident == name));
+        *call.func =
+            if is_by_trait { parse_quote_spanned!(name.span()=> <_>::#last) } else { Expr::Path(path) };
+        let (span, twin) = (call.paren_token.span.close(), take(expr));
+        *expr = Expr::Verbatim(quote_spanned!(span=> #twin.at(#slot_name)));
+        self.call_node(slot, &name, false, args)
+    }
+
+    /// The real function is called, after a block has tied it to its twin. The `use` finds that twin, if there is
+    /// one, and otherwise leaves the stand-in around it in sight.
+    fn free_call(&mut self, path: &ExprPath, call: &mut ExprCall) -> Node {
+        let mut plain = path.path.clone();
+        let Some(last) = plain.segments.last_mut() else { return Node::unit(Span::call_site()) };
+        let (name, mut arguments) =
+            (last.ident.clone(), std::mem::replace(&mut last.arguments, PathArguments::None));
+        if self.owner.is_none()
+            && plain.get_ident().is_some()
+            && self.signature.is_some_and(|own| own.ident == name && own.receiver().is_none())
+        {
+            return self.refuse(name, NO_RECURSION);
+        }
+        let stand_in = match () {
+            () if name == "from_fn" => quote!(FromFn),
+            () if STD_FUNCTIONS.iter().any(|known| name == known) => quote!(StdFunction),
+            () => quote!(PlainFunction),
+        };
+        if stand_in.to_string() != "PlainFunction" {
+            arguments = PathArguments::None;
+        }
+        let (args, (slot, slot_name), host) = (self.exprs(&mut call.args), self.slot(), hidden("host"));
+        let (around, blamed) =
+            (Around::of(&path.to_token_stream()), Ident::new("host", host.span().located_at(name.span())));
+        let tied = quote!({
+            type __Twin = __device::#stand_in;
+            {
+                use #plain as __Twin;
+                let #host = #path;
+                __device::called(#host, __Twin::on_device #arguments(#blamed), #slot_name)
+            }
+        });
+        *call.func = Expr::Verbatim(around.parenthesized(tied));
+        let known = if WORK_ITEM_FUNCTIONS.iter().any(|known| name == known) {
+            Known::Number
+        } else {
+            Known::Nothing
+        };
+        self.call_node(slot, &name, false, args).known(known)
+    }
+
+    pub fn method_call(&mut self, expr: &mut Expr) -> Node {
+        let Expr::MethodCall(mut call) = std::mem::replace(expr, Expr::PLACEHOLDER) else {
+            return Node::unit(Span::call_site());
+        };
+        self.method(&mut call, None, expr)
+    }
+
+    /// Writes the call's copy to `copy`. `number` is the receiver's type, if the call names it.
+    fn method(&mut self, call: &mut ExprMethodCall, number: Option<&Type>, copy: &mut Expr) -> Node {
+        let (name, text) = (call.method.clone(), call.method.unraw().to_string());
+        if matches!(&*text, "collect" | "to_vec" | "to_string") {
+            return self.refuse(name, NO_HEAP);
+        }
+        let is_changing = text.contains("_mut") || CHANGING_METHODS.contains(&&*text);
+        let receiver = self.place(&mut call.receiver, is_changing);
+        let mut args = vec![receiver.tree];
+        for arg in &mut call.args {
+            self.function_as_closure(&text, arg);
+            args.push(self.expr(arg).tree);
+        }
+        let ((slot, slot_name), value) = (self.slot(), take(&mut call.receiver));
+        let subject = match Around::of(&value) {
+            around if BY_EXACT_TYPE.contains(&&*text) => around.parenthesized(value),
+            around => {
+                if !self.methods.iter().any(|(known, _)| *known == name) {
+                    self.methods.push((name.clone(), call.args.len()));
+                }
+                subject(around, value, number)
+            }
+        };
+        let (twin, turbofish, close) = (twin_name(&name), &call.turbofish, call.paren_token.span.join());
+        let (arguments, at) =
+            (Around(close, close).parenthesized(call.args.to_token_stream()), Ident::new("at", name.span()));
+        *copy = Expr::Verbatim(quote_spanned!(close=> #subject.#twin #turbofish #arguments.#at(#slot_name)));
+        let known = match (receiver.known, &*text) {
+            (Known::Sequence(_), "len")
+            | (Known::Number, "min" | "max" | "abs" | "sqrt" | "wrapping_add" | "wrapping_mul") => {
+                Known::Number
+            }
+            (Known::Range, "step_by" | "rev") => Known::Range,
+            _ => Known::Nothing,
+        };
+        self.call_node(slot, &name, true, list(args)).known(known)
+    }
+
+    /// Rewrites the `f32::max` of `fold(0.0, f32::max)` as a closure. The method tells how many parameters it has.
+    fn function_as_closure(&mut self, method: &str, arg: &mut Expr) {
+        let arity = match method {
+            "fold" | "reduce" => 2,
+            "map" | "map_or" | "filter" | "filter_map" | "and_then" | "for_each" | "any" | "all"
+            | "is_some_and" => 1,
+            _ => return,
+        };
+        let Expr::Path(path) = &*arg else { return };
+        let Some(last) = path.path.segments.last() else { return };
+        let is_variable =
+            path.path.get_ident().is_some_and(|name| self.signature.is_none() || self.find(name).is_some());
+        if !is_variable && (Case::of(&last.ident) == Case::Lower || last.ident == "Some") {
+            let params: Vec<_> =
+                (0..arity).map(|index| format_ident!("__item{index}", span = last.ident.span())).collect();
+            *arg = parse_quote_spanned!(last.ident.span()=> |#(#params),*| #path(#(#params),*));
+        }
+    }
+}
+
+/// The place that a method's twin is looked up on: the receiver without its references.
+fn subject(around: Around, receiver: TokenStream, number: Option<&Type>) -> TokenStream {
+    let peeled = around.call(quote!(peel), quote!(&(#receiver)));
+    let mut subject = quote_spanned!(around.1=> #peeled.subject());
+    if let Some(number) = number {
+        subject = quote!(::core::convert::identity::<&__device::Subject<#number>>(#subject));
+    }
+    around.parenthesized(quote_spanned!(around.0=> *#subject))
+}

@@ -1,0 +1,256 @@
+//! Blocks, statements, branches, loops and closures.
+
+use proc_macro2::TokenStream;
+use quote::quote;
+use syn::{Attribute, Block, Expr, ExprClosure, ExprMatch, Label, Lifetime, Local, Pat, ReturnType, Stmt};
+
+use super::state::{Exit, Known, Lowerer, Node, coercion_text, list, optional, take};
+use crate::device::context;
+
+/// The tree of a function's or a closure's code, from its parameters, its result and its body.
+pub fn code(
+    is_move: bool,
+    captures: Vec<String>,
+    (params, output, body): (Vec<String>, &ReturnType, String),
+) -> String {
+    let result = coercion_text(if let ReturnType::Type(_, ty) = output { Some(ty) } else { None });
+    format!("{is_move} {} {} {result} {body}", list(captures), list(params))
+}
+
+impl Lowerer<'_> {
+    pub fn control(&mut self, expr: &mut Expr) -> Node {
+        match expr {
+            Expr::Block(block) if block.label.is_none() => self.block(&mut block.block, None),
+            Expr::Block(block) => self
+                .within(block.label.as_ref(), false, |this, label| this.block(&mut block.block, Some(label))),
+            Expr::Unsafe(block) => {
+                let was_in_unsafe = std::mem::replace(&mut self.is_in_unsafe, true);
+                let node = self.block(&mut block.block, None);
+                self.is_in_unsafe = was_in_unsafe;
+                node
+            }
+            Expr::If(branch) => {
+                let (condition, then) = self
+                    .scoped(|this| (this.expr(&mut branch.cond), this.block(&mut branch.then_branch, None)));
+                let otherwise =
+                    self.optional_expr(branch.else_branch.as_mut().map(|(_, otherwise)| &mut **otherwise));
+                Node::new(branch.if_token.span, format_args!("If {condition} {then} {otherwise}"))
+            }
+            Expr::Let(test) => {
+                let subject = self.expr(&mut test.expr);
+                Node::new(
+                    test.let_token.span,
+                    format_args!("Let {} {subject}", self.pattern(&mut test.pat, true)),
+                )
+            }
+            Expr::Match(choice) => self.match_expression(choice),
+            Expr::Loop(code) => {
+                self.repeat((code.loop_token.span, &mut code.attrs, &code.label), &mut code.body, |_| {
+                    "Endless".to_owned()
+                })
+            }
+            Expr::While(code) => {
+                self.repeat((code.while_token.span, &mut code.attrs, &code.label), &mut code.body, |this| {
+                    format!("While {}", this.expr(&mut code.cond))
+                })
+            }
+            Expr::ForLoop(code) => {
+                let sequence = self.expr(&mut code.expr);
+                let known = if sequence.known == Known::Range { Known::Number } else { Known::Nothing };
+                self.repeat((code.for_token.span, &mut code.attrs, &code.label), &mut code.body, |this| {
+                    format!("For {} {sequence}", this.pattern_of(&mut code.pat, known))
+                })
+            }
+            Expr::Break(jump) => {
+                let (label, value) =
+                    (self.label(jump.label.as_ref()), self.optional_expr(jump.expr.as_deref_mut()));
+                Node::new(jump.break_token.span, format_args!("Break {label} {value}"))
+            }
+            Expr::Continue(jump) => Node::new(
+                jump.continue_token.span,
+                format_args!("Continue {}", self.label(jump.label.as_ref())),
+            ),
+            Expr::Return(jump) => Node::new(
+                jump.return_token.span,
+                format_args!("Return {}", self.optional_expr(jump.expr.as_deref_mut())),
+            ),
+            Expr::Closure(closure) if closure.asyncness.is_none() => self.closure(closure),
+            Expr::Async(_) | Expr::Await(_) | Expr::Closure(_) => {
+                self.refuse(expr, "device code cannot be `async`")
+            }
+            _ => self.refuse(expr, "device code cannot have this expression"),
+        }
+    }
+
+    pub fn block_node(&mut self, block: &mut Block) -> String {
+        self.block(block, None).tree
+    }
+
+    fn block(&mut self, block: &mut Block, label: Option<usize>) -> Node {
+        let outer = std::mem::take(&mut self.pending);
+        let (mut statements, mut tail, count) = (Vec::new(), None, block.stmts.len());
+        self.scoped(|this| {
+            for (index, statement) in block.stmts.iter_mut().enumerate() {
+                if let Stmt::Macro(syn::StmtMacro { attrs, mac, semi_token }) = statement {
+                    *statement = Stmt::Expr(
+                        Expr::Macro(syn::ExprMacro { attrs: attrs.clone(), mac: mac.clone() }),
+                        *semi_token,
+                    );
+                }
+                match statement {
+                    Stmt::Local(local) => statements.push(this.local(local)),
+                    Stmt::Expr(expr, None) if index + 1 == count => tail = Some(this.statement(expr)),
+                    Stmt::Expr(expr, _) => statements.push(format!("Expr {}", this.statement(expr))),
+                    _ => {}
+                }
+            }
+        });
+        let pending = std::mem::replace(&mut self.pending, outer);
+        if !pending.is_empty() {
+            block.stmts.insert(0, Stmt::Expr(Expr::Verbatim(quote!({ #pending })), Some(Default::default())));
+        }
+        Node::new(
+            block.brace_token.span.open(),
+            format_args!("Block {} {} {}", optional(label), list(statements), optional(tail)),
+        )
+    }
+
+    fn statement(&mut self, expr: &mut Expr) -> Node {
+        let mut tokens = quote!(#expr).into_iter();
+        let is_attribute =
+            matches!(tokens.next(), Some(proc_macro2::TokenTree::Punct(mark)) if mark.as_char() == '#');
+        let is_loop = matches!(expr, Expr::Loop(_) | Expr::While(_) | Expr::ForLoop(_));
+        match tokens.next().filter(|_| is_attribute).map(|group| (group.to_string(), group)) {
+            Some((text, group)) if text.starts_with("[cfg(") => self.refuse(group, NO_CFG),
+            Some((text, group)) if text.starts_with("[unroll") && !is_loop => {
+                self.refuse(group, "#[unroll] goes on a loop")
+            }
+            _ => self.expr(expr),
+        }
+    }
+
+    fn local(&mut self, local: &mut Local) -> String {
+        self.refuse_conditions(&local.attrs);
+        let value = local.init.as_mut().map(|init| self.expr(&mut init.expr));
+        let otherwise = local
+            .init
+            .as_mut()
+            .and_then(|init| init.diverge.as_mut())
+            .map(|(_, otherwise)| self.expr(otherwise));
+        let pattern = match &mut local.pat {
+            Pat::Type(typed) if otherwise.is_some() => {
+                format!("{} {}", self.pattern(&mut typed.pat, true), coercion_text(Some(&typed.ty)))
+            }
+            Pat::Type(_) => self.typed_pattern(&mut local.pat, None),
+            pattern if otherwise.is_some() => format!("{} 0 false", self.pattern(pattern, true)),
+            pattern => format!(
+                "{} 0 false",
+                self.pattern_of(pattern, value.as_ref().map_or(Known::Nothing, |value| value.known))
+            ),
+        };
+        format!("Let {pattern} {} {}", optional(value), optional(otherwise))
+    }
+
+    fn refuse_conditions(&self, attrs: &[Attribute]) {
+        attrs
+            .iter()
+            .filter(|attr| attr.path().is_ident("cfg"))
+            .for_each(|attr| _ = self.refuse(attr, NO_CFG));
+    }
+
+    fn match_expression(&mut self, choice: &mut ExprMatch) -> Node {
+        let subject = self.expr(&mut choice.expr);
+        let arms = choice.arms.iter_mut().map(|arm| {
+            self.refuse_conditions(&arm.attrs);
+            arm.comma.get_or_insert_default();
+            self.scoped(|this| {
+                let (pattern, guard) = match &mut arm.pat {
+                    Pat::Guard(guarded) => {
+                        (this.pattern(&mut guarded.pat, true), Some(this.expr(&mut guarded.guard)))
+                    }
+                    pattern => (this.pattern(pattern, true), None),
+                };
+                format!("{pattern} {} {}", optional(guard), this.expr(&mut arm.body))
+            })
+        });
+        Node::new(choice.match_token.span, format_args!("Match {subject} {}", list(arms.collect())))
+    }
+
+    /// Runs `walk` inside a loop or a block with a label, whose number it is given.
+    fn within(
+        &mut self,
+        label: Option<&Label>,
+        is_loop: bool,
+        walk: impl FnOnce(&mut Self, usize) -> Node,
+    ) -> Node {
+        self.label_count += 1;
+        self.exits.push(Exit {
+            name: label.map(|label| label.name.clone()),
+            index: self.label_count,
+            is_loop,
+        });
+        let node = self.scoped(|this| walk(this, this.label_count));
+        self.exits.pop();
+        node
+    }
+
+    fn repeat(
+        &mut self,
+        (span, attrs, label): (proc_macro2::Span, &mut Vec<Attribute>, &Option<Label>),
+        body: &mut Block,
+        head: impl FnOnce(&mut Self) -> String,
+    ) -> Node {
+        let marks = context::take(attrs, "unroll");
+        for mark in marks.iter().filter(|mark| mark.meta.require_path_only().is_err()) {
+            self.refuse(mark, "#[unroll] takes no count; to unroll by 4, put a loop of 4 turns inside");
+        }
+        self.within(label.as_ref(), true, |this, label| {
+            let head = head(this);
+            Node::new(
+                span,
+                format_args!("Loop {label} {} {head} {}", !marks.is_empty(), this.block(body, None)),
+            )
+        })
+    }
+
+    /// The target of a jump. rustc reports one that is not there.
+    fn label(&self, name: Option<&Lifetime>) -> usize {
+        let is_meant = |exit: &&Exit| if name.is_some() { exit.name.as_ref() == name } else { exit.is_loop };
+        self.exits.iter().rev().find(is_meant).map_or(0, |exit| exit.index)
+    }
+
+    fn closure(&mut self, closure: &mut ExprClosure) -> Node {
+        let (own_variables, mentioned) = (self.variables.len(), self.mentioned.len());
+        let (params, (body, copy)) = self.scoped(|this| {
+            let params = closure.inputs.iter_mut().map(|pattern| this.typed_pattern(pattern, None)).collect();
+            (params, this.closure_body(&mut closure.body))
+        });
+        // Like the twin's own, it starts with a loop, after which the borrow checker does not look.
+        *closure.body = Expr::Verbatim(quote!({ loop {}; #copy }));
+        let is_captured = |variable: &usize| {
+            *variable < own_variables || self.outside.iter().any(|(outside, _)| outside == variable)
+        };
+        let mut captures: Vec<usize> =
+            self.mentioned[mentioned..].iter().copied().filter(is_captured).collect();
+        captures.sort_unstable();
+        captures.dedup();
+        let captures = captures.iter().map(usize::to_string).collect();
+        Node::new(
+            closure.inputs_begin.span,
+            format_args!(
+                "Closure {}",
+                code(closure.capture.is_some(), captures, (params, &closure.output, body))
+            ),
+        )
+    }
+
+    /// The tree of a closure's body, and its copy as the end of a block.
+    pub fn closure_body(&mut self, body: &mut Expr) -> (String, TokenStream) {
+        let outer = std::mem::take(&mut self.pending);
+        let (tree, copy) = (self.expr(body).tree, take(body));
+        let pending = std::mem::replace(&mut self.pending, outer);
+        (tree, quote!(#pending (#copy)))
+    }
+}
+
+const NO_CFG: &str = "in device code, write `if cfg!(..)`, or put #[cfg] on the whole function";

@@ -1,0 +1,210 @@
+//! The walk over expressions, and the ones that only make or name a value.
+
+use proc_macro2::Span;
+use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+use syn::spanned::Spanned;
+use syn::{Expr, ExprPath, Lit, RangeLimits};
+
+use super::names::{Case, bare_expr, digits, standard_variant};
+use super::state::{Around, Known, Lowerer, Node, list, optional, receiver_name, take};
+use crate::names::member_text;
+
+impl Lowerer<'_> {
+    pub fn expr(&mut self, expr: &mut Expr) -> Node {
+        self.place(expr, false)
+    }
+
+    pub fn exprs<'e>(&mut self, exprs: impl IntoIterator<Item = &'e mut Expr>) -> String {
+        list(exprs.into_iter().map(|expr| self.expr(expr)).collect())
+    }
+
+    pub fn optional_expr(&mut self, expr: Option<&mut Expr>) -> String {
+        optional(expr.map(|expr| self.expr(expr)))
+    }
+
+    /// With `is_changed`, the expression is assigned to or mutably borrowed.
+    pub fn place(&mut self, expr: &mut Expr, is_changed: bool) -> Node {
+        match expr {
+            Expr::Paren(paren) => self.place(&mut paren.expr, is_changed),
+            Expr::Group(group) => {
+                let (node, span) = (self.place(&mut group.expr, is_changed), group.group_token.span);
+                // rustc forgets invisible parentheses in what a procedural macro returns.
+                *expr = Expr::Verbatim(Around(span, span).parenthesized(take(&mut group.expr)));
+                node
+            }
+            Expr::Lit(_) => self.literal(expr),
+            Expr::Path(_) => self.path(expr, is_changed),
+            Expr::Const(block) => {
+                Node::new(block.const_token.span, format_args!("Constant {}", self.constant(expr)))
+            }
+            Expr::Infer(blank) => Node::new(blank.underscore_token.span, "Discard"),
+            Expr::Tuple(tuple) => {
+                let parts = tuple.elems.iter_mut().map(|part| self.place(part, is_changed)).collect();
+                Node::new(tuple.paren_token.span.open(), format_args!("Tuple {}", list(parts)))
+            }
+            Expr::Array(array) => {
+                let parts: Vec<_> = array.elems.iter_mut().map(|part| self.place(part, is_changed)).collect();
+                let known = Known::Sequence(parts.iter().any(|part| part.known == Known::Number));
+                Node::new(array.bracket_token.span.open(), format_args!("Array {}", list(parts))).known(known)
+            }
+            Expr::Repeat(repeat) => {
+                let (element, span, (slot, name)) =
+                    (self.expr(&mut repeat.expr), repeat.bracket_token.span.join(), self.slot());
+                *expr = Around(span, span).tied(quote!(repeated), take(expr), &name);
+                Node::new(span, format_args!("Repeat {element} {slot}"))
+                    .known(Known::Sequence(element.known == Known::Number))
+            }
+            Expr::Struct(literal) => {
+                let mut fields = Vec::new();
+                for field in &mut literal.fields {
+                    field.colon_token.get_or_insert_default();
+                    fields.push(format!("{} {}", member_text(&field.member), self.expr(&mut field.expr)));
+                }
+                let (base, path) = (self.optional_expr(literal.rest.as_deref_mut()), literal.path.clone());
+                self.construct(expr, &path, fields, base)
+            }
+            Expr::Range(range) => {
+                let ends =
+                    [range.start.as_deref_mut(), range.end.as_deref_mut()].map(|end| self.optional_expr(end));
+                let is_inclusive = matches!(range.limits, RangeLimits::Closed(_));
+                Node::new(range.limits.span(), format_args!("Range {} {} {is_inclusive}", ends[0], ends[1]))
+                    .known(Known::Range)
+            }
+            Expr::Field(field) => {
+                let base = self.place(&mut field.base, is_changed);
+                Node::new(field.dot_token.span, format_args!("Field {base} {}", member_text(&field.member)))
+            }
+            Expr::Reference(borrow) => {
+                let is_mutable = borrow.mutability.is_some();
+                let place = self.place(&mut borrow.expr, is_mutable);
+                let known = if let Known::Sequence(_) = place.known { place.known } else { Known::Nothing };
+                Node::new(borrow.and_token.span, format_args!("Borrow {is_mutable} {place}")).known(known)
+            }
+            Expr::Assign(assign) => {
+                let (place, value) = (self.place(&mut assign.left, true), self.expr(&mut assign.right));
+                Node::new(assign.eq_token.span, format_args!("Assign {place} {value}"))
+            }
+            Expr::Cast(_) => self.cast(expr),
+            Expr::Index(index) => self.index(index, is_changed),
+            Expr::Unary(unary) => self.unary(unary, is_changed),
+            Expr::Binary(binary) => self.binary(binary),
+            Expr::Call(_) => self.call(expr),
+            Expr::MethodCall(_) => self.method_call(expr),
+            Expr::Macro(_) => self.macro_call(expr),
+            Expr::Try(attempt) => {
+                Node::new(attempt.question_token.span, format_args!("Try {}", self.expr(&mut attempt.expr)))
+            }
+            Expr::RawAddr(_) => self.refuse(expr, "in device code, get a pointer from a slice's `as_ptr`"),
+            _ => self.control(expr),
+        }
+    }
+
+    fn literal(&mut self, expr: &mut Expr) -> Node {
+        let Expr::Lit(syn::ExprLit { lit, .. }) = &*expr else { return Node::unit(Span::call_site()) };
+        let span = lit.span();
+        match (lit, digits(lit)) {
+            (Lit::Bool(truth), _) => {
+                Node::new(span, format_args!("Truth {}", truth.value)).known(Known::Number)
+            }
+            (Lit::Char(_), _) => self.refuse(expr, "a device has no `char`; write a byte, such as `b'a'`"),
+            (Lit::Int(number), _) if number.suffix().ends_with("128") => {
+                self.refuse(expr, "a device has no 128-bit integers")
+            }
+            (_, None) => Node::new(span, format_args!("Constant {}", self.constant(expr))),
+            (_, Some(digits)) => {
+                let ((slot, name), value) = (self.slot(), take(expr));
+                *expr = Around(span, span).first_field(quote!(Literal), quote!(#value, #name));
+                Node::new(span, format_args!("Literal {slot} {digits}")).known(Known::Number)
+            }
+        }
+    }
+
+    fn cast(&mut self, expr: &mut Expr) -> Node {
+        let Expr::Cast(cast) = expr else { return Node::unit(Span::call_site()) };
+        let (span, known) = (cast.as_token.span, Known::of(&cast.ty));
+        // A literal takes its type from the cast, which it could not do through a slot.
+        if is_signed_literal(&cast.expr) {
+            return Node::new(span, format_args!("Constant {}", self.constant(expr))).known(known);
+        }
+        let (operand, (slot, name), value) = (self.expr(&mut cast.expr), self.slot(), take(expr));
+        *expr = Around::of(&value).tied(quote!(cast), value, &name);
+        Node::new(span, format_args!("Cast {slot} {operand}")).known(known)
+    }
+
+    fn path(&mut self, expr: &mut Expr, is_changed: bool) -> Node {
+        let Expr::Path(ExprPath { qself, path, .. }) = &*expr else { return Node::unit(Span::call_site()) };
+        let (Some(last), single) =
+            (path.segments.last(), path.get_ident().filter(|_| qself.is_none()).cloned())
+        else {
+            return Node::unit(Span::call_site());
+        };
+        let (span, case) = (last.ident.span(), Case::of(&last.ident));
+        if let Some(name) = &single {
+            let found = match self.find(name) {
+                None if self.signature.is_none() && name == "self" => {
+                    return self.refuse(
+                        name,
+                        "`device_fn!` cannot capture `self`; copy what it needs into variables first",
+                    );
+                }
+                None if self.signature.is_none() && case == Case::Lower => Some(self.capture(name)),
+                found => found,
+            };
+            if let Some(variable) = found {
+                self.outside
+                    .iter_mut()
+                    .filter(|(index, _)| *index == variable)
+                    .for_each(|(_, capture)| capture.is_changed |= is_changed);
+                if name == "self" {
+                    *expr = Expr::Verbatim(
+                        proc_macro2::Ident::new(
+                            &receiver_name().to_string(),
+                            Span::mixed_site().located_at(span),
+                        )
+                        .into_token_stream(),
+                    );
+                }
+                return Node::new(span, format_args!("Variable {variable}"))
+                    .known(self.variables[variable].known);
+            }
+        }
+        match (standard_variant(path), case) {
+            (Some(name), _) => Node::new(span, format_args!("Standard {name} 0")),
+            (_, Case::Camel) => {
+                let path = path.clone();
+                self.construct(expr, &path, Vec::new(), optional(None::<Node>))
+            }
+            (_, Case::Lower) if single.is_none() => {
+                self.refuse(expr, "in device code a function is no value; write a closure that calls it")
+            }
+            _ => Node::new(span, format_args!("Constant {}", self.constant(expr))),
+        }
+    }
+
+    /// Ties a struct literal, or a variant, to its type.
+    pub fn construct(
+        &mut self,
+        expr: &mut Expr,
+        path: &syn::Path,
+        fields: Vec<String>,
+        base: String,
+    ) -> Node {
+        let (name, span) = path.segments.last().map_or((String::new(), Span::call_site()), |last| {
+            (last.ident.unraw().to_string(), last.ident.span())
+        });
+        let ((slot, slot_name), value) = (self.slot(), take(expr));
+        *expr = Around::of(&value).tied(quote!(composed), value, &slot_name);
+        Node::new(span, format_args!("Construct {slot} {name} {} {base}", list(fields)))
+    }
+}
+
+fn is_signed_literal(expr: &Expr) -> bool {
+    match bare_expr(expr) {
+        Expr::Unary(unary) => is_signed_literal(&unary.expr),
+        Expr::Block(block) => {
+            matches!(&block.block.stmts[..], [syn::Stmt::Expr(only, None)] if is_signed_literal(only))
+        }
+        other => matches!(other, Expr::Lit(_)),
+    }
+}

@@ -1,0 +1,112 @@
+//! Turns a function's code into the two things that its twin holds: a copy for rustc to infer types in, and a tree.
+//!
+//! One walk does both. It rewrites a clone of the syntax in place, so the copy keeps the user's spans, and rustc
+//! merges an error in it with the same error in the original. Each step returns the text of its part of the tree,
+//! whose form the runtime's `translate::syntax` defines.
+
+mod calls;
+mod control;
+mod expressions;
+mod macros;
+mod names;
+mod operators;
+mod patterns;
+mod state;
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::{Block, ExprClosure, Pat, ReturnType, Signature, Type};
+
+pub use self::names::is_number_method;
+pub use self::state::{Capture, coercion, receiver_name};
+use self::state::{Known, Lowerer, list, slot_name};
+use super::context::{Context, twin_name};
+use super::signature;
+
+pub struct Lowered {
+    /// The parameters' patterns, without a receiver.
+    pub params: Vec<Pat>,
+    pub copy: TokenStream,
+    pub tree: String,
+    /// The items that the copy needs.
+    pub setup: TokenStream,
+    slot_count: usize,
+}
+
+pub fn function(context: &Context, signature: &Signature, body: &Block, owner: Option<&Type>) -> Lowered {
+    let mut lowerer = Lowerer::new(context, owner, Some(signature));
+    let (mut patterns, mut params) = (Vec::new(), Vec::new());
+    if let Some(receiver) = signature.receiver() {
+        let variable =
+            lowerer.declare(&proc_macro2::Ident::new("self", receiver.self_token.span), Known::Nothing);
+        params.push(format!("Bind {variable} {} 0 0 0 false", receiver.mutability.is_some()));
+    }
+    for param in signature::params(signature) {
+        let mut pattern = (*param.pat).clone();
+        params.push(lowerer.typed_pattern(&mut pattern, Some(&param.ty)));
+        patterns.push(pattern);
+    }
+    let mut body = body.clone();
+    let tree = lowerer.block_node(&mut body);
+    lowerer.finish(patterns, body.into_token_stream(), (params, &signature.output, tree)).0
+}
+
+/// Here a name that nothing declares is a capture.
+pub fn closure(context: &Context, closure: &ExprClosure) -> (Lowered, Vec<Capture>) {
+    let (mut lowerer, mut closure) = (Lowerer::new(context, None, None), closure.clone());
+    let params = closure.inputs.iter_mut().map(|pattern| lowerer.typed_pattern(pattern, None)).collect();
+    let (tree, copy) = lowerer.closure_body(&mut closure.body);
+    let untyped = |pattern| if let Pat::Type(typed) = pattern { *typed.pat } else { pattern };
+    lowerer.finish(closure.inputs.into_iter().map(untyped).collect(), copy, (params, &closure.output, tree))
+}
+
+impl Lowerer<'_> {
+    fn finish(
+        self,
+        params: Vec<Pat>,
+        copy: TokenStream,
+        code: (Vec<String>, &ReturnType, String),
+    ) -> (Lowered, Vec<Capture>) {
+        let captures = self.outside.iter().map(|(variable, _)| variable.to_string()).collect();
+        let names = self.variables.iter().map(|variable| variable.name.clone()).collect();
+        let tree = format!("{} {}", list(names), control::code(false, captures, code));
+        let (language, catch_all) = (&self.context.language, self.catch_all());
+        let setup = quote!(use #language::{self as __device, methods::*}; #catch_all);
+        let captures = self.outside.into_iter().map(|(_, capture)| capture).collect();
+        (Lowered { params, copy, tree, setup, slot_count: self.slot_count }, captures)
+    }
+
+    /// A trait that gives every type the methods that were called. Lookup finds it last, and using it is an error
+    /// that says what to do.
+    fn catch_all(&self) -> Option<TokenStream> {
+        let methods = self.methods.iter().map(|(name, arity)| {
+            let (name, params) =
+                (twin_name(name), (0..*arity).map(|_| quote!(_: impl ::core::marker::Sized)));
+            quote!(fn #name(&mut self, #(#params),*) -> __device::PlainMethod<Self> { loop {} })
+        });
+        (!self.methods.is_empty()).then(|| {
+            quote! {
+                trait __PlainMethods { #(#methods)* }
+                impl<T> __PlainMethods for T {}
+                impl<T> __PlainMethods for [T] {}
+            }
+        })
+    }
+}
+
+impl Lowered {
+    /// The slots' names, in nested tuples of eight.
+    pub fn slot_pattern(&self) -> TokenStream {
+        const WIDTH: usize = 8;
+        let mut level: Vec<_> =
+            (0..self.slot_count).map(|slot| slot_name(slot).into_token_stream()).collect();
+        level.resize(level.len().max(1), quote!(()));
+        loop {
+            level.resize(level.len().next_multiple_of(WIDTH), quote!(()));
+            level = level.chunks(WIDTH).map(|parts| quote!((#(#parts),*))).collect();
+            if level.len() == 1 {
+                return level.swap_remove(0);
+            }
+        }
+    }
+}

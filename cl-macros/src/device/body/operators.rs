@@ -1,0 +1,124 @@
+//! Operators. The copy keeps each as written, and ties its operands' types to a slot that finds its code.
+
+use proc_macro2::{Ident, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
+use syn::spanned::Spanned;
+use syn::{BinOp, Expr, ExprBinary, ExprIndex, ExprUnary, UnOp};
+
+use super::state::{Around, Known, Lowerer, Node, optional, take};
+
+/// Each operator's symbol, with its trait.
+const TRAITS: [(&str, &str); 16] = [
+    ("+", "Add"),
+    ("-", "Sub"),
+    ("*", "Mul"),
+    ("/", "Div"),
+    ("%", "Rem"),
+    ("&", "BitAnd"),
+    ("|", "BitOr"),
+    ("^", "BitXor"),
+    ("<<", "Shl"),
+    (">>", "Shr"),
+    ("==", "PartialEq"),
+    ("!=", "PartialEq"),
+    ("<", "PartialOrd"),
+    ("<=", "PartialOrd"),
+    (">", "PartialOrd"),
+    (">=", "PartialOrd"),
+];
+
+fn marker(name: &str) -> TokenStream {
+    let name = Ident::new(name, proc_macro2::Span::call_site());
+    quote!(__device::op::#name)
+}
+
+/// Ties an operand that the operator only borrows.
+fn left_place(operand: &mut Expr, slot: &Ident) {
+    let value = take(operand);
+    let around = Around::of(&value);
+    let reference = around.first_field(quote!(LeftPlace), quote!(&(#value), #slot));
+    *operand = Expr::Verbatim(around.parenthesized(quote_spanned!(around.0=> *#reference)));
+}
+
+fn right_value(operand: &mut Expr, marker: &TokenStream, slot: &Ident) {
+    let value = take(operand);
+    *operand = Expr::Verbatim(Around::of(&value).call(quote!(operand), quote!(#marker, #value, #slot)));
+}
+
+impl Lowerer<'_> {
+    pub fn unary(&mut self, unary: &mut ExprUnary, is_changed: bool) -> Node {
+        let span = unary.op.span();
+        let (symbol, name) = match unary.op {
+            UnOp::Neg(_) => ("-", "Neg"),
+            UnOp::Not(_) => ("!", "Not"),
+            _ => return Node::new(span, format_args!("Deref {}", self.place(&mut unary.expr, is_changed))),
+        };
+        let operand = self.expr(&mut unary.expr);
+        let slot = (operand.known != Known::Number).then(|| {
+            let ((slot, slot_name), value, marker) = (self.slot(), take(&mut unary.expr), marker(name));
+            *unary.expr =
+                Around::of(&value).first_field(quote!(only_operand), quote!(#marker, #value, #slot_name));
+            slot
+        });
+        Node::new(span, format_args!("Unary {symbol} {} {operand}", optional(slot))).known(operand.known)
+    }
+
+    pub fn binary(&mut self, binary: &mut ExprBinary) -> Node {
+        let (written, span) = (binary.op.to_token_stream().to_string(), binary.op.span());
+        if let BinOp::And(_) | BinOp::Or(_) = binary.op {
+            let (kind, left, right) = (
+                if written == "&&" { "And" } else { "Or" },
+                self.expr(&mut binary.left),
+                self.expr(&mut binary.right),
+            );
+            return Node::new(span, format_args!("{kind} {left} {right}")).known(Known::Number);
+        }
+        let find = |symbol: &str| TRAITS.into_iter().find(|(known, _)| *known == symbol);
+        let is_update = find(&written).is_none();
+        let Some((symbol, name)) = find(&written).or(find(written.trim_end_matches('='))) else {
+            return self.refuse(binary.op, "device code has no such operator");
+        };
+        let is_comparison = name.starts_with("Partial");
+        let (left, right) = (self.place(&mut binary.left, is_update), self.expr(&mut binary.right));
+        let is_built_in = left.known == Known::Number && right.known == Known::Number;
+        let slot = (!is_built_in).then(|| {
+            let ((slot, slot_name), marker) =
+                (self.slot(), marker(&format!("{name}{}", if is_update { "Assign" } else { "" })));
+            if is_update || is_comparison {
+                left_place(&mut binary.left, &slot_name);
+            } else {
+                let value = take(&mut binary.left);
+                *binary.left = Around::of(&value).first_field(quote!(Left), quote!(#value, #slot_name));
+            }
+            if is_comparison {
+                let value = take(&mut binary.right);
+                let around = Around::of(&value);
+                let reference = around.call(quote!(compared), quote!(#marker, &(#value), #slot_name));
+                *binary.right = Expr::Verbatim(quote_spanned!(around.0=> *#reference));
+            } else {
+                right_value(&mut binary.right, &marker, &slot_name);
+            }
+            slot
+        });
+        let known = if !is_update && (is_built_in || is_comparison) { Known::Number } else { Known::Nothing };
+        let kind = if is_update { "Update" } else { "Binary" };
+        Node::new(span, format_args!("{kind} {symbol} {} {left} {right}", optional(slot))).known(known)
+    }
+
+    pub fn index(&mut self, index: &mut ExprIndex, is_changed: bool) -> Node {
+        let (base, position) = (self.place(&mut index.expr, is_changed), self.expr(&mut index.index));
+        let slot = (!matches!(base.known, Known::Sequence(_))).then(|| {
+            let (slot, name) = self.slot();
+            left_place(&mut index.expr, &name);
+            right_value(&mut index.index, &marker(if is_changed { "IndexMut" } else { "Index" }), &name);
+            slot
+        });
+        let known = match (base.known, position.known) {
+            (Known::Sequence(true), Known::Number) => Known::Number,
+            (Known::Sequence(_), Known::Range) => base.known,
+            _ => Known::Nothing,
+        };
+        Node::new(index.bracket_token.span.open(), format_args!("Index {} {base} {position}", optional(slot)))
+            .known(known)
+    }
+}

@@ -1,0 +1,86 @@
+//! `device_fn!`: a closure, its twin, and the values that it has captured.
+
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{format_ident, quote, quote_spanned};
+use syn::{Expr, ExprClosure};
+
+use super::body::{self, Capture};
+use super::context::{Context, hidden, quiet, take};
+use super::{functions, host};
+
+const MOST_PARAMS: usize = 4;
+
+pub fn expand(input: TokenStream) -> TokenStream {
+    let mut closure = match syn::parse2(input).map(without_groups) {
+        Ok(Expr::Closure(closure)) if closure.inputs.len() <= MOST_PARAMS => closure,
+        Ok(other) => {
+            let message =
+                format!("expected a closure of at most {MOST_PARAMS} parameters, such as `|x| x + 1.0`");
+            return syn::Error::new_spanned(other, message).into_compile_error();
+        }
+        Err(error) => return error.into_compile_error(),
+    };
+    let context = Context::with(&take(&mut closure.attrs, "cl"), TokenStream::new(), &[]);
+    let output = emit(&context, closure);
+    if context.errors.is_empty() {
+        return output;
+    }
+    let (language, errors) = (context.language, context.errors.into_tokens());
+    quote!({ #errors #language::never() })
+}
+
+fn without_groups(expr: Expr) -> Expr {
+    if let Expr::Group(group) = expr { without_groups(*group.expr) } else { expr }
+}
+
+fn emit(context: &Context, mut closure: ExprClosure) -> TokenStream {
+    let (language, list, real) = (&context.language, hidden("captures"), hidden("real"));
+    let (lowered, captures) = body::closure(context, &closure);
+    let marks: Vec<_> =
+        (0..captures.len()).map(|index| format_ident!("mark{index}", span = Span::mixed_site())).collect();
+    let (names, count): (Vec<_>, _) =
+        (captures.iter().map(|capture| &capture.name).collect(), captures.len());
+    let taken = captures.iter().map(|Capture { name, is_changed, .. }| match is_changed {
+        true => quote_spanned!(name.span()=> #name.for_device_fn_to_change(&mut #list)),
+        false => quote_spanned!(name.span()=> #name.for_device_fn(&mut #list)),
+    });
+    // Calling a closure that changes something needs `mut`. A copied value does not get it, since a change would be lost.
+    let mutable = captures.iter().map(|capture| capture.is_called.then(|| quote!(mut)));
+    let nested = if closure.capture.is_some() { quote!(MoveClosure) } else { quote!(BorrowClosure) };
+
+    let (signature, result) = (format_ident!("signature{}", lowered.params.len()), hidden("result"));
+    let (params, copy) = (&lowered.params, &lowered.copy);
+    let dead = quote! {
+        let _ = || {
+            loop {};
+            let ((#(#params,)*), #result) = #language::#signature(#real);
+            #(let #names = #language::marked(#marks);)*
+            #language::returning(#result, || { loop {}; #copy });
+        };
+    };
+    let header = functions::header_of(
+        context,
+        &Ident::new("closure", closure.inputs_begin.span),
+        quote!(Value),
+        false,
+    );
+    let (callee, twin, quiet) = (functions::callee(context, header, &lowered, dead), hidden("twin"), quiet());
+    // What it sees in place of its captures are copies and references, which it can always own.
+    closure.capture = Some(Default::default());
+    let closure = host::code(closure);
+    quote!({
+        #[allow(unused_imports)]
+        use #language::{CaptureMemory as _, CaptureValue as _, #nested as _};
+        #[allow(unused_mut)]
+        let mut #list = #language::Captures::default();
+        #(#[allow(unused_mut)] let #mutable #names = #taken;)*
+        #(let #marks = #language::mark(&#names);)*
+        #language::device_fn(#closure, unsafe {
+            #list.with_twin(#count, |#real| {
+                #quiet
+                let #twin = #language::twin(move || #callee);
+                #twin
+            })
+        })
+    })
+}

@@ -1,0 +1,228 @@
+//! The twins of functions and methods.
+
+use proc_macro2::TokenStream;
+use quote::{ToTokens, quote};
+use syn::ext::IdentExt;
+use syn::{Attribute, Block, ItemFn, LitStr, PatType, ReceiverKind, Signature, Type, parse_quote};
+
+use super::body::{self, Lowered};
+use super::context::{Context, conditions, hidden, quiet, take};
+use super::operators::with_operator_bounds;
+use super::{host, signature};
+
+/// What a twin's code is made from.
+pub enum Code<'a> {
+    Body(&'a Block),
+    /// Its name, if it has one of its own, and its type, if it needs one.
+    Intrinsic(Option<LitStr>, Option<Box<Type>>),
+    /// A trait's method with no default.
+    Missing,
+}
+
+impl<'a> Code<'a> {
+    /// Takes `#[intrinsic]` off a function of the runtime.
+    pub fn of(context: &Context, attrs: &mut Vec<Attribute>, body: Option<&'a Block>) -> Self {
+        let marks = if context.is_builtin { take(attrs, "intrinsic") } else { Vec::new() };
+        if marks.is_empty() && !(context.is_twins_only && body.is_none_or(|body| body.stmts.is_empty())) {
+            return body.map_or(Self::Missing, Self::Body);
+        }
+        let (mut name, mut ty) = (None, None);
+        for mark in marks.iter().filter(|mark| matches!(mark.meta, syn::Meta::List(_))) {
+            context.errors.keep(mark.parse_nested_meta(|setting| match setting.path.is_ident("name") {
+                true => setting.value()?.parse().map(|value| name = Some(value)),
+                false => setting.value()?.parse().map(|value| ty = Some(value)),
+            }));
+        }
+        Self::Intrinsic(name, ty)
+    }
+
+    /// The block of a twin, which gives a `Twin`. `guard` are statements that may return another callee first.
+    fn twin(
+        &self,
+        context: &Context,
+        signature: &Signature,
+        owner: Option<&Type>,
+        guard: TokenStream,
+    ) -> TokenStream {
+        let language = &context.language;
+        let (marks, callee) = match self {
+            Self::Body(block) => described(context, signature, Some(block), owner),
+            Self::Missing => described(context, signature, None, owner),
+            Self::Intrinsic(name, ty) => {
+                let name = name.as_ref().map_or(signature.ident.unraw().to_string(), LitStr::value);
+                let ty =
+                    ty.as_ref().map_or(quote!(None), |ty| quote!(Some(<#ty as #language::HasType>::ty())));
+                (TokenStream::new(), quote!(#language::Callee::Intrinsic(Some(#name), #ty)))
+            }
+        };
+        quote!({ #marks unsafe { #language::twin(move || { #guard #callee }) } })
+    }
+}
+
+pub fn free(context: &Context, function: &mut ItemFn) -> TokenStream {
+    let code = Code::of(context, &mut function.attrs, Some(&function.block));
+    let twin = free_twin(context, &function.sig, (&function.attrs, &function.vis), |signature| {
+        code.twin(context, signature, None, TokenStream::new())
+    });
+    if context.is_twins_only {
+        return twin;
+    }
+    let (lints, function) = (host::lints(), host::code(function));
+    quote!(#lints #function #twin)
+}
+
+/// A struct of the function's name. Being in the other namespace, it goes wherever a `use` takes the function.
+pub fn free_twin(
+    context: &Context,
+    signature: &Signature,
+    (attrs, vis): (&[Attribute], &syn::Visibility),
+    twin: impl FnOnce(&Signature) -> TokenStream,
+) -> TokenStream {
+    let (language, name, quiet, conditions) =
+        (&context.language, &signature.ident, quiet(), conditions(attrs));
+    // A caller's `::<..>` has no place for these, so they are the struct's.
+    let mut signature = signature.clone();
+    let unnamed = signature::name_impl_traits(&mut signature);
+    let mut generics = signature.generics.clone();
+    for syn::TypeParam { ident, bounds, .. } in unnamed.type_params() {
+        generics.make_where_clause().predicates.push(parse_quote!(#ident: #bounds));
+    }
+    let generics = with_operator_bounds(context, &generics);
+    let unnamed: Vec<_> = unnamed.type_params().map(|param| &param.ident).collect();
+    let (types, result) =
+        (signature::params(&signature).map(|param| &param.ty), signature::result(&signature));
+    let (where_clause, twin) = (&generics.where_clause, twin(&signature));
+    quote! {
+        #conditions
+        #[doc(hidden)]
+        #quiet
+        #vis struct #name<#(#unnamed),*> { types: ::core::marker::PhantomData<(#(#unnamed,)*)> }
+
+        #conditions
+        #quiet
+        impl<#(#unnamed),*> #name<#(#unnamed),*> {
+            #[doc(hidden)]
+            #vis fn on_device #generics(_: unsafe fn(#(#types),*) -> #result) -> #language::FunctionTwin<Self, impl #language::Describe> #where_clause {
+                #language::FunctionTwin::new(#twin)
+            }
+        }
+    }
+}
+
+/// Where a method stands.
+pub struct Owner<'a> {
+    pub ty: Option<&'a Type>,
+    /// The trait that it belongs to, as `Self as ..` takes it, unless that is one of the runtime's.
+    pub checked_trait: Option<TokenStream>,
+    /// Keeps a trait usable as `dyn`.
+    pub is_for_sized: bool,
+}
+
+pub fn method_twin(
+    context: &Context,
+    signature: &Signature,
+    head: (&[Attribute], &syn::Visibility),
+    code: &Code,
+    owner: &Owner,
+) -> TokenStream {
+    let (language, quiet, conditions, vis) = (&context.language, quiet(), conditions(head.0), head.1);
+    let name = signature.ident.unraw().to_string();
+    let guard = owner.checked_trait.iter().map(|path| {
+        quote! {
+            if let ::core::option::Option::Some(problem) = <Self as #path>::device_obstacle(#name) {
+                return #language::Callee::Refused(problem);
+            }
+        }
+    });
+    let is_by_reference =
+        signature.receiver().is_some_and(|found| matches!(found.kind, ReceiverKind::Reference(..)));
+    let (described, block, is_for_sized) = match code {
+        Code::Intrinsic(None, None) => {
+            (quote!(#language::Builtin), quote!({ #language::Twin::NEW }), !is_by_reference)
+        }
+        _ => {
+            (quote!(impl #language::Describe), code.twin(context, signature, owner.ty, guard.collect()), true)
+        }
+    };
+    let signature =
+        signature::of_method_twin(context, signature, &described, is_for_sized && owner.is_for_sized);
+    quote!(#conditions #[doc(hidden)] #quiet #vis #signature #block)
+}
+
+/// An unsafe expression for the function's `Callee`, and the statements that go before the closure that holds it.
+pub fn described(
+    context: &Context,
+    signature: &Signature,
+    body: Option<&Block>,
+    owner: Option<&Type>,
+) -> (TokenStream, TokenStream) {
+    let (language, known_errors) = (&context.language, context.errors.count());
+    signature::check(signature, &context.errors);
+    let lowered = body.map(|body| body::function(context, signature, body, owner));
+    let Some(lowered) = lowered.filter(|_| context.errors.count() == known_errors) else {
+        return (TokenStream::new(), quote!(#language::Callee::Refused(::std::string::String::new())));
+    };
+    let (mut marks, mut params, mut unmarked) = (TokenStream::new(), Vec::new(), Vec::new());
+    if let Some(receiver) = signature.receiver() {
+        let (name, mutability) = (body::receiver_name(), receiver.mutability);
+        params.push(match &receiver.kind {
+            ReceiverKind::Reference(_, _, mutability) => quote!(#name: &#mutability Self),
+            _ => quote!(#mutability #name: Self),
+        });
+    }
+    for (index, (PatType { ty, .. }, pattern)) in
+        signature::params(signature).zip(&lowered.params).enumerate()
+    {
+        let name = signature::param_name(index);
+        if signature::has_impl_trait(ty) {
+            marks.extend(quote!(let #name = #language::mark(&#name);));
+            unmarked.push(quote!(let #pattern = #language::marked(#name);));
+        } else {
+            params.push(quote!(#pattern: #ty));
+        }
+    }
+    let (result, copy) = (signature::result(signature), &lowered.copy);
+    let dead = quote!(let _ = |#(#params),*| -> #result { loop {}; #(#unmarked)* #copy };);
+    (marks, callee(context, header(context, signature), &lowered, dead))
+}
+
+/// An unsafe block for a `Callee`. `dead` holds the copy of the code.
+pub fn callee(context: &Context, header: TokenStream, lowered: &Lowered, dead: TokenStream) -> TokenStream {
+    let (language, slots, Lowered { tree, setup, .. }) = (&context.language, hidden("slots"), lowered);
+    let pattern = lowered.slot_pattern();
+    quote!({
+        #setup
+        let #slots @ #pattern = #language::conjure();
+        #dead
+        #language::function(#header, #tree, #slots)
+    })
+}
+
+pub fn header(context: &Context, signature: &Signature) -> TokenStream {
+    let receiver = match signature.receiver().map(|receiver| &receiver.kind) {
+        Some(ReceiverKind::Reference(_, _, Some(_))) => quote!(Mutable),
+        Some(ReceiverKind::Reference(..)) => quote!(Shared),
+        _ => quote!(Value),
+    };
+    header_of(context, &signature.ident, receiver, signature::is_unsafe(signature))
+}
+
+pub fn header_of(
+    context: &Context,
+    name: &proc_macro2::Ident,
+    receiver: impl ToTokens,
+    is_unsafe: bool,
+) -> TokenStream {
+    let (Context { language, is_builtin, .. }, span) = (context, name.span());
+    let (name, file, line) = (name.unraw().to_string(), span.file(), span.start().line as u32);
+    quote! {
+        #language::Header {
+            name: #name,
+            file: #file,
+            line: #line,
+            receiver: #language::Receiver::#receiver,
+            is_unsafe: #is_unsafe,
+            is_builtin: #is_builtin,
+        }
+    }
+}

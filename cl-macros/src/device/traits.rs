@@ -1,0 +1,130 @@
+//! `#[device] trait`: each method gets a twin with a default, so that a plain `impl` still serves the host.
+//!
+//! Two things would make a device call other code than the host does: an `impl` without the attribute, and a plain
+//! inherent method of the same name. The hidden method `device_obstacle` reports both. A `#[device] impl` gets its
+//! own from a macro that has the trait's name, since only the trait knows all of its methods.
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+
+use proc_macro2::TokenStream;
+use quote::{format_ident, quote};
+use syn::ext::IdentExt;
+use syn::{ItemTrait, Signature, TraitItem, Visibility, parse_quote};
+
+use super::context::{Context, conditions, quiet, twin_name};
+use super::functions::{self, Code, Owner};
+use super::{body, host, operators, signature};
+
+pub fn expand(context: &Context, definition: &mut ItemTrait) -> TokenStream {
+    let (name, (_, arguments, _)) = (&definition.ident, definition.generics.split_for_impl());
+    let checked_trait = (!context.is_builtin).then(|| quote!(#name #arguments));
+    let (owner, mut twins) = (Owner { ty: None, checked_trait, is_for_sized: true }, Vec::new());
+    for item in &mut definition.items {
+        match item {
+            TraitItem::Fn(method) => {
+                let code = Code::of(context, &mut method.attrs, method.default.as_ref());
+                twins.push(functions::method_twin(
+                    context,
+                    &method.sig,
+                    (&method.attrs, &Visibility::Inherited),
+                    &code,
+                    &owner,
+                ));
+            }
+            TraitItem::Type(syn::TraitItemType { ident, bounds, generics, .. })
+                if generics.params.is_empty() =>
+            {
+                bounds.extend(operators::implied_bounds(
+                    context,
+                    &parse_quote!(Self::#ident),
+                    &bounds.clone(),
+                ));
+            }
+            _ => {}
+        }
+    }
+    let implied = operators::implied_bounds(context, &parse_quote!(Self), &definition.supertraits);
+    definition.supertraits.extend(implied);
+    let obstacles = (!context.is_builtin).then(|| obstacles(context, definition));
+    if context.is_twins_only {
+        definition.items.retain(|item| !matches!(item, TraitItem::Fn(_)));
+    }
+    let ItemTrait { attrs, vis, unsafety, ident, generics, supertraits, items, .. } = &*definition;
+    let (lints, items, where_clause) =
+        (host::lints(), host::code(quote!(#(#items)*)), &generics.where_clause);
+    let (default, list) = obstacles.unzip();
+    quote! {
+        #lints
+        #(#attrs)*
+        #vis #unsafety trait #ident #generics: #supertraits #where_clause { #items #(#twins)* #default }
+
+        #list
+    }
+}
+
+/// The default of `device_obstacle`, and the macro that writes it for a `#[device] impl`.
+fn obstacles(context: &Context, definition: &ItemTrait) -> (TokenStream, TokenStream) {
+    let (ItemTrait { vis, ident, .. }, language, quiet) = (definition, &context.language, quiet());
+    let head = quote!(fn device_obstacle(method: &::core::primitive::str) -> ::core::option::Option<::std::string::String>);
+    let text = ident.to_string();
+    let default = quote! {
+        #[doc(hidden)]
+        #quiet
+        #head where Self: ::core::marker::Sized {
+            ::core::option::Option::Some(#language::plain_impl::<Self>(#text))
+        }
+    };
+    let methods = definition
+        .items
+        .iter()
+        .filter_map(|item| if let TraitItem::Fn(method) = item { Some(method) } else { None });
+    let checks = methods.filter(|method| can_be_named(definition, &method.sig)).map(|method| {
+        let (host, twin, conditions) = (&method.sig.ident, twin_name(&method.sig.ident), conditions(&method.attrs));
+        let text = host.unraw().to_string();
+        let is_of_numbers = body::is_number_method(&text);
+        let [host, twin] = [host, &twin].map(|name| {
+            quote!([$($language)*::type_id_of(&<Self>::#name), $($language)*::type_id_of(&<Self as $path>::#name)])
+        });
+        quote!(#conditions #text => $($language)*::hidden_method::<Self>(#text, #is_of_numbers, #host, #twin),)
+    });
+    // An exported macro stands at the root of its crate, whichever module its trait is in.
+    let place = BuildHasherDefault::<DefaultHasher>::default().hash_one(format!(
+        "{} {:?}",
+        ident.span().file(),
+        ident.span()
+    ));
+    let (name, conditions) = (format_ident!("__{}_{place:x}", ident.unraw()), conditions(&definition.attrs));
+    let export = matches!(vis, Visibility::Public(_)).then(|| quote!(#[macro_export]));
+    let list = quote! {
+        #conditions
+        #[doc(hidden)]
+        #[allow(non_local_definitions, unused_macros)]
+        #export
+        macro_rules! #name {
+            ([$($language:tt)*] $path:path) => {
+                #quiet
+                #head where for<'any> Self: ::core::marker::Sized {
+                    match method {
+                        #(#checks)*
+                        _ => ::core::option::Option::None,
+                    }
+                }
+            };
+        }
+
+        #conditions
+        #[doc(hidden)]
+        #[allow(unused_imports, clippy::single_component_path_imports)]
+        #vis use #name as #ident;
+    };
+    (default, list)
+}
+
+/// Whether `Self::method` is one function, with nothing left to infer and no bound to meet.
+fn can_be_named(definition: &ItemTrait, method: &Signature) -> bool {
+    let is_plain = |generics: &syn::Generics| generics.params.len() == generics.lifetimes().count();
+    is_plain(&definition.generics)
+        && is_plain(&method.generics)
+        && method.generics.where_clause.is_none()
+        && !signature::params(method).any(|param| signature::has_impl_trait(&param.ty))
+}

@@ -1,0 +1,199 @@
+//! Leads a call to the twin of what it calls on the host, or to an error that says what to do.
+
+use std::any::{TypeId, type_name};
+use std::marker::PhantomData;
+use std::ops::Deref;
+
+use super::twins::{Builtin, Describe, Slot, never};
+use crate::ir::Type;
+use crate::translate::definition::Callee;
+
+/// What a method's twin is looked up on. The methods of numbers are inherent here, so that they come before any
+/// trait's, as they do on the host. It is unsized to keep the macro's catch-all for plain methods from matching it.
+pub struct Subject<T: ?Sized> {
+    _type: PhantomData<T>,
+    _unsized: [()],
+}
+
+impl<T: ?Sized> Deref for Subject<T> {
+    type Target = T;
+
+    fn deref(&self) -> &T {
+        never()
+    }
+}
+
+/// Takes up to `DEPTH` references off a type. Method lookup tries the deepest first.
+pub struct Peel<T: ?Sized, const DEPTH: usize>(PhantomData<T>);
+
+pub fn peel<T: ?Sized>(_: &T) -> Peel<T, 3> {
+    Peel(PhantomData)
+}
+
+macro_rules! depths {
+    ($($depth:literal $(then $next:literal)?: $($type:ty),*;)*) => {$(
+        $(impl<T: ?Sized> Peel<$type, $depth> {
+            pub fn subject<'a>(&self) -> &'a Subject<T> {
+                never()
+            }
+        })*
+
+        $(impl<T: ?Sized> Deref for Peel<T, $depth> {
+            type Target = Peel<T, $next>;
+
+            fn deref(&self) -> &Peel<T, $next> {
+                never()
+            }
+        })?
+    )*};
+}
+
+depths! {
+    3 then 2: &&&T, &&&mut T, &&mut &T, &&mut &mut T, &mut &&T, &mut &&mut T, &mut &mut &T, &mut &mut &mut T;
+    2 then 1: &&T, &&mut T, &mut &T, &mut &mut T;
+    1 then 0: &T, &mut T;
+    0: T;
+}
+
+#[diagnostic::on_unimplemented(
+    message = "this method of `{Self}` is not device code",
+    label = "cannot be called on a device",
+    note = "put `#[device]` on the `impl` or the `trait` that has it; of std's methods, only those of numbers, \
+            slices, options and iterators are built in"
+)]
+pub trait DeviceMethod {}
+
+/// What the macro's catch-all returns for a method that has no twin.
+pub struct PlainMethod<T: ?Sized>(PhantomData<T>);
+
+impl<T: ?Sized> PlainMethod<T> {
+    pub fn at<R>(self, _: Slot<Builtin>) -> R
+    where
+        T: DeviceMethod,
+    {
+        never()
+    }
+}
+
+/// A free function's twin is a struct `S` of the same name, whose `on_device` returns this.
+pub struct FunctionTwin<S, D>(PhantomData<(S, D)>);
+
+impl<S, D> FunctionTwin<S, D> {
+    pub fn new(_: super::twins::Twin<(), D>) -> Self {
+        Self(PhantomData)
+    }
+}
+
+/// Ties a free function to its slot, and gives the function back to be called.
+pub fn called<H, S, D>(host: H, _: FunctionTwin<S, D>, _: Slot<FreeCall<H, S, D>>) -> H {
+    host
+}
+
+/// A call of the function `H`, under a name that as a type means `S`.
+pub struct FreeCall<H, S, D>(PhantomData<(H, S, D)>);
+
+impl<H, S, D: Describe> Describe for FreeCall<H, S, D> {
+    /// A plain function can hide a device function that `*` imports, and leave its twin in sight.
+    fn callee() -> Callee {
+        let (host, twin) = (without_arguments(type_name::<H>()), without_arguments(type_name::<S>()));
+        let is_own = |path: &str| path.starts_with("cl_runtime::");
+        // The twins of this crate's functions may stand in other modules than they do.
+        if host == twin || twin == "()" || is_own(host) && is_own(twin) {
+            return D::callee();
+        }
+        Callee::Refused(format!(
+            "this calls `{host}`, which is not device code and hides `{twin}`; put `#[device]` on it, or rename it"
+        ))
+    }
+}
+
+/// A path without the generic arguments at its end.
+fn without_arguments(path: &str) -> &str {
+    let mut depth = 0;
+    for (index, symbol) in path.char_indices().rev() {
+        match symbol {
+            '>' if !path[..index].ends_with('-') => depth += 1,
+            '<' if depth == 1 => return &path[..index],
+            '<' => depth -= 1,
+            _ if depth == 0 => break,
+            _ => {}
+        }
+    }
+    path
+}
+
+#[diagnostic::on_unimplemented(
+    message = "this function is not device code",
+    label = "cannot be called on a device",
+    note = "put `#[device]` on it; it can then still be called on the host"
+)]
+pub trait DeviceFunction {}
+
+/// Stands in for the twin of a function that has none.
+pub struct PlainFunction;
+
+impl PlainFunction {
+    pub fn on_device<H: DeviceFunction>(_: H) -> FunctionTwin<(), Builtin> {
+        never()
+    }
+}
+
+/// Stands in for the twin of a function that is named like one of std's. `LENGTH` is that of `from_fn`'s array.
+pub struct StdFunction<H = (), const LENGTH: usize = 0>(PhantomData<H>);
+
+impl StdFunction {
+    pub fn on_device<H>(_: H) -> FunctionTwin<(), StdFunction<H>> {
+        never()
+    }
+}
+
+pub struct FromFn;
+
+impl FromFn {
+    pub fn on_device<H, C, T, const N: usize>(_: H) -> FunctionTwin<(), StdFunction<H, N>>
+    where
+        H: FnOnce(C) -> [T; N],
+    {
+        never()
+    }
+}
+
+impl<H, const LENGTH: usize> Describe for StdFunction<H, LENGTH> {
+    fn callee() -> Callee {
+        let name = match without_arguments(type_name::<H>()) {
+            "core::mem::swap" => "mem_swap",
+            "core::mem::replace" => "mem_replace",
+            "core::mem::drop" => "drop",
+            "core::cmp::min" => "min",
+            "core::cmp::max" => "max",
+            "core::array::from_fn" => {
+                return Callee::Intrinsic(Some("from_fn"), Some(Type::BOOL.array(LENGTH)));
+            }
+            other => return Callee::Refused(format!("`{other}` is not device code; put `#[device]` on it")),
+        };
+        Callee::Intrinsic(Some(name), None)
+    }
+}
+
+/// Why a type's implementation of a device trait cannot be used: it lacks the attribute, so its methods have no twins.
+pub fn plain_impl<T: ?Sized>(name: &str) -> String {
+    format!("`impl {name} for {}` is not device code; put `#[device]` on it", type_name::<T>())
+}
+
+/// Why a device trait's method cannot be used, if a plain inherent one hides it. The host would call that, and the
+/// device the trait's. Each pair has what `T::name` means, and what it means in the trait.
+pub fn hidden_method<T: ?Sized>(
+    name: &str,
+    is_of_numbers: bool,
+    host: [TypeId; 2],
+    twin: [TypeId; 2],
+) -> Option<String> {
+    let owner = type_name::<T>();
+    let is_number = is_of_numbers && owner.chars().all(char::is_alphanumeric);
+    (host[0] != host[1] && twin[0] == twin[1] && !is_number).then(|| {
+        format!(
+            "`{owner}` has an inherent `{name}` that is not device code and hides this trait's; put `#[device]` on \
+             its `impl`, or rename it"
+        )
+    })
+}

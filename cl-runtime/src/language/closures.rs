@@ -1,0 +1,135 @@
+//! How `device_fn!` captures its surroundings.
+//!
+//! Each captured variable goes through a method `for_device_fn`, which notes the launch's argument and returns what
+//! the closure sees in its place. A buffer is seen as a slice, which is empty since the host never calls the closure.
+
+use std::marker::PhantomData;
+
+use super::device_fn::{DeviceFn, Entries, Entry};
+use super::kernels::declared;
+use super::twins::{Describe, Twin, lazy, never};
+use super::values::{Fieldless, Own, Shared};
+use crate::launch::Arg;
+use crate::launch::owned::OwnedArg;
+use crate::launch::parameter::Parameter;
+use crate::memory::DeviceSlice;
+use crate::types::{ClEnum, ClType};
+
+#[derive(Default)]
+pub struct Captures<'a>(Entries<'a>);
+
+/// A closure's twin with its captures, which vouches that they belong together.
+pub struct ClosureTwin<'a, F>(Entries<'a>, PhantomData<fn(F) -> F>);
+
+impl<'a> Captures<'a> {
+    /// `describe` is given the real closure's type, so that its copy can have the same parameters.
+    ///
+    /// # Safety
+    ///
+    /// The twin must describe `F`, with these `count` captures in this order.
+    pub unsafe fn with_twin<F, D: Describe>(
+        mut self,
+        count: usize,
+        _describe: impl FnOnce(PhantomData<F>) -> Twin<(), D>,
+    ) -> ClosureTwin<'a, F> {
+        self.0.insert(0, Entry::Closure(lazy::<D>(), count));
+        ClosureTwin(self.0, PhantomData)
+    }
+
+    fn value<T: Parameter + Copy>(&mut self, value: T) -> T {
+        self.0.extend(OwnedArg::copy_of(&value.argument()).map(|arg| Entry::Argument(arg, declared::<T>)));
+        value
+    }
+}
+
+pub fn device_fn<F>(closure: F, twin: ClosureTwin<'_, F>) -> DeviceFn<'_, F> {
+    DeviceFn { closure, entries: twin.0 }
+}
+
+macro_rules! signatures {
+    ($($name:ident($($param:ident)*))*) => {$(
+        /// The parameters of a closure, and the type of its result.
+        pub fn $name<F: FnOnce($($param),*) -> R, $($param,)* R>(_: PhantomData<F>) -> (($($param,)*), PhantomData<R>) {
+            never()
+        }
+    )*};
+}
+
+signatures!(signature0() signature1(A) signature2(A B) signature3(A B C) signature4(A B C D));
+
+/// Gives a copy of a closure's body the real one's result type.
+pub fn returning<R>(_: PhantomData<R>, _: impl FnOnce() -> R) {}
+
+pub trait CaptureValue<Via>: Parameter + Copy {
+    fn for_device_fn(self, captures: &mut Captures<'_>) -> Self {
+        captures.value(self)
+    }
+}
+
+impl<T: ClType> CaptureValue<Shared> for T {}
+impl<E: ClEnum + Parameter> CaptureValue<Fieldless> for E {}
+impl CaptureValue<Own> for bool {}
+impl CaptureValue<Own> for usize {}
+impl CaptureValue<Own> for isize {}
+
+pub trait CaptureMemory<T> {
+    fn for_device_fn<'a>(&'a self, captures: &mut Captures<'a>) -> &'a [T];
+    fn for_device_fn_to_change<'a>(&'a mut self, captures: &mut Captures<'a>) -> &'a mut [T];
+}
+
+impl<T: ClType> CaptureMemory<T> for DeviceSlice<T> {
+    fn for_device_fn<'a>(&'a self, captures: &mut Captures<'a>) -> &'a [T] {
+        captures.0.push(Entry::Argument(OwnedArg::borrowed(Arg::slice(self)), declared::<&Self>));
+        &[]
+    }
+
+    fn for_device_fn_to_change<'a>(&'a mut self, captures: &mut Captures<'a>) -> &'a mut [T] {
+        captures.0.push(Entry::Argument(OwnedArg::borrowed(Arg::slice_mut(self)), declared::<&mut Self>));
+        &mut []
+    }
+}
+
+/// In scope for a closure without `move`.
+pub trait BorrowClosure<F> {
+    fn for_device_fn<'a>(&'a self, captures: &mut Captures<'a>) -> &'a F;
+}
+
+impl<F> BorrowClosure<F> for DeviceFn<'_, F> {
+    fn for_device_fn<'a>(&'a self, captures: &mut Captures<'a>) -> &'a F {
+        captures.0.extend(self.entries.iter().map(Entry::shortened));
+        &self.closure
+    }
+}
+
+/// In scope for a closure with `move`.
+pub trait MoveClosure<'a> {
+    type Seen;
+
+    fn for_device_fn<'b>(self, captures: &mut Captures<'b>) -> Self::Seen
+    where
+        'a: 'b;
+}
+
+impl<'a, F> MoveClosure<'a> for DeviceFn<'a, F> {
+    type Seen = F;
+
+    fn for_device_fn<'b>(self, captures: &mut Captures<'b>) -> F
+    where
+        'a: 'b,
+    {
+        captures.0.extend(self.entries.into_iter().map(|entry| -> Entry<'b> { entry }));
+        self.closure
+    }
+}
+
+impl<'a, F> MoveClosure<'a> for &'a DeviceFn<'_, F> {
+    type Seen = &'a F;
+
+    fn for_device_fn<'b>(self, captures: &mut Captures<'b>) -> &'a F
+    where
+        'a: 'b,
+    {
+        captures.0.extend(self.entries.iter().map(|entry| -> Entry<'b> { entry.shortened() }));
+        &self.closure
+    }
+}

@@ -1,0 +1,121 @@
+//! `From`, `Into` and their kin, and the twins of the types that stand for enums and booleans in memory.
+
+use std::marker::PhantomData;
+
+use cl_macros::device;
+use half::f16;
+
+use super::operators::{Operator, op};
+use super::twins::{Describe, HasType, Twin};
+use crate::translate::definition::Callee;
+use crate::types::{ClBool, ClEnum, Lanes, Real, Tag, Vector};
+
+pub trait Primitive: HasType {}
+
+macro_rules! primitives {
+    ($($type:ty)*) => {$(impl Primitive for $type {})*};
+}
+
+primitives!(bool i8 u8 i16 u16 i32 u32 i64 u64 isize usize f16 f32 f64);
+
+/// The intrinsics that convert, by their index here.
+const CONVERSIONS: [&str; 4] = ["convert", "get", "from_array", "to_array"];
+
+pub struct Conversion<To, const INTRINSIC: usize>(PhantomData<To>);
+
+impl<To: HasType, const INTRINSIC: usize> Describe for Conversion<To, INTRINSIC> {
+    fn callee() -> Callee {
+        Callee::Intrinsic(Some(CONVERSIONS[INTRINSIC]), Some(To::ty()))
+    }
+}
+
+macro_rules! conversions {
+    ($([$($generics:tt)*] $from:ty => $to:ty, $intrinsic:literal;)*) => {$(
+        #[diagnostic::do_not_recommend]
+        impl<$($generics)*> Operator<op::From, $from> for $to {
+            type DeviceCode = Conversion<Self, $intrinsic>;
+        }
+    )*};
+}
+
+conversions! {
+    [A: Primitive, B: Primitive] A => B, 0;
+    [] bool => ClBool, 0;
+    [E: ClEnum] E => Tag<E>, 0;
+    [] ClBool => bool, 1;
+    [T: Lanes<N>, const N: usize] [T; N] => Vector<T, N>, 2;
+    [T: Lanes<N>, const N: usize] Vector<T, N> => [T; N], 3;
+}
+
+/// Written by hand, since these lead to an operator and not to an intrinsic.
+pub trait Conversions: Sized {
+    fn from_with_device_attribute<A>(_: A) -> Twin<Self, Self::DeviceCode>
+    where
+        Self: From<A> + Operator<op::From, A>,
+    {
+        Twin::NEW
+    }
+
+    fn into_with_device_attribute<B: Operator<op::From, Self>>(self) -> Twin<B, B::DeviceCode>
+    where
+        Self: Into<B>,
+    {
+        Twin::NEW
+    }
+}
+
+impl<T> Conversions for T {}
+
+#[device(twins)]
+pub trait CheckedConversions: Sized {
+    #[intrinsic(of = Self)]
+    fn try_from<A>(value: A) -> Result<Self, <Self as TryFrom<A>>::Error>
+    where
+        Self: TryFrom<A> + HasType;
+
+    #[intrinsic(of = B)]
+    fn try_into<B: HasType>(self) -> Result<B, <Self as TryInto<B>>::Error>
+    where
+        Self: TryInto<B>;
+}
+
+impl<T> CheckedConversions for T {}
+
+#[device(twins)]
+pub trait RealConversions: Real {
+    #[intrinsic(of = Self)]
+    fn from_f64(value: f64) -> Self;
+    #[intrinsic(of = f64)]
+    fn to_f64(self) -> f64;
+    #[intrinsic(of = Self::Arg)]
+    fn to_arg(self) -> Self::Arg;
+}
+
+impl<R: Real> RealConversions for R {}
+
+#[device(twins)]
+impl ClBool {
+    #[intrinsic(name = "convert", of = Self)]
+    pub fn new(value: bool) -> Self {}
+    pub fn get(self) -> bool {}
+}
+
+#[device(twins)]
+impl PartialEq for ClBool {
+    fn eq(&self, other: &Self) -> bool {
+        self.get() == other.get()
+    }
+}
+
+#[device(twins)]
+impl<E: ClEnum> Tag<E> {
+    #[intrinsic(name = "convert", of = Self)]
+    pub fn new(value: E) -> Self {}
+
+    #[intrinsic(name = "convert", of = Self)]
+    pub fn raw(self) -> E::Repr {}
+
+    pub fn get(self) -> Option<E> {
+        E::ALL.iter().copied().find(|value| Self::new(*value) == self)
+    }
+}

@@ -1,0 +1,17 @@
+//! The twins of std's methods that the translator knows. Every twin has these traits in scope.
+//!
+//! Each signature repeats std's, so that inference goes as it does in the real function. A method that a type lacks
+//! needs no bound against it: rustc refuses the real call.
+
+mod iterators;
+mod numbers;
+mod options;
+mod sequences;
+
+pub use self::iterators::{IntoIteratorMethods as _, IteratorMethods as _, RangeMethods as _};
+pub use self::numbers::{CloneMethods as _, NumberFunctions as _, OrderMethods as _};
+pub use self::options::{
+    OptionMethods as _, OrderingMethods as _, ReferenceOptionMethods as _, ResultMethods as _,
+};
+pub use self::sequences::{ArrayMethods as _, PointerMethods as _, SliceMethods as _};
+pub use super::conversions::{CheckedConversions as _, Conversions as _, RealConversions as _};

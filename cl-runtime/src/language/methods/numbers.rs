@@ -1,0 +1,140 @@
+//! Numbers.
+
+use std::cmp::Ordering;
+
+use cl_macros::device;
+
+use crate::language::calls::Subject;
+use crate::language::twins::HasType;
+
+/// One of Rust's own numbers, with the types that its methods take and give.
+pub trait Number: HasType + Sized {
+    type Signed;
+    type Unsigned;
+    type Bytes;
+}
+
+macro_rules! numbers {
+    ($($($type:ty),*: $signed:ty, $unsigned:ty;)*) => {$($(
+        impl Number for $type {
+            type Signed = $signed;
+            type Unsigned = $unsigned;
+            type Bytes = [u8; size_of::<$type>()];
+        }
+    )*)*};
+}
+
+numbers! {
+    i8, u8: i8, u8;
+    i16, u16: i16, u16;
+    i32, u32, f32: i32, u32;
+    i64, u64, f64: i64, u64;
+    isize, usize: isize, usize;
+}
+
+pub trait Float: Number {}
+impl Float for f32 {}
+impl Float for f64 {}
+
+pub trait Whole: Number {}
+
+macro_rules! whole {
+    ($($type:ty)*) => {$(impl Whole for $type {})*};
+}
+
+whole!(i8 u8 i16 u16 i32 u32 i64 u64 isize usize);
+
+/// Declares methods of one signature.
+macro_rules! methods {
+    ($N:ident: $Bound:ident { $($($name:ident)+ => $params:tt -> $result:ty;)* }) => {
+        #[device(twins)]
+        impl<$N: $Bound> Subject<$N> {
+            $($(pub fn $name $params -> $result {})+)*
+        }
+    };
+}
+
+methods!(N: Number {
+    abs signum => (&self) -> N;
+    min max rem_euclid div_euclid => (&self, other: N) -> N;
+    clamp => (&self, low: N, high: N) -> N;
+    partial_cmp => (&self, other: &N) -> Option<Ordering>;
+});
+
+methods!(F: Float {
+    sqrt cbrt floor ceil round round_ties_even trunc fract recip to_degrees to_radians => (&self) -> F;
+    exp exp2 exp_m1 ln ln_1p log2 log10 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh => (&self) -> F;
+    powf atan2 hypot copysign log => (&self, other: F) -> F;
+    powi => (&self, exponent: i32) -> F;
+    mul_add => (&self, factor: F, term: F) -> F;
+    sin_cos => (&self) -> (F, F);
+    is_nan is_infinite is_finite is_normal is_sign_negative is_sign_positive => (&self) -> bool;
+    total_cmp => (&self, other: &F) -> Ordering;
+    to_bits => (&self) -> F::Unsigned;
+});
+
+methods!(I: Whole {
+    wrapping_neg wrapping_abs swap_bytes reverse_bits to_be to_le next_power_of_two => (&self) -> I;
+    wrapping_add wrapping_sub wrapping_mul wrapping_div wrapping_rem => (&self, other: I) -> I;
+    saturating_add saturating_sub saturating_mul div_ceil next_multiple_of => (&self, other: I) -> I;
+    wrapping_shl wrapping_shr rotate_left rotate_right pow wrapping_pow => (&self, by: u32) -> I;
+    checked_add checked_sub checked_mul checked_div checked_rem => (&self, other: I) -> Option<I>;
+    overflowing_add overflowing_sub overflowing_mul => (&self, other: I) -> (I, bool);
+    wrapping_add_signed => (&self, other: I::Signed) -> I;
+    checked_add_signed => (&self, other: I::Signed) -> Option<I>;
+    count_ones count_zeros leading_zeros leading_ones trailing_zeros trailing_ones ilog2 => (&self) -> u32;
+    is_negative is_positive is_power_of_two => (&self) -> bool;
+    is_multiple_of => (&self, other: I) -> bool;
+    unsigned_abs cast_unsigned => (&self) -> I::Unsigned;
+    cast_signed => (&self) -> I::Signed;
+    abs_diff => (&self, other: I) -> I::Unsigned;
+    cmp => (&self, other: &I) -> Ordering;
+});
+
+#[device(twins)]
+impl<N: Number> Subject<N> {
+    #[intrinsic(of = N)]
+    pub fn to_le_bytes(&self) -> N::Bytes {}
+    #[intrinsic(of = N)]
+    pub fn to_be_bytes(&self) -> N::Bytes {}
+    #[intrinsic(of = N)]
+    pub fn to_ne_bytes(&self) -> N::Bytes {}
+}
+
+#[device(twins)]
+impl Subject<bool> {
+    pub fn then_some<T>(&self, value: T) -> Option<T> {}
+    pub fn then<T, F: FnOnce() -> T>(&self, make: F) -> Option<T> {}
+}
+
+#[device(twins)]
+pub trait NumberFunctions: Number {
+    #[intrinsic(of = Self)]
+    fn from_bits(bits: Self::Unsigned) -> Self;
+    #[intrinsic(of = Self)]
+    fn from_le_bytes(bytes: Self::Bytes) -> Self;
+    #[intrinsic(of = Self)]
+    fn from_be_bytes(bytes: Self::Bytes) -> Self;
+    #[intrinsic(of = Self)]
+    fn from_ne_bytes(bytes: Self::Bytes) -> Self;
+}
+
+impl<N: Number> NumberFunctions for N {}
+
+/// For an integer that is a type parameter.
+#[device(twins)]
+pub trait OrderMethods: Sized {
+    fn min(self, other: Self) -> Self;
+    fn max(self, other: Self) -> Self;
+    fn clamp(self, low: Self, high: Self) -> Self;
+    fn cmp(&self, other: &Self) -> Ordering;
+}
+
+impl<T: Ord> OrderMethods for T {}
+
+#[device(twins)]
+pub trait CloneMethods: Sized {
+    fn clone(&self) -> Self;
+}
+
+impl<T: Copy> CloneMethods for T {}

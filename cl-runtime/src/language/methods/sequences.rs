@@ -1,0 +1,72 @@
+//! Slices, arrays and raw pointers.
+
+use std::slice::{Chunks, ChunksExact, ChunksExactMut, ChunksMut, Iter, IterMut, SliceIndex, Windows};
+
+use cl_macros::device;
+
+use crate::builtins::PrivateArray;
+
+#[device(twins)]
+pub trait SliceMethods<T> {
+    fn len(&self) -> usize;
+    fn is_empty(&self) -> bool;
+    fn iter(&self) -> Iter<'_, T>;
+    fn iter_mut(&mut self) -> IterMut<'_, T>;
+    fn as_slice(&self) -> &[T];
+    fn as_mut_slice(&mut self) -> &mut [T];
+    fn as_ptr(&self) -> *const T;
+    fn as_mut_ptr(&mut self) -> *mut T;
+    fn first(&self) -> Option<&T>;
+    fn first_mut(&mut self) -> Option<&mut T>;
+    fn last(&self) -> Option<&T>;
+    fn last_mut(&mut self) -> Option<&mut T>;
+    fn get<I: SliceIndex<[T]>>(&self, index: I) -> Option<&I::Output>;
+    fn get_mut<I: SliceIndex<[T]>>(&mut self, index: I) -> Option<&mut I::Output>;
+    fn get_unchecked<I: SliceIndex<[T]>>(&self, index: I) -> &I::Output;
+    fn get_unchecked_mut<I: SliceIndex<[T]>>(&mut self, index: I) -> &mut I::Output;
+    fn split_at(&self, middle: usize) -> (&[T], &[T]);
+    fn split_at_mut(&mut self, middle: usize) -> (&mut [T], &mut [T]);
+    fn chunks(&self, size: usize) -> Chunks<'_, T>;
+    fn chunks_mut(&mut self, size: usize) -> ChunksMut<'_, T>;
+    fn chunks_exact(&self, size: usize) -> ChunksExact<'_, T>;
+    fn chunks_exact_mut(&mut self, size: usize) -> ChunksExactMut<'_, T>;
+    fn windows(&self, size: usize) -> Windows<'_, T>;
+    fn swap(&mut self, a: usize, b: usize);
+    fn reverse(&mut self);
+    fn fill(&mut self, value: T)
+    where
+        T: Copy;
+    fn copy_from_slice(&mut self, source: &[T]);
+    fn contains(&self, value: &T) -> bool
+    where
+        T: crate::types::operands::Comparable;
+}
+
+impl<T> SliceMethods<T> for [T] {}
+impl<T, const N: usize> SliceMethods<T> for [T; N] {}
+impl<T> SliceMethods<T> for PrivateArray<T> {}
+
+#[device(twins)]
+pub trait ArrayMethods<T, const N: usize>: Sized {
+    fn map<F: FnMut(T) -> U, U>(self, f: F) -> [U; N];
+}
+
+impl<T, const N: usize> ArrayMethods<T, N> for [T; N] {}
+
+#[device(twins)]
+pub trait PointerMethods<T>: Sized {
+    #[intrinsic(name = "pointer_add")]
+    fn add(self, count: usize) -> Self;
+    #[intrinsic(name = "pointer_add")]
+    fn offset(self, count: isize) -> Self;
+    #[intrinsic(name = "pointer_sub")]
+    fn sub(self, count: usize) -> Self;
+    #[intrinsic(name = "pointer_read")]
+    fn read(self) -> T;
+    #[intrinsic(name = "pointer_write")]
+    fn write(self, value: T);
+    fn is_null(self) -> bool;
+}
+
+impl<T> PointerMethods<T> for *const T {}
+impl<T> PointerMethods<T> for *mut T {}

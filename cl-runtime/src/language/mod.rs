@@ -1,0 +1,35 @@
+//! What the output of `#[kernel]`, `#[device]` and `device_fn!` calls.
+//!
+//! A macro sees no types, and C needs them. So each device function gets a *twin*, which is never run. The twin holds
+//! a copy of the body in which each literal, constant, call and operator is tied to a zero-sized *slot*. rustc's own
+//! inference then gives every slot a type that can describe what stood there, and those descriptions go to the
+//! translator with the function's untyped tree.
+//!
+//! The copy is dead code, so nothing here that only serves inference is ever called.
+
+#![allow(missing_docs, reason = "only the macros use these")]
+
+mod calls;
+mod closures;
+mod conversions;
+mod device_fn;
+mod kernels;
+pub mod methods;
+mod operators;
+mod twins;
+mod values;
+
+pub use calls::*;
+pub use closures::*;
+pub use device_fn::DeviceFn;
+pub use kernels::*;
+pub use operators::*;
+pub use twins::*;
+pub use values::*;
+
+pub use crate::source::{ExternBlock, RustInput};
+pub use crate::translate::definition::{
+    CCode, CParam, Callee, Composite, Constant, Header, Outline, Receiver, VariantOutline,
+};
+pub use crate::translate::message::Shown;
+pub use crate::types::operands::{Comparable, Ordered};

@@ -1,0 +1,6 @@
+//! Kernels that are written in Rust, on a real driver: the one that `Device::best` picks.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod first_program;
