@@ -36,6 +36,7 @@ struct State {
     writers: Vec<Arc<Messages>>,
     has_unprobed_launches: bool,
     probe_count: u64,
+    launch_count: u32,
     /// One that has been read, and that no call has returned yet.
     fault: Option<Error>,
 }
@@ -56,6 +57,12 @@ pub(super) struct Probe {
 }
 
 impl LogTurn<'_> {
+    /// A number for the launch, which is never 0.
+    pub fn next_launch(&mut self) -> u32 {
+        self.state.launch_count = self.state.launch_count.checked_add(1).unwrap_or(1);
+        self.state.launch_count
+    }
+
     pub fn buffer(&self) -> Raw {
         self.state.buffer.as_ref().map_or(null_mut(), Mem::raw)
     }
@@ -71,6 +78,7 @@ impl Log {
             writers: Vec::new(),
             has_unprobed_launches: false,
             probe_count: 0,
+            launch_count: 0,
             fault: None,
         };
         let id = LOGS.fetch_add(1, Ordering::Relaxed);

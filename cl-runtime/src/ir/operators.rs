@@ -124,6 +124,8 @@ pub(crate) enum Effect {
     Shuffle,
     /// A bit for each lane of the hardware's sub-group.
     Ballot,
+    /// Whether any item of this launch has reported a fault. See `passes::spinning`.
+    HasLaunchFaulted,
     /// A function in the user's C.
     Extern(Arc<str>),
 }

@@ -151,6 +151,10 @@ impl Stmt {
         }
     }
 
+    pub fn asks_about_faults(&self) -> bool {
+        matches!(self.kind, StmtKind::Effect { effect: Effect::HasLaunchFaulted, .. })
+    }
+
     /// The functions that the statement itself calls.
     pub fn callees(&self) -> Vec<FunctionId> {
         let mut callees = Vec::new();

@@ -79,7 +79,13 @@ unsafe fn enqueue(
         None => objects.for_pointers((0..args.len()).filter(|index| args[*index].is_pointer()), create)?,
     };
     let log = match &kernel.entry.messages {
-        Some(messages) => Some(driver_queue.log_turn(queue.device().context()?, messages)?),
+        Some(messages) => {
+            let mut log = driver_queue.log_turn(queue.device().context()?, messages)?;
+            if kernel.entry.numbers_launches {
+                object.hidden.number_launch(messages, log.next_launch());
+            }
+            Some(log)
+        }
         None => None,
     };
     // SAFETY: the caller's promise.

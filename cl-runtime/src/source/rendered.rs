@@ -27,6 +27,8 @@ pub(crate) struct Entry {
     pub symbol: String,
     /// Present if the function takes the queue's log, because it can fault or print.
     pub messages: Option<Arc<Messages>>,
+    /// Whether its items ask if their own launch has faulted, so that each launch needs a number.
+    pub numbers_launches: bool,
     /// The most items in a group, if it has room for fewer than the device allows.
     pub largest_group: Option<usize>,
 }
@@ -34,7 +36,7 @@ pub(crate) struct Entry {
 impl Entry {
     /// That of a kernel in C.
     pub fn plain(kernel: &Kernel) -> Self {
-        Self { symbol: kernel.symbol(), messages: None, largest_group: None }
+        Self { symbol: kernel.symbol(), messages: None, numbers_launches: false, largest_group: None }
     }
 }
 

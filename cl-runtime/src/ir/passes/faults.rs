@@ -11,11 +11,13 @@
 
 use std::collections::{HashMap, HashSet};
 
+use super::spinning;
 use super::uniformity::Uniformity;
 use crate::ir::{Label, Op, Program, Stmt, StmtKind, walk, walk_exprs};
 
 /// `is_short` says whether a loop is known to end soon, whatever faults happen in it.
 pub(crate) fn contain(program: &mut Program, is_short: &dyn Fn(Label) -> bool) {
+    spinning::end_after_faults(program);
     if !program.kernel.body.iter().any(|stmt| stmt.any(&Stmt::is_collective)) {
         return;
     }

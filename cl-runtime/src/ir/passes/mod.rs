@@ -2,5 +2,6 @@
 
 mod constants;
 pub(crate) mod faults;
+mod spinning;
 pub(crate) mod tidy;
 pub(crate) mod uniformity;

@@ -8,6 +8,7 @@
 //!
 //! Only this file knows the order of those words: it writes the C that reads them, and fills them in for a launch.
 
+use super::log_format::Messages;
 use crate::source::describe::kernel::{Kernel, Param, ParamKind};
 use crate::source::rendered::Entry;
 use crate::types::Layout;
@@ -70,7 +71,7 @@ pub(crate) struct HiddenWords {
 impl HiddenWords {
     pub fn new(kernel: &Kernel, entry: &Entry) -> Self {
         let mut words = vec![0; span_words(kernel)];
-        words.extend(entry.messages.as_ref().map(|messages| messages.tag));
+        words.extend(entry.messages.as_ref().map(|messages| messages.tag(0)));
         Self { is_sent: words.is_empty(), words }
     }
 
@@ -82,6 +83,13 @@ impl HiddenWords {
             self.is_sent &= *old == new;
             old.copy_from_slice(&new);
         }
+    }
+
+    /// Puts the launch's number in the tag.
+    pub fn number_launch(&mut self, messages: &Messages, launch: u32) {
+        self.words.pop();
+        self.words.push(messages.tag(launch));
+        self.is_sent = false;
     }
 
     /// Calls `send` with the parameter's value, unless the driver has that value.

@@ -2,17 +2,18 @@
 //!
 //! Only this file knows its layout: it writes the C that fills the log, and reads the result. A record holds numbers
 //! alone. Its tag says which kernel wrote it and its site which check or print, and the host has the text of those.
+//! The high half of a tag is the launch's number, for the kernels that need one.
 //!
 //! | Words | Hold |
 //! | --- | --- |
 //! | 0 | two `uint`s: whether a fault has been claimed, and how many words the prints have taken |
-//! | 1 | a `uint`: how many prints had no room |
+//! | 1 | two `uint`s: how many prints had no room, and the number of the last launch that faulted |
 //! | 2 to 6 | the first fault's tag, its site, and its work-item's three ids |
 //! | from 7 | that fault's numbers |
 //! | after the header | prints, each as its tag, its site, the count of its numbers, and those numbers |
 
 use std::sync::Arc;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use crate::error::{Error, Fault};
 use crate::translate::LONGEST_MESSAGE;
@@ -50,8 +51,21 @@ pub(super) fn fault_definitions(numbers: usize) -> String {
 
 static void clrs_report({LOG_PARAMETERS}, const clrs_fault* fault)
 {{
-    if (atomic_xchg((__global uint*)clrs_log, 1u)) return;
+    uint was_claimed = atomic_xchg((__global uint*)clrs_log, 1u);
+    mem_fence(CLK_GLOBAL_MEM_FENCE);
+    atomic_xchg((__global uint*)clrs_log + 3, (uint)(clrs_tag >> 32));
+    if (was_claimed) return;
 {stores}}}"
+    )
+}
+
+/// The function that tells whether the item's own launch has faulted.
+pub(super) fn question_function(name: &str) -> String {
+    format!(
+        "static bool {name}({LOG_PARAMETERS})
+{{
+    return atomic_or((__global uint*)clrs_log + 3, 0u) == (uint)(clrs_tag >> 32);
+}}"
     )
 }
 
@@ -80,7 +94,7 @@ pub(super) fn print_function(name: &str) -> String {
 #[derive(Debug)]
 pub(crate) struct Messages {
     /// What the kernel's launches sign their records with. No other kernel of the process has it.
-    pub tag: u64,
+    tag: u32,
     kernel: String,
     program: String,
     pub sites: Vec<Site>,
@@ -88,9 +102,13 @@ pub(crate) struct Messages {
 
 impl Messages {
     pub(super) fn new(kernel: &str, program: &str, sites: Vec<Site>) -> Self {
-        static TAGS: AtomicU64 = AtomicU64::new(1);
+        static TAGS: AtomicU32 = AtomicU32::new(1);
         let tag = TAGS.fetch_add(1, Ordering::Relaxed);
         Self { tag, kernel: kernel.to_owned(), program: program.to_owned(), sites }
+    }
+
+    pub(super) fn tag(&self, launch: u32) -> u64 {
+        u64::from(launch) << 32 | u64::from(self.tag)
     }
 }
 
@@ -114,7 +132,7 @@ impl LogContents<'_> {
     }
 
     fn site(&self, tag: u64, site: u64) -> Option<(&Messages, &Site)> {
-        let writer = self.writers.iter().find(|writer| writer.tag == tag)?;
+        let writer = self.writers.iter().find(|writer| writer.tag == tag as u32)?;
         Some((writer, writer.sites.get(site as usize)?))
     }
 

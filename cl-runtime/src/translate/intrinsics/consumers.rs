@@ -8,6 +8,9 @@ use crate::translate::state::{Flow, Translator};
 
 type Step<'a> = &'a mut dyn FnMut(&mut Translator, Value, Value) -> Flow<Value>;
 
+/// Whether an item passes, and what to give for it.
+type Test<'a> = dyn FnMut(&mut Translator, Value) -> Flow<(Expr, Value)> + 'a;
+
 impl Translator {
     pub(super) fn iterator_method(&mut self, name: &'static str, request: &Request<'_>) -> Outcome {
         let (Request { args, origin, ty, .. }, Some((iterator, rest))) =
@@ -103,12 +106,7 @@ impl Translator {
     }
 
     /// `Some` of what `test` gives for the first item that passes it.
-    fn first(
-        &mut self,
-        iterator: &Value,
-        origin: Origin,
-        test: &mut dyn FnMut(&mut Self, Value) -> Flow<(Expr, Value)>,
-    ) -> Flow<Value> {
+    fn first(&mut self, iterator: &Value, origin: Origin, test: &mut Test<'_>) -> Flow<Value> {
         self.leavable(None, &mut |this| {
             let exit = this.frame().exits.len() - 1;
             this.iterate(iterator, origin, &mut |this, item| {

@@ -8,6 +8,7 @@ use super::unit::{Unit, static_function};
 use super::writer::Writer;
 use crate::info::SubGroups;
 use crate::ir::{Effect, Expr, Type, Variable};
+use crate::source::emit::log_format::{self, LOG_ARGUMENTS};
 
 impl Writer<'_, '_> {
     pub fn effect(&mut self, effect: &Effect, args: &[Expr], result: Option<&Arc<Variable>>) {
@@ -27,6 +28,10 @@ impl Writer<'_, '_> {
             }
             Effect::Shuffle => self.unit.shuffle(),
             Effect::Ballot => self.unit.ballot(),
+            Effect::HasLaunchFaulted => {
+                codes.push(Code::atom(LOG_ARGUMENTS));
+                self.unit.helper("has_launch_faulted", |_, name| log_format::question_function(name))
+            }
             Effect::Extern(name) => name.to_string(),
         };
         // A faulted item takes part too, but has skipped the checks that make its value safe to compute.

@@ -11,7 +11,7 @@ use super::needs::Needs;
 use crate::error::{Error, Result};
 use crate::info::{DeviceInfo, SubGroups};
 use crate::ir::passes::faults;
-use crate::ir::{Counter, Input, Label, Program, StmtKind, Type, walk};
+use crate::ir::{Counter, Input, Label, Program, Stmt, StmtKind, Type, walk};
 use crate::source::describe::kernel::{Body, Kernel};
 use crate::source::emit::log_format::Messages;
 use crate::source::rendered::Entry;
@@ -99,6 +99,7 @@ impl Form {
         let entry = Entry {
             symbol,
             messages: reports[program.functions.len()].then(|| origin.messages.clone()),
+            numbers_launches: program.functions_that(Stmt::asks_about_faults)[program.functions.len()],
             largest_group: origin.largest_group.into_iter().chain(roomy_group).min(),
         };
         Ok(Self { program, needs, entry })

@@ -67,7 +67,7 @@ impl Writer<'_, '_> {
             self.variables.insert(result.id, place);
         }
         params.extend(self.facts.can_fault[id].then(|| "clrs_fault* fault".to_owned()));
-        params.extend(self.facts.can_print[id].then(|| LOG_PARAMETERS.to_owned()));
+        params.extend(self.facts.takes_log[id].then(|| LOG_PARAMETERS.to_owned()));
         if params.is_empty() { "void".to_owned() } else { list(params) }
     }
 
@@ -111,7 +111,7 @@ impl Writer<'_, '_> {
             args.push(if result.ty.is_array() { place } else { place.prefixed("&") });
         }
         args.extend(facts.can_fault[id].then(|| self.fault_pointer()));
-        args.extend(facts.can_print[id].then(|| Code::atom(LOG_ARGUMENTS)));
+        args.extend(facts.takes_log[id].then(|| Code::atom(LOG_ARGUMENTS)));
         self.put_call(Code::call(&facts.function_names[id], args), results.first().filter(|_| is_returned));
         if facts.can_fault[id] {
             self.leave_if_faulted();

@@ -56,7 +56,8 @@ fn write_form(unit: &mut Unit<'_>, kernel: &Kernel, form: &Form, is_unsafe: bool
         may_alias: is_unsafe,
         is_pointed_to: program.pointed_to(),
         can_fault: program.functions_that(|stmt| matches!(stmt.kind, StmtKind::Check { .. })),
-        can_print: program.functions_that(|stmt| matches!(stmt.kind, StmtKind::Print { .. })),
+        takes_log: program
+            .functions_that(|stmt| matches!(stmt.kind, StmtKind::Print { .. }) || stmt.asks_about_faults()),
         function_names: Vec::new(),
     };
     for id in 0..program.functions.len() {

@@ -18,7 +18,7 @@ pub(super) struct Facts<'a> {
     pub is_pointed_to: Vec<bool>,
     /// By function.
     pub can_fault: Vec<bool>,
-    pub can_print: Vec<bool>,
+    pub takes_log: Vec<bool>,
     /// Those of the functions that are written so far. One that nothing calls has none.
     pub function_names: Vec<String>,
 }
