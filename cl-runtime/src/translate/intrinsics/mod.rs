@@ -47,6 +47,10 @@ impl Translator {
         let place = self.place(expr, changes_elements).and_then(|place| self.peeled(place))?;
         let is_variable = || place.leaves.iter().any(|leaf| !leaf.is_stable() && leaf.memory().is_some());
         match &place.shape {
+            // What `iter_mut` gives is the slice itself, which must stay mutable through `zip`, `skip` and the rest.
+            Shape::Elements(to, _) if to.is_mutable && !matches!(name, "map" | "clone") => {
+                self.borrow(place, true)
+            }
             Shape::Array(..) | Shape::Elements(..) if !matches!(name, "map" | "clone") => {
                 self.borrow(place, changes_elements)
             }
