@@ -3,4 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod binding;
+mod closures;
 mod first_program;
+mod language;

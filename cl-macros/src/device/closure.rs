@@ -68,6 +68,7 @@ fn emit(context: &Context, mut closure: ExprClosure) -> TokenStream {
     // What it sees in place of its captures are copies and references, which it can always own.
     closure.capture = Some(Default::default());
     let closure = host::code(closure);
+    // rustc looks at a bare closure after the other arguments, but the twin needs its type. Hence the braces.
     quote!({
         #[allow(unused_imports)]
         use #language::{CaptureMemory as _, CaptureValue as _, #nested as _};
@@ -75,8 +76,8 @@ fn emit(context: &Context, mut closure: ExprClosure) -> TokenStream {
         let mut #list = #language::Captures::default();
         #(#[allow(unused_mut)] let #mutable #names = #taken;)*
         #(let #marks = #language::mark(&#names);)*
-        #language::device_fn(#closure, unsafe {
-            #list.with_twin(#count, |#real| {
+        #language::device_fn({ #closure }, unsafe {
+            #list.with_twin(#count, ::core::marker::PhantomData, |#real| {
                 #quiet
                 let #twin = #language::twin(move || #callee);
                 #twin

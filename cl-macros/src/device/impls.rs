@@ -4,11 +4,12 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{ImplItem, ItemImpl, Path, Type};
 
+use super::body::is_primitive;
 use super::context::{Context, conditions};
 use super::functions::{self, Code, Owner};
 use super::operators::{self, Operator};
 use super::{host, kernel};
-use crate::types::bare;
+use crate::types::{bare, is_named};
 
 /// std's traits that need no twin: the host evaluates `default`, and the rest have no part in device code.
 const HOST_TRAITS: [&str; 8] = ["Default", "Clone", "Copy", "Eq", "Ord", "Hash", "Debug", "Display"];
@@ -87,7 +88,14 @@ fn with_twins(context: &Context, block: &mut ItemImpl, path: Option<&Path>) -> T
     let obstacles = (!context.is_builtin).then(|| {
         let (language, mut name) = (&context.language, path.clone());
         name.segments.last_mut().into_iter().for_each(|last| last.arguments = syn::PathArguments::None);
-        quote!(#name! { [#language] #path })
+        let kind = if generics.type_params().any(|param| is_named(self_ty, &param.ident.to_string())) {
+            quote!(parameter)
+        } else if is_primitive(self_ty) || is_named(self_ty, "f16") {
+            quote!(number)
+        } else {
+            quote!(other)
+        };
+        quote!(#name! { #kind [#language] #path })
     });
     quote!(#lints #(#attrs)* #unsafety impl #generics #path for #self_ty #twin_where_clause { #(#items)* #(#twins)* #obstacles })
 }

@@ -78,15 +78,38 @@ fn obstacles(context: &Context, definition: &ItemTrait) -> (TokenStream, TokenSt
         .items
         .iter()
         .filter_map(|item| if let TraitItem::Fn(method) = item { Some(method) } else { None });
-    let checks = methods.filter(|method| can_be_named(definition, &method.sig)).map(|method| {
-        let (host, twin, conditions) = (&method.sig.ident, twin_name(&method.sig.ident), conditions(&method.attrs));
-        let text = host.unraw().to_string();
-        let is_of_numbers = body::is_number_method(&text);
-        let [host, twin] = [host, &twin].map(|name| {
+    // A `cfg` in the macro would be read in the crate that uses it.
+    let methods = methods
+        .filter(|method| can_be_named(definition, &method.sig) && conditions(&method.attrs).is_empty());
+    let checks = methods.map(|method| {
+        let text = method.sig.ident.unraw().to_string();
+        let [host, twin] = [&method.sig.ident, &twin_name(&method.sig.ident)].map(|name| {
             quote!([$($language)*::type_id_of(&<Self>::#name), $($language)*::type_id_of(&<Self as $path>::#name)])
         });
-        quote!(#conditions #text => $($language)*::hidden_method::<Self>(#text, #is_of_numbers, #host, #twin),)
+        (body::is_number_method(&text), quote!(#text => $($language)*::hidden_method::<Self>(#text, #host, #twin),))
     });
+    let checks: Vec<_> = checks.collect();
+    // A number's own methods have twins that come first already, and a type parameter has no methods of its own.
+    let rules = [("other", [true, true]), ("number", [true, false]), ("parameter", [false, false])].map(
+        |(kind, checks_name)| {
+            let kind = format_ident!("{kind}");
+            let checks = checks
+                .iter()
+                .filter(|(is_of_numbers, _)| checks_name[usize::from(*is_of_numbers)])
+                .map(|(_, check)| check);
+            quote! {
+                (#kind [$($language:tt)*] $path:path) => {
+                    #quiet
+                    #head where for<'any> Self: ::core::marker::Sized {
+                        match method {
+                            #(#checks)*
+                            _ => ::core::option::Option::None,
+                        }
+                    }
+                };
+            }
+        },
+    );
     // An exported macro stands at the root of its crate, whichever module its trait is in.
     let place = BuildHasherDefault::<DefaultHasher>::default().hash_one(format!(
         "{} {:?}",
@@ -98,19 +121,9 @@ fn obstacles(context: &Context, definition: &ItemTrait) -> (TokenStream, TokenSt
     let list = quote! {
         #conditions
         #[doc(hidden)]
-        #[allow(non_local_definitions, unused_macros)]
+        #[allow(non_local_definitions, unused_macros, unused_macro_rules)]
         #export
-        macro_rules! #name {
-            ([$($language:tt)*] $path:path) => {
-                #quiet
-                #head where for<'any> Self: ::core::marker::Sized {
-                    match method {
-                        #(#checks)*
-                        _ => ::core::option::Option::None,
-                    }
-                }
-            };
-        }
+        macro_rules! #name { #(#rules)* }
 
         #conditions
         #[doc(hidden)]

@@ -182,15 +182,9 @@ pub fn plain_impl<T: ?Sized>(name: &str) -> String {
 
 /// Why a device trait's method cannot be used, if a plain inherent one hides it. The host would call that, and the
 /// device the trait's. Each pair has what `T::name` means, and what it means in the trait.
-pub fn hidden_method<T: ?Sized>(
-    name: &str,
-    is_of_numbers: bool,
-    host: [TypeId; 2],
-    twin: [TypeId; 2],
-) -> Option<String> {
+pub fn hidden_method<T: ?Sized>(name: &str, host: [TypeId; 2], twin: [TypeId; 2]) -> Option<String> {
     let owner = type_name::<T>();
-    let is_number = is_of_numbers && owner.chars().all(char::is_alphanumeric);
-    (host[0] != host[1] && twin[0] == twin[1] && !is_number).then(|| {
+    (host[0] != host[1] && twin[0] == twin[1]).then(|| {
         format!(
             "`{owner}` has an inherent `{name}` that is not device code and hides this trait's; put `#[device]` on \
              its `impl`, or rename it"

@@ -22,7 +22,8 @@ pub struct Captures<'a>(Entries<'a>);
 pub struct ClosureTwin<'a, F>(Entries<'a>, PhantomData<fn(F) -> F>);
 
 impl<'a> Captures<'a> {
-    /// `describe` is given the real closure's type, so that its copy can have the same parameters.
+    /// `describe` is given the real closure's type, so that its copy can have the same parameters. rustc learns
+    /// that type from the mark before it.
     ///
     /// # Safety
     ///
@@ -30,6 +31,7 @@ impl<'a> Captures<'a> {
     pub unsafe fn with_twin<F, D: Describe>(
         mut self,
         count: usize,
+        _: PhantomData<F>,
         _describe: impl FnOnce(PhantomData<F>) -> Twin<(), D>,
     ) -> ClosureTwin<'a, F> {
         self.0.insert(0, Entry::Closure(lazy::<D>(), count));

@@ -17,7 +17,7 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
 use syn::{Block, ExprClosure, Pat, ReturnType, Signature, Type};
 
-pub use self::names::is_number_method;
+pub use self::names::{is_number_method, is_primitive};
 pub use self::state::{Capture, coercion, receiver_name};
 use self::state::{Known, Lowerer, list, slot_name};
 use super::context::{Context, twin_name};

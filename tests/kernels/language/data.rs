@@ -1,0 +1,178 @@
+//! Structs, enums, references and constants.
+
+use cl_runtime::prelude::*;
+
+agree!(shared_structs own_structs enums_with_data shared_enums references constants conversions vectors);
+
+#[derive(ClEnum, Clone, Copy, Debug, Default, PartialEq)]
+enum Phase {
+    #[default]
+    Solid,
+    Liquid = 5,
+    Gas,
+}
+
+#[device]
+#[derive(ClStruct, Clone, Copy, Default, PartialEq)]
+#[repr(C)]
+struct Cell {
+    #[cl(name = "how_many")]
+    count: u32,
+    history: [u16; 3],
+    phase: Tag<Phase>,
+}
+
+#[derive(ClStruct, Clone, Copy)]
+#[repr(C)]
+struct Wrapper(u32, ClBool);
+
+#[device]
+fn shared_structs(x: u32) -> u32 {
+    let mut cell = Cell { count: x, ..Default::default() };
+    cell.history[x as usize % 3] = 9;
+    let copy = Cell { count: 2, ..cell };
+    let Cell { count, history: [first, ..], .. } = cell;
+    let wrapper = Wrapper(x, (x > 3).into());
+    count + first as u32 + u32::from(cell == copy) * 100 + if wrapper.1.get() { wrapper.0 } else { 0 }
+}
+
+#[device]
+#[derive(Clone, Copy, PartialEq)]
+struct Cursor<'a> {
+    items: &'a [u32],
+    position: usize,
+    has_wrapped: bool,
+}
+
+#[device]
+impl<'a> Cursor<'a> {
+    fn new(items: &'a [u32]) -> Self {
+        Self { items, position: 0, has_wrapped: false }
+    }
+
+    fn advance(&mut self) -> &'a u32 {
+        self.position += 1;
+        if self.position == self.items.len() {
+            (self.position, self.has_wrapped) = (0, true);
+        }
+        &self.items[self.position]
+    }
+}
+
+#[device]
+fn own_structs(x: u32) -> u32 {
+    let items = [x, 2 * x, 7];
+    let mut cursor = Cursor::new(&items);
+    let start = cursor;
+    let mut total = 0;
+    for _ in 0..x % 5 {
+        total += cursor.advance();
+    }
+    total + cursor.has_wrapped as u32 + 10 * (cursor == start) as u32
+}
+
+#[device]
+#[derive(Clone, Copy, PartialEq)]
+enum Shape {
+    Empty,
+    Square(u32),
+    Box { sides: (u32, u32), depth: Option<u32> },
+}
+
+#[device]
+impl Shape {
+    const UNIT: Self = Self::Square(1);
+
+    fn size(&self) -> u32 {
+        match self {
+            Self::Empty => 0,
+            Self::Square(side) => side * side,
+            &Self::Box { sides: (a, b), depth } => a * b * depth.unwrap_or(1),
+        }
+    }
+}
+
+#[device]
+fn enums_with_data(x: u32) -> u32 {
+    let mut shapes = [Shape::Empty; 3];
+    shapes[x as usize % 3] = match x % 4 {
+        0 => Shape::UNIT,
+        1 => Shape::Square(x % 100),
+        _ => Shape::Box { sides: (x, 2), depth: (x > 5).then(|| 3) },
+    };
+    if let Shape::Square(side) = &mut shapes[1] {
+        *side += 1;
+    }
+    shapes.iter().map(Shape::size).sum::<u32>() + u32::from(shapes[0] == Shape::UNIT)
+}
+
+#[device]
+fn shared_enums(x: u32) -> u32 {
+    let phase = if x < 3 { Phase::Solid } else { [Phase::Liquid, Phase::Gas][x as usize % 2] };
+    let tag = Tag::new(phase);
+    let back = match tag.get() {
+        Some(Phase::Gas) => 1,
+        Some(_) => 2,
+        None => 3,
+    };
+    phase as u32 + 10 * back + 100 * u32::from(phase == Phase::Liquid) + 1000 * tag.raw() as u32
+}
+
+#[device]
+fn larger<'a>(a: &'a mut u32, b: &'a mut u32) -> &'a mut u32 {
+    if *a > *b { a } else { b }
+}
+
+#[device]
+fn references(x: u32) -> u32 {
+    let (mut a, mut pair) = (x, (5, [1, 2]));
+    *larger(&mut a, &mut pair.0) += 10;
+    let (ref mut first, ref rest) = pair;
+    *first += rest[1];
+    let twice = &&a;
+    let old = std::mem::replace(&mut pair.1[0], **twice);
+    a + pair.0 * 3 + pair.1[0] + old
+}
+
+const STEPS: [(i32, i32); 3] = [(0, 1), (-1, 2), (3, -4)];
+const WRAPPERS: [Wrapper; 2] = [Wrapper(4, ClBool::new(true)), Wrapper(6, ClBool::new(false))];
+static SQUARES: [[u8; 2]; 2] = [[0, 1], [4, 9]];
+const PRIMES: &[usize] = &[2, 3, 5, 7];
+
+#[device]
+fn constants(x: u32) -> u32 {
+    const LOCAL: u32 = 11;
+    use std::f32::consts::PI;
+    let (i, (dx, dy)) = (x as usize, STEPS[x as usize % STEPS.len()]);
+    let tables = SQUARES[i % 2][i / 2 % 2] as usize + PRIMES[i % 4] + WRAPPERS[i % 2].0 as usize;
+    (dx - 2 * dy + 10) as u32
+        + tables as u32
+        + LOCAL
+        + (PI * 2.0) as u32
+        + size_of::<Cell>() as u32
+        + (u8::MAX as u32 & x)
+}
+
+#[device]
+fn conversions(x: u32) -> u32 {
+    let wide: u64 = x.into();
+    let swapped = u32::from_be_bytes(x.to_le_bytes());
+    let narrow: Option<i8> = x.try_into().ok();
+    let bits = f32::from_bits((x as f32).to_bits() + 1);
+    swapped
+        ^ (wide * 3) as u32
+        ^ narrow.unwrap_or(-1) as u32
+        ^ bits.to_bits()
+        ^ u32::min(x, 7)
+        ^ f32::sqrt(x as f32) as u32
+}
+
+#[device]
+fn vectors(x: u32) -> u32 {
+    let mut v = Uint4::new(x, 1, 2, 3) * 2 + Vector::splat(x);
+    v.y += 1;
+    v[x as usize % 4] = 0;
+    let [a, b, ..] = v.to_array();
+    let w = 2.0 * vec2(a as f32, b as f32) - Float2::from([0.5, 1.5]);
+    v.sum() + (-w).x.abs() as u32 + u32::from(v == v * 1)
+}
