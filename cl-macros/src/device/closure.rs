@@ -11,7 +11,7 @@ use super::{functions, host};
 const MOST_PARAMS: usize = 4;
 
 pub fn expand(input: TokenStream) -> TokenStream {
-    let mut closure = match syn::parse2(input).map(without_groups) {
+    let mut closure = match syn::parse2(host::with_visible_groups(input)).map(without_groups) {
         Ok(Expr::Closure(closure)) if closure.inputs.len() <= MOST_PARAMS => closure,
         Ok(other) => {
             let message =
@@ -30,7 +30,12 @@ pub fn expand(input: TokenStream) -> TokenStream {
 }
 
 fn without_groups(expr: Expr) -> Expr {
-    if let Expr::Group(group) = expr { without_groups(*group.expr) } else { expr }
+    match expr {
+        Expr::Group(syn::ExprGroup { expr, .. }) | Expr::Paren(syn::ExprParen { expr, .. }) => {
+            without_groups(*expr)
+        }
+        _ => expr,
+    }
 }
 
 fn emit(context: &Context, mut closure: ExprClosure) -> TokenStream {

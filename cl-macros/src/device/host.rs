@@ -1,7 +1,8 @@
 //! The user's own code, as the host compiles it.
 
-use proc_macro2::{Group, TokenStream, TokenTree};
+use proc_macro2::{Delimiter, Group, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
+use syn::Expr;
 
 /// A work-item's loop over indices is no mistake, and other items may be using the rest of the slice.
 pub fn lints() -> TokenStream {
@@ -28,4 +29,34 @@ pub fn code(code: impl ToTokens) -> TokenStream {
         kept.push(inner.into());
     }
     kept.into_iter().collect()
+}
+
+/// `macro_rules!` puts invisible parentheses around an expression, and rustc ignores those in what a procedural macro
+/// returns. `2 * $sum` would change its meaning, so they become real ones.
+pub fn with_visible_groups(tokens: TokenStream) -> TokenStream {
+    let tokens: Vec<TokenTree> = tokens.into_iter().collect();
+    let is_dot =
+        |index: usize| matches!(tokens.get(index), Some(TokenTree::Punct(mark)) if mark.as_char() == '.');
+    let rewritten = tokens.iter().enumerate().map(|(index, token)| {
+        let TokenTree::Group(group) = token else { return token.clone() };
+        let inner = with_visible_groups(group.stream());
+        let needs_parentheses = group.delimiter() == Delimiter::None
+            && match syn::parse2(inner.clone()) {
+                Ok(Expr::Binary(_) | Expr::Cast(_) | Expr::Range(_) | Expr::Closure(_) | Expr::Struct(_)) => {
+                    true
+                }
+                Ok(Expr::Unary(syn::ExprUnary { expr, .. })) if !matches!(*expr, Expr::Lit(_)) => true,
+                Ok(Expr::Reference(_)) => true,
+                // A negative number needs them before a method, and may not have them in a pattern's range.
+                Ok(Expr::Unary(_) | Expr::Lit(_)) => is_dot(index + 1) && !is_dot(index + 2),
+                _ => false,
+            };
+        if needs_parentheses {
+            return Group::new(Delimiter::Parenthesis, inner).into();
+        }
+        let mut same = Group::new(group.delimiter(), inner);
+        same.set_span(group.span());
+        same.into()
+    });
+    rewritten.collect()
 }

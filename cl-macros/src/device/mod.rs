@@ -57,7 +57,7 @@ pub fn expand_kernel(arguments: TokenStream, input: TokenStream) -> TokenStream 
 
 fn expand(input: TokenStream, emit: impl FnOnce(&mut Item) -> (Context, TokenStream)) -> TokenStream {
     // What does not parse goes back as it came, so that rustc or an editor can say what is wrong with it.
-    let Ok(mut item) = syn::parse2(input.clone()) else { return input };
+    let Ok(mut item) = syn::parse2(host::with_visible_groups(input.clone())) else { return input };
     let (context, output) = emit(&mut item);
     let errors = context.errors.into_tokens();
     quote!(#errors #output)

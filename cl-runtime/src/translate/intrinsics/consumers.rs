@@ -24,7 +24,8 @@ impl Translator {
             call(this, closure, vec![item]).and_then(|truth| this.leaf(&truth))
         };
         Ok(Some(match (name, rest) {
-            ("into_iter", []) => iterator.clone(),
+            ("into_iter", []) if iterator.shape.record_kind().is_some() => iterator.clone(),
+            ("into_iter", []) => Value::positional(RecordKind::Iterator("iter"), args.clone()),
             ("step_by", [step]) => {
                 let step = self.scalars(std::slice::from_ref(step))?.swap_remove(0);
                 self.require(Expr::size(0).less_than(step.clone()), |_| {

@@ -16,7 +16,8 @@ impl Translator {
         Ok(Some(match (name.as_str(), &request.args[1..]) {
             ("len", []) => len.into(),
             ("is_empty", []) => len.equals(zero).into(),
-            ("iter" | "as_slice", []) => slice,
+            ("as_slice", []) => slice,
+            ("iter", []) => Value::positional(RecordKind::Iterator("iter"), vec![slice]),
             ("as_ptr", []) if slice.leaves.len() == 2 => slice.leaves[0].clone().into(),
             ("first" | "last", []) => {
                 let index = if name == "first" { zero.clone() } else { len.clone().minus(one) };

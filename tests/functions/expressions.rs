@@ -1,0 +1,147 @@
+//! Random expressions of a given type.
+
+use crate::{FLOATS, Generator, INTEGERS, Type};
+
+impl Generator {
+    pub fn expression(&mut self, ty: Type, depth: usize) -> String {
+        let Some(depth) = depth.checked_sub(1).filter(|_| self.random.u8(..8) != 0) else {
+            return self.leaf(ty);
+        };
+        match self.random.u8(..12) {
+            0 => format!(
+                "(if {} {{ {} }} else {{ {} }})",
+                self.expression("bool", depth),
+                self.expression(ty, depth),
+                self.expression(ty, depth)
+            ),
+            1 => format!("({})", self.block(Some(ty), depth.min(1))),
+            2 if ty != "bool" => {
+                let from = if FLOATS.contains(&ty) { self.number_type() } else { self.any_type() };
+                format!("({} as {ty})", self.expression(from, depth))
+            }
+            3 if depth > 0 => self.choice(ty, depth - 1),
+            _ if ty == "bool" => self.condition(depth),
+            _ if FLOATS.contains(&ty) => self.float(ty, depth),
+            _ => self.integer(ty, depth),
+        }
+    }
+
+    fn leaf(&mut self, ty: Type) -> String {
+        let own: Vec<_> = self.variables.iter().filter(|variable| variable.ty == ty).cloned().collect();
+        let other = self.pick(&self.variables.clone());
+        match self.random.u8(..5) {
+            0 => self.literal(ty),
+            _ if !own.is_empty() => self.pick(&own).name,
+            _ if ty == "bool" => format!("({} as u8 & 1 == 0)", other.name),
+            _ if other.ty == "bool" => format!("({} as u8 as {ty})", other.name),
+            _ => format!("({} as {ty})", other.name),
+        }
+    }
+
+    pub fn literal(&mut self, ty: Type) -> String {
+        let is_signed = ty.starts_with('i');
+        match self.random.u8(..4) {
+            _ if ty == "bool" => self.random.bool().to_string(),
+            0 if FLOATS.contains(&ty) => {
+                format!("{ty}::{}", self.pick(&["MAX", "MIN", "INFINITY", "NAN", "EPSILON", "MIN_POSITIVE"]))
+            }
+            _ if FLOATS.contains(&ty) => format!(
+                "({}{ty})",
+                self.pick(&["0.0", "-0.0", "1.0", "-1.0", "0.1", "2.5", "1e10", "-3e-5", "16777217.0"])
+            ),
+            0 => format!("{ty}::{}", self.pick(&["MAX", "MIN"])),
+            1 if is_signed => format!("(-{}{ty})", self.pick(&[1, 2, 7, 128])),
+            _ => format!("{}{ty}", self.pick(&[0, 1, 2, 3, 8, 31, 32, 63, 64, 127])),
+        }
+    }
+
+    /// A value that is picked by a pattern, an index or a closure.
+    fn choice(&mut self, ty: Type, depth: usize) -> String {
+        let (subject_type, name) = (self.pick(&INTEGERS), self.name());
+        let subject = self.expression(subject_type, depth + 1);
+        let [a, b, c] = [(); 3].map(|()| self.expression(ty, depth));
+        match self.random.u8(..5) {
+            0 => format!(
+                "(match {subject} {{ 0 | 3 => {a}, {name} @ 1..=100 if {name} % 2 == 0 => {b}, _ => {c} }})"
+            ),
+            1 => format!("[{a}, {b}, {c}][{subject} as usize % 3]"),
+            2 => format!("({a}, {subject}, {b}).{}", self.pick(&[0, 2])),
+            3 => format!("({subject} > 2).then_some({a}).unwrap_or({b})"),
+            _ => format!(
+                "(match ({subject}.checked_sub(9), {a}) {{ (Some(0..5), _) => {b}, (Some(_), {name}) => {name}, (None, _) => {c} }})"
+            ),
+        }
+    }
+
+    fn condition(&mut self, depth: usize) -> String {
+        let ty = self.any_type();
+        let (a, b) = (self.expression(ty, depth), self.expression(ty, depth));
+        match self.random.u8(..4) {
+            0 | 1 if ty == "bool" => {
+                format!("({}{a} {} {b})", self.pick(&["", "!"]), self.pick(&["&&", "||", "&", "|", "^"]))
+            }
+            0 if FLOATS.contains(&ty) => {
+                format!("{a}.{}()", self.pick(&["is_nan", "is_finite", "is_infinite"]))
+            }
+            0 => format!("({a} < {b} {} {})", self.pick(&["&&", "||"]), self.expression("bool", depth)),
+            _ => format!("({a} {} {b})", self.pick(&["==", "!=", "<", "<=", ">", ">="])),
+        }
+    }
+
+    fn float(&mut self, ty: Type, depth: usize) -> String {
+        let (a, b) = (self.expression(ty, depth), self.expression(ty, depth));
+        match self.random.u8(..10) {
+            0 => format!("(-{a})"),
+            1 => format!(
+                "{a}.{}()",
+                self.pick(&[
+                    "abs",
+                    "sqrt",
+                    "floor",
+                    "ceil",
+                    "round",
+                    "trunc",
+                    "round_ties_even",
+                    "fract",
+                    "recip"
+                ])
+            ),
+            2 => format!("({a}.{}({b}) + 0.0)", self.pick(&["min", "max"])),
+            3 => format!("{a}.mul_add({b}, {})", self.expression(ty, depth)),
+            _ => format!("({a} {} {b})", self.pick(&["+", "+", "-", "-", "*", "*", "/", "%"])),
+        }
+    }
+
+    fn integer(&mut self, ty: Type, depth: usize) -> String {
+        let (a, b) = (self.expression(ty, depth), self.expression(ty, depth));
+        match self.random.u8(..16) {
+            0 => format!("({}{a})", if ty.starts_with('i') { self.pick(&["-", "!"]) } else { "!" }),
+            1 | 2 => {
+                let amount = self.pick(&INTEGERS);
+                format!("({a} {} {})", self.pick(&["<<", ">>"]), self.expression(amount, depth))
+            }
+            // The divisor is neither 0 nor -1.
+            3 => format!("({a} {} ({b} & !1 | 2))", self.pick(&["/", "%"])),
+            4 => format!("{a}.{}({b} & !1 | 2)", self.pick(&["div_euclid", "rem_euclid"])),
+            5 => format!("{a}.{}({b} | 1)", self.pick(&["wrapping_div", "wrapping_rem"])),
+            6 => format!(
+                "{a}.{}({b})",
+                self.pick(&["min", "max", "saturating_add", "saturating_sub", "saturating_mul"])
+            ),
+            7 => format!("{a}.checked_{}({b}).unwrap_or(5)", self.pick(&["add", "sub", "mul", "div", "rem"])),
+            8 => format!(
+                "({a}.{}() as {ty})",
+                self.pick(&["count_ones", "leading_zeros", "trailing_zeros", "swap_bytes", "reverse_bits"])
+            ),
+            9 => format!(
+                "{a}.{}({b} as u32)",
+                self.pick(&["rotate_left", "rotate_right", "wrapping_shl", "wrapping_pow"])
+            ),
+            10 if ty.starts_with('i') => {
+                format!("({a}.{}() as {ty})", self.pick(&["abs", "signum", "unsigned_abs"]))
+            }
+            10 => format!("{a}.abs_diff({b})"),
+            _ => format!("({a} {} {b})", self.pick(&["+", "+", "-", "-", "*", "*", "&", "|", "^"])),
+        }
+    }
+}
