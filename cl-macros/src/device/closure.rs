@@ -76,7 +76,7 @@ fn emit(context: &Context, mut closure: ExprClosure) -> TokenStream {
     // rustc looks at a bare closure after the other arguments, but the twin needs its type. Hence the braces.
     quote!({
         #[allow(unused_imports)]
-        use #language::{CaptureMemory as _, CaptureValue as _, #nested as _};
+        use #language::{CaptureHostMemory as _, CaptureMemory as _, CaptureValue as _, #nested as _};
         #[allow(unused_mut)]
         let mut #list = #language::Captures::default();
         #(#[allow(unused_mut)] let #mutable #names = #taken;)*

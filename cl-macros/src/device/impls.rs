@@ -85,17 +85,19 @@ fn with_twins(context: &Context, block: &mut ItemImpl, path: Option<&Path>) -> T
             #conditions impl #generics #self_ty #twin_where_clause { #(#twins)* }
         };
     };
-    let obstacles = (!context.is_builtin).then(|| {
-        let (language, mut name) = (&context.language, path.clone());
-        name.segments.last_mut().into_iter().for_each(|last| last.arguments = syn::PathArguments::None);
-        let kind = if generics.type_params().any(|param| is_named(self_ty, &param.ident.to_string())) {
-            quote!(parameter)
-        } else if is_primitive(self_ty) || is_named(self_ty, "f16") {
-            quote!(number)
-        } else {
-            quote!(other)
-        };
-        quote!(#name! { #kind [#language] #path })
-    });
-    quote!(#lints #(#attrs)* #unsafety impl #generics #path for #self_ty #twin_where_clause { #(#items)* #(#twins)* #obstacles })
+    let head = quote!(#lints #(#attrs)* #unsafety impl #generics #path for #self_ty #twin_where_clause);
+    if context.is_builtin {
+        return quote!(#head { #(#items)* #(#twins)* });
+    }
+    let (language, mut name) = (&context.language, path.clone());
+    name.segments.last_mut().into_iter().for_each(|last| last.arguments = syn::PathArguments::None);
+    let kind = if generics.type_params().any(|param| is_named(self_ty, &param.ident.to_string())) {
+        quote!(parameter)
+    } else if is_primitive(self_ty) || is_named(self_ty, "f16") {
+        quote!(number)
+    } else {
+        quote!(other)
+    };
+    // The twins go through the trait's macro, so that a plain trait, which has none, is one error and not many.
+    quote!(#head { #(#items)* #name! { #kind [#language] [#path] #(#twins)* } })
 }

@@ -98,7 +98,9 @@ fn obstacles(context: &Context, definition: &ItemTrait) -> (TokenStream, TokenSt
                 .filter(|(is_of_numbers, _)| checks_name[usize::from(*is_of_numbers)])
                 .map(|(_, check)| check);
             quote! {
-                (#kind [$($language:tt)*] $path:path) => {
+                (#kind [$($language:tt)*] [$path:path] $($twins:tt)*) => {
+                    $($twins)*
+
                     #quiet
                     #head where for<'any> Self: ::core::marker::Sized {
                         match method {

@@ -69,6 +69,8 @@ fn outline(Context { language, .. }: &Context, definition: &Definition) -> Token
     let header = definition.impl_header(definition.generics, quote!(#language::Compose<#language::Own>));
     quote! {
         #header {
+            type Described = #language::Composed<Self, #language::Own>;
+
             fn composite() -> #language::Composite {
                 #language::Composite::Own(#language::Outline {
                     name: #name,

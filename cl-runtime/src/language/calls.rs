@@ -26,8 +26,14 @@ impl<T: ?Sized> Deref for Subject<T> {
 /// Takes up to `DEPTH` references off a type. Method lookup tries the deepest first.
 pub struct Peel<T: ?Sized, const DEPTH: usize>(PhantomData<T>);
 
-pub fn peel<T: ?Sized>(_: &T) -> Peel<T, 3> {
+pub fn peel<T: ?Sized>(_: &T) -> Peel<T, 4> {
     Peel(PhantomData)
+}
+
+impl Peel<Unknown, 4> {
+    pub fn subject<'a>(&self) -> &'a Unknown {
+        never()
+    }
 }
 
 macro_rules! depths {
@@ -49,6 +55,7 @@ macro_rules! depths {
 }
 
 depths! {
+    4 then 3: ;
     3 then 2: &&&T, &&&mut T, &&mut &T, &&mut &mut T, &mut &&T, &mut &&mut T, &mut &mut &T, &mut &mut &mut T;
     2 then 1: &&T, &&mut T, &mut &T, &mut &mut T;
     1 then 0: &T, &mut T;
@@ -56,22 +63,45 @@ depths! {
 }
 
 #[diagnostic::on_unimplemented(
-    message = "this method of `{Self}` is not device code",
+    message = "this function of `{Self}` is not device code",
+    label = "cannot be called on a device",
+    note = "put `#[device]` on the `impl` or the `trait` that has it"
+)]
+pub trait AssociatedFunction {}
+
+#[diagnostic::on_unimplemented(
+    message = "this method of `{T}` is not device code",
     label = "cannot be called on a device",
     note = "put `#[device]` on the `impl` or the `trait` that has it; of std's methods, only those of numbers, \
             slices, options and iterators are built in"
 )]
-pub trait DeviceMethod {}
+pub trait MethodOf<T: ?Sized> {}
 
 /// What the macro's catch-all returns for a method that has no twin.
 pub struct PlainMethod<T: ?Sized>(PhantomData<T>);
 
-impl<T: ?Sized> PlainMethod<T> {
-    pub fn at<R>(self, _: Slot<Builtin>) -> R
-    where
-        T: DeviceMethod,
-    {
+// With the bound on the `impl`, a failure gives the call no type, and so raises no further errors.
+impl<T: ?Sized> PlainMethod<T>
+where
+    Self: MethodOf<T>,
+{
+    pub fn at<R>(self, _: Slot<Builtin>) -> R {
         never()
+    }
+}
+
+/// What a receiver is taken for if its type is not known yet. That only follows from another error.
+pub struct Unknown;
+
+impl PlainMethod<Unknown> {
+    pub fn at<R>(self, _: Slot<Unknown>) -> R {
+        never()
+    }
+}
+
+impl Describe for Unknown {
+    fn callee() -> Callee {
+        Callee::Refused("the type of this method's receiver is not known here; write it down".to_owned())
     }
 }
 

@@ -66,7 +66,20 @@ pub trait CaptureValue<Via>: Parameter + Copy {
     fn for_device_fn(self, captures: &mut Captures<'_>) -> Self {
         captures.value(self)
     }
+
+    fn for_device_fn_to_change(self, _: &mut Captures<'_>) -> Self
+    where
+        Self: Changeable,
+    {
+        self
+    }
 }
+
+#[diagnostic::on_unimplemented(
+    message = "`device_fn!` cannot change a value that it has captured, since each work-item has a copy",
+    note = "keep it in a buffer, or use a reduction such as `sum`"
+)]
+pub trait Changeable {}
 
 impl<T: ClType> CaptureValue<Shared> for T {}
 impl<E: ClEnum + Parameter> CaptureValue<Fieldless> for E {}
@@ -90,6 +103,23 @@ impl<T: ClType> CaptureMemory<T> for DeviceSlice<T> {
         &mut []
     }
 }
+
+#[diagnostic::on_unimplemented(
+    message = "`device_fn!` cannot capture the host's memory",
+    note = "capture a buffer that `queue.upload` has made of it, or an array"
+)]
+pub trait OnDevice {}
+
+pub trait CaptureHostMemory {
+    fn for_device_fn(&self, _: &mut Captures<'_>) -> &Self
+    where
+        Self: OnDevice,
+    {
+        self
+    }
+}
+
+impl<T> CaptureHostMemory for [T] {}
 
 /// In scope for a closure without `move`.
 pub trait BorrowClosure<F> {

@@ -144,11 +144,16 @@ pub fn repeated<T, const N: usize>(_: [T; N]) -> Twin<[T; N], Length<N>> {
     note = "put `#[device]` on the type, or derive `ClStruct` or `ClEnum` for it if the host shares it"
 )]
 pub trait Compose<Via> {
+    /// Always `Composed`. For a type without the trait it stays unknown, and raises no second error.
+    type Described: Describe;
+
     fn composite() -> Composite;
 }
 
 #[diagnostic::do_not_recommend]
 impl<T: ClType> Compose<Shared> for T {
+    type Described = Composed<Self, Shared>;
+
     fn composite() -> Composite {
         Composite::Shared(Type::of(&T::layout()))
     }
@@ -156,6 +161,8 @@ impl<T: ClType> Compose<Shared> for T {
 
 #[diagnostic::do_not_recommend]
 impl<E: ClEnum> Compose<Fieldless> for E {
+    type Described = Composed<Self, Fieldless>;
+
     fn composite() -> Composite {
         Composite::Own(enum_outline::<E>())
     }
@@ -163,6 +170,8 @@ impl<E: ClEnum> Compose<Fieldless> for E {
 
 #[diagnostic::do_not_recommend]
 impl Compose<Own> for Ordering {
+    type Described = Composed<Self, Own>;
+
     fn composite() -> Composite {
         Composite::Own(Outline::ordering())
     }
@@ -170,6 +179,8 @@ impl Compose<Own> for Ordering {
 
 #[diagnostic::do_not_recommend]
 impl<T: ?Sized> Compose<Own> for PhantomData<T> {
+    type Described = Composed<Self, Own>;
+
     fn composite() -> Composite {
         Composite::Own(phantom_outline())
     }
@@ -198,7 +209,7 @@ pub fn own_constant<T: Compose<Own>>(variant: usize, fields: Vec<Constant>) -> C
     }
 }
 
-struct Composed<T, Via>(PhantomData<(T, Via)>);
+pub struct Composed<T, Via>(PhantomData<(T, Via)>);
 
 impl<T: Compose<Via>, Via> Describe for Composed<T, Via> {
     fn fact() -> Fact {
@@ -206,8 +217,8 @@ impl<T: Compose<Via>, Via> Describe for Composed<T, Via> {
     }
 }
 
-pub fn composed<T: Compose<Via>, Via>(_: T) -> Twin<T, impl Describe> {
-    Twin::<T, Composed<T, Via>>::NEW
+pub fn composed<T: Compose<Via>, Via>(_: T) -> Twin<T, T::Described> {
+    Twin::NEW
 }
 
 /// A variant's option. Method lookup on `&Setting` finds the first of the two traits below that applies.

@@ -5,9 +5,11 @@ use std::cmp::Ordering;
 use half::f16;
 
 /// Its arithmetic and bit operators, as far as it has any, are those of numbers.
+#[diagnostic::on_unimplemented(message = "a device has no built-in operator of this kind for `{Self}`")]
 pub trait Arithmetic {}
 
 /// Two values are equal when all their parts are.
+#[diagnostic::on_unimplemented(message = "a device has no built-in operator of this kind for `{Self}`")]
 pub trait Comparable {
     /// False if a hand-written `PartialEq` turns out to say something else.
     fn compares_parts() -> bool {
@@ -16,6 +18,7 @@ pub trait Comparable {
 }
 
 /// It is ordered as a number is, or part by part as a tuple is.
+#[diagnostic::on_unimplemented(message = "a device has no built-in operator of this kind for `{Self}`")]
 pub trait Ordered {}
 
 macro_rules! numbers {

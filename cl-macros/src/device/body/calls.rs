@@ -106,6 +106,9 @@ impl Lowerer<'_> {
             return Node::unit(Span::call_site());
         };
         let (name, args, (slot, slot_name)) = (last.ident.clone(), self.exprs(&mut call.args), self.slot());
+        if !self.associated.contains(&name) {
+            self.associated.push(name.clone());
+        }
         last.ident = twin_name(&name);
         let last = last.clone();
         // These traits have their twins in others.

@@ -9,6 +9,7 @@ use syn::{Expr, ExprPath, Lit, RangeLimits};
 use super::names::{Case, bare_expr, digits, standard_variant};
 use super::state::{Around, Known, Lowerer, Node, list, optional, receiver_name, take};
 use crate::names::member_text;
+use crate::types::is_named;
 
 impl Lowerer<'_> {
     pub fn expr(&mut self, expr: &mut Expr) -> Node {
@@ -123,6 +124,10 @@ impl Lowerer<'_> {
     fn cast(&mut self, expr: &mut Expr) -> Node {
         let Expr::Cast(cast) = expr else { return Node::unit(Span::call_site()) };
         let (span, known) = (cast.as_token.span, Known::of(&cast.ty));
+        if ["u128", "i128", "char"].iter().any(|name| is_named(&cast.ty, name)) {
+            return self
+                .refuse(&cast.ty, "a device has only `bool`, floats, and integers of at most 64 bits");
+        }
         // A literal takes its type from the cast, which it could not do through a slot.
         if is_signed_literal(&cast.expr) {
             return Node::new(span, format_args!("Constant {}", self.constant(expr))).known(known);

@@ -78,19 +78,28 @@ impl Lowerer<'_> {
 
     /// A trait that gives every type the methods that were called. Lookup finds it last, and using it is an error
     /// that says what to do.
-    fn catch_all(&self) -> Option<TokenStream> {
+    fn catch_all(&self) -> TokenStream {
         let methods = self.methods.iter().map(|(name, arity)| {
             let (name, params) =
                 (twin_name(name), (0..*arity).map(|_| quote!(_: impl ::core::marker::Sized)));
             quote!(fn #name(&mut self, #(#params),*) -> __device::PlainMethod<Self> { loop {} })
         });
-        (!self.methods.is_empty()).then(|| {
+        let for_methods = (!self.methods.is_empty()).then(|| {
             quote! {
                 trait __PlainMethods { #(#methods)* }
                 impl<T> __PlainMethods for T {}
                 impl<T> __PlainMethods for [T] {}
             }
-        })
+        });
+        // This one is never found, but rustc reports its bound when it finds nothing else.
+        let functions = self.associated.iter().map(twin_name);
+        let for_functions = (!self.associated.is_empty()).then(|| {
+            quote! {
+                trait __PlainFunctions { #(fn #functions() {})* }
+                impl<T: __device::AssociatedFunction> __PlainFunctions for T {}
+            }
+        });
+        quote!(#for_methods #for_functions)
     }
 }
 

@@ -27,9 +27,9 @@ const TRAITS: [(&str, &str); 16] = [
     (">=", "PartialOrd"),
 ];
 
-fn marker(name: &str) -> TokenStream {
-    let name = Ident::new(name, proc_macro2::Span::call_site());
-    quote!(__device::op::#name)
+fn marker(name: &str, span: proc_macro2::Span) -> TokenStream {
+    let name = Ident::new(name, span);
+    quote_spanned!(span=> __device::op::#name)
 }
 
 /// Ties an operand that the operator only borrows.
@@ -55,7 +55,8 @@ impl Lowerer<'_> {
         };
         let operand = self.expr(&mut unary.expr);
         let slot = (operand.known != Known::Number).then(|| {
-            let ((slot, slot_name), value, marker) = (self.slot(), take(&mut unary.expr), marker(name));
+            let ((slot, slot_name), value, marker) =
+                (self.slot_at(span), take(&mut unary.expr), marker(name, span));
             *unary.expr =
                 Around::of(&value).first_field(quote!(only_operand), quote!(#marker, #value, #slot_name));
             slot
@@ -82,8 +83,10 @@ impl Lowerer<'_> {
         let (left, right) = (self.place(&mut binary.left, is_update), self.expr(&mut binary.right));
         let is_built_in = left.known == Known::Number && right.known == Known::Number;
         let slot = (!is_built_in).then(|| {
-            let ((slot, slot_name), marker) =
-                (self.slot(), marker(&format!("{name}{}", if is_update { "Assign" } else { "" })));
+            let ((slot, slot_name), marker) = (
+                self.slot_at(span),
+                marker(&format!("{name}{}", if is_update { "Assign" } else { "" }), span),
+            );
             if is_update || is_comparison {
                 left_place(&mut binary.left, &slot_name);
             } else {
@@ -108,9 +111,13 @@ impl Lowerer<'_> {
     pub fn index(&mut self, index: &mut ExprIndex, is_changed: bool) -> Node {
         let (base, position) = (self.place(&mut index.expr, is_changed), self.expr(&mut index.index));
         let slot = (!matches!(base.known, Known::Sequence(_))).then(|| {
-            let (slot, name) = self.slot();
+            let (slot, name) = self.slot_at(index.bracket_token.span.join());
             left_place(&mut index.expr, &name);
-            right_value(&mut index.index, &marker(if is_changed { "IndexMut" } else { "Index" }), &name);
+            right_value(
+                &mut index.index,
+                &marker(if is_changed { "IndexMut" } else { "Index" }, index.bracket_token.span.join()),
+                &name,
+            );
             slot
         });
         let known = match (base.known, position.known) {

@@ -143,6 +143,8 @@ pub struct Lowerer<'a> {
     pub pending: TokenStream,
     /// Each method that is called, with the number of its arguments.
     pub methods: Vec<(Ident, usize)>,
+    /// Each function that is called by a type's name.
+    pub associated: Vec<Ident>,
     pub is_in_unsafe: bool,
 }
 
@@ -161,6 +163,7 @@ impl<'a> Lowerer<'a> {
             slot_count: 0,
             pending: TokenStream::new(),
             methods: Vec::new(),
+            associated: Vec::new(),
             is_in_unsafe: signature.is_some_and(crate::device::signature::is_unsafe),
         }
     }
@@ -175,6 +178,13 @@ impl<'a> Lowerer<'a> {
     pub fn slot(&mut self) -> (usize, Ident) {
         self.slot_count += 1;
         (self.slot_count - 1, slot_name(self.slot_count - 1))
+    }
+
+    /// Like `slot`, for one that rustc may blame an error on.
+    pub fn slot_at(&mut self, span: Span) -> (usize, Ident) {
+        let (slot, mut name) = self.slot();
+        name.set_span(name.span().located_at(span));
+        (slot, name)
     }
 
     pub fn declare(&mut self, name: &Ident, known: Known) -> usize {

@@ -1,7 +1,6 @@
 use cl_runtime::prelude::*;
 
-kernel_variant! {
-    struct Blur;
-}
+#[device]
+const GRAVITY: f32 = 9.81;
 
 fn main() {}

@@ -1,0 +1,8 @@
+use cl_runtime::prelude::*;
+
+#[kernel]
+fn work(flags: &mut [bool]) {
+    flags[0] = true;
+}
+
+fn main() {}

@@ -1,0 +1,12 @@
+use cl_runtime::prelude::*;
+
+fn half(x: f32) -> f32 {
+    x / 2.0
+}
+
+#[kernel]
+fn work(out: &mut [f32]) {
+    out[0] = half(out[1]);
+}
+
+fn main() {}

@@ -1,0 +1,18 @@
+use cl_runtime::prelude::*;
+
+kernel_variant! {
+    struct Blur {
+        radius: usize = 1,
+    }
+}
+
+#[device]
+impl Blur {
+    #[kernel]
+    #[work_group(self.group)]
+    fn blur(&self, out: &mut [f32]) {
+        out[0] = 0.0;
+    }
+}
+
+fn main() {}
