@@ -112,7 +112,7 @@ pub fn derive_cl_enum(input: TokenStream) -> TokenStream {
 ///
 /// | In the block | Means |
 /// | --- | --- |
-/// | `include!("x.cl");`, `source!(r#".."#);`, `source!(snippet);` | helper code, in order |
+/// | `include!("x.cl");`, `source!(r#".."#);`, `source!(snippet);` | helper code, in order; also `source!(CONST)`, and `concat!`, `env!` or `include_str!` in either |
 /// | `include_dir!("kernels");` | a folder to search for `#include`s |
 /// | `fn k(..) { r#".."# }` | a kernel with a generated signature; slices and `Local`s have `name_len` |
 /// | `fn k(..);` | a kernel that the included code defines |
@@ -129,12 +129,16 @@ pub fn kernel_variant(input: TokenStream) -> TokenStream {
 }
 
 /// A `Fragment` of inline OpenCL C. Build errors point at its line, and the files that it includes are embedded.
+///
+/// The argument is any constant string: a literal, a `const`, or a macro such as `concat!`.
 #[proc_macro]
 pub fn cl_source(input: TokenStream) -> TokenStream {
     fragment::expand(&parse_macro_input!(input), Embedder::text).into()
 }
 
 /// A `Fragment` of a file, relative to this Rust file. It and the files that it includes are embedded.
+///
+/// The path is a literal, or is made by `concat!` and `env!`, as in `concat!(env!("OUT_DIR"), "/table.cl")`.
 #[proc_macro]
 pub fn cl_include(input: TokenStream) -> TokenStream {
     fragment::expand(&parse_macro_input!(input), Embedder::file).into()

@@ -8,6 +8,7 @@ mod buffers;
 mod build_errors;
 mod bundles;
 mod components;
+mod computed_source;
 mod disk_cache;
 mod existing_code;
 mod extern_types;

@@ -1,5 +1,6 @@
 //! A kernel reads and writes every number of random structs, in buffers and by value.
 
+mod build_script;
 #[macro_use]
 mod numbers;
 

@@ -123,5 +123,8 @@ fn main() {
     }
     let folder = std::path::PathBuf::from(std::env::var_os("OUT_DIR").unwrap());
     std::fs::write(folder.join("structs.rs"), code).unwrap();
+    // For the test of a path that starts with `OUT_DIR`, which only a package with a build script has.
+    std::fs::write(folder.join("made.cl"), "#include \"made.h\"\nint made(void) { return MADE; }").unwrap();
+    std::fs::write(folder.join("made.h"), "#define MADE 42").unwrap();
     std::fs::write(folder.join("expressions.rs"), expressions::write(setting("CL_TEST_SEED", 1))).unwrap();
 }

@@ -2,7 +2,7 @@
 
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
-use syn::{ForeignItem, ForeignItemFn, ItemForeignMod, LitStr, ReturnType, Safety, Type};
+use syn::{ForeignItem, ForeignItemFn, ItemForeignMod, ReturnType, Safety, Type};
 
 use super::context::{Context, conditions};
 use super::{functions, signature};
@@ -30,9 +30,7 @@ pub fn expand(context: &Context, block: &ItemForeignMod) -> TokenStream {
             {
                 let embed = if call.mac.path.is_ident("include") { Embedder::file } else { Embedder::text };
                 fragments.extend(
-                    errors
-                        .keep(call.mac.parse_body::<LitStr>())
-                        .map(|text| embed(&mut embedder, &text, errors)),
+                    errors.keep(call.mac.parse_body()).map(|text| embed(&mut embedder, &text, errors)),
                 );
             }
             other => errors.add(other, "expected `include!`, `source!` or a `fn`"),

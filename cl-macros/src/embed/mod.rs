@@ -3,6 +3,7 @@
 //! This only gathers every file that an `#include` might name. The runtime decides which ones count, so a header is
 //! reported missing here only when it is sure to be needed.
 
+mod argument;
 mod location;
 mod mentions;
 
@@ -12,9 +13,9 @@ use std::path::{Path, PathBuf};
 use cl_syntax::SOURCE_LIMIT;
 use cl_syntax::paths::{case_advice, spelling_on_disk};
 use proc_macro2::{Ident, Span, TokenStream};
-use quote::quote;
-use syn::LitStr;
+use quote::{ToTokens, quote};
 
+pub use self::argument::Argument;
 use self::location::{Location, Walker};
 use self::mentions::{Mention, mentioned_headers};
 use crate::errors::Errors;
@@ -39,6 +40,8 @@ pub struct Embedder {
     visited: HashSet<(PathBuf, PathBuf)>,
     pending: VecDeque<Pending>,
     bytes: u64,
+    /// The paths that are not literals.
+    computed_paths: Vec<TokenStream>,
     /// Whether every folder that will be searched is known, so that a header can be called missing.
     knows_all_folders: bool,
 }
@@ -59,43 +62,49 @@ impl Embedder {
             visited: HashSet::new(),
             pending: VecDeque::new(),
             bytes: 0,
+            computed_paths: Vec::new(),
             knows_all_folders: false,
         }
     }
 
-    /// An expression for the fragment of inline text.
-    pub fn text(&mut self, literal: &LitStr, errors: &Errors) -> TokenStream {
-        let (file, line) = (literal.span().file(), literal.span().start().line as u32);
-        self.embed(literal, errors, |embedder, beside| {
-            embedder.pending.push_back(Pending {
-                name: file.clone(),
-                text: literal.value(),
-                beside,
-                is_needed: true,
-            });
+    /// An expression for the fragment of some text.
+    pub fn text(&mut self, text: &Argument, errors: &Errors) -> TokenStream {
+        // As a file it has its own lines and neighbours, and can be reloaded.
+        if let Some(path) = text.included_path().filter(|path| path.value().is_ok()) {
+            return self.file(&path, errors);
+        }
+        let (file, line) = (text.start().file(), text.start().start().line as u32);
+        // Only a literal's lines are those of the Rust file.
+        let (name, first_line) = match text.literal() {
+            Some(_) => (file, line),
+            None => (format!("{file} <text at line {line}>"), 1),
+        };
+        self.embed(text, errors, |embedder, beside| {
+            let code = |text| Pending { name: name.clone(), text, beside, is_needed: true };
+            embedder.pending.extend(text.value().ok().map(code));
             Ok(())
         });
         let (runtime, table) = (&self.runtime, table_name());
-        quote!(#runtime::__private::embedded_text(#table, #file, #line, #literal))
+        // Text that is chosen at run time needs the `unsafe` of a `Snippet`.
+        quote!(#runtime::__private::embedded_text(#table, #name, #first_line, const { #text }))
     }
 
     /// An expression for the fragment of a file.
-    pub fn file(&mut self, path: &LitStr, errors: &Errors) -> TokenStream {
-        self.embed(path, errors, |embedder, beside| {
-            embedder.add_file(&beside, &as_path(&path.value()), true)
-        });
-        let (runtime, table, name) = (&self.runtime, table_name(), beside_rust_file(path));
+    pub fn file(&mut self, path: &Argument, errors: &Errors) -> TokenStream {
+        let name =
+            self.embed_path(path, errors, |embedder, beside, path| embedder.add_file(beside, path, true));
+        let (runtime, table) = (&self.runtime, table_name());
         quote!(#runtime::__private::embedded_file(#table, #name))
     }
 
     /// A method call that adds the folder to a `Source`. Add folders before the code that searches them.
-    pub fn folder(&mut self, path: &LitStr, errors: &Errors) -> TokenStream {
-        self.embed(path, errors, |embedder, beside| {
-            let folder = embedder.walker.walk(&beside, &as_path(&path.value()));
+    pub fn folder(&mut self, path: &Argument, errors: &Errors) -> TokenStream {
+        let name = self.embed_path(path, errors, |embedder, beside, path| {
+            let folder = embedder.walker.walk(beside, path);
             embedder.folders.push(folder.clone());
             embedder.add_tree(&folder)
         });
-        let (table, name) = (table_name(), beside_rust_file(path));
+        let table = table_name();
         quote!(.__embedded_dir(#table, #name))
     }
 
@@ -105,7 +114,10 @@ impl Embedder {
         let root = std::env::current_dir().ok().filter(|_| cfg!(feature = "hot-reload")).unwrap_or_default();
         let (root, names, paths) = (root.to_string_lossy(), self.files.keys(), self.files.values());
         let (links, targets) = (self.walker.links.keys(), self.walker.links.values());
+        let computed_paths = &self.computed_paths;
         quote! {
+            // The compiler must see each `env!` too, or a change of its variable would not rebuild the crate.
+            #(const _: &::core::primitive::str = #computed_paths;)*
             static #table: #runtime::__private::Embedded = #runtime::__private::Embedded {
                 files: &#runtime::__private::EmbeddedFiles {
                     root: #root,
@@ -116,20 +128,36 @@ impl Embedder {
         }
     }
 
-    /// Calls `add` with the folder of the literal's Rust file, and then embeds all that the new code mentions.
+    /// As [`embed`](Self::embed), for a path. Returns the path from which the runtime takes the same walk.
+    fn embed_path(
+        &mut self,
+        argument: &Argument,
+        errors: &Errors,
+        add: impl FnOnce(&mut Self, &Location, &Path) -> Result<(), String>,
+    ) -> String {
+        let value = argument.value().map_err(|problem| syn::Error::new_spanned(argument, problem));
+        let Some(path) = errors.keep(value).as_deref().map(as_path) else { return String::new() };
+        if argument.literal().is_none() {
+            self.computed_paths.push(argument.to_token_stream());
+        }
+        self.embed(argument, errors, |embedder, beside| add(embedder, &beside, &path));
+        Path::new(&argument.start().file()).with_file_name("").join(path).to_string_lossy().into_owned()
+    }
+
+    /// Calls `add` with the folder of the argument's Rust file, and then embeds all that the new code mentions.
     fn embed(
         &mut self,
-        literal: &LitStr,
+        argument: &Argument,
         errors: &Errors,
         add: impl FnOnce(&mut Self, Location) -> Result<(), String>,
     ) {
-        let Some(beside) = self.walker.folder_of(literal.span()) else { return };
+        let Some(beside) = self.walker.folder_of(argument.start()) else { return };
         let mut outcome = add(self, beside);
         while let Some(code) = self.pending.pop_front() {
             outcome = outcome.and_then(|()| self.add_headers(&code));
         }
         if let Err(problem) = outcome {
-            errors.add(literal, problem);
+            errors.add(argument, problem);
         }
     }
 
@@ -215,13 +243,4 @@ fn table_name() -> Ident {
 /// Code that was written on Windows may separate folders with backslashes.
 fn as_path(name: &str) -> PathBuf {
     name.replace('\\', "/").into()
-}
-
-/// The path from which the runtime takes the same walk.
-fn beside_rust_file(path: &LitStr) -> String {
-    Path::new(&path.span().file())
-        .with_file_name("")
-        .join(as_path(&path.value()))
-        .to_string_lossy()
-        .into_owned()
 }

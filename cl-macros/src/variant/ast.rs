@@ -3,6 +3,7 @@
 use proc_macro2::Ident;
 use syn::{Attribute, Expr, Generics, LitStr, Path, Type, Visibility};
 
+use crate::embed::Argument;
 use crate::names::CName;
 use crate::pointer::Pointer;
 
@@ -20,7 +21,7 @@ pub struct Variant {
     pub additions: Vec<Addition>,
     /// Each `#[when]`: its condition, and what it adds.
     pub conditional: Vec<(Expr, Vec<Addition>)>,
-    pub folders: Vec<LitStr>,
+    pub folders: Vec<Argument>,
     pub code: Vec<Code>,
     pub kernels: Vec<Kernel>,
 }
@@ -53,8 +54,8 @@ pub enum Addition {
 }
 
 pub enum Code {
-    File(LitStr),
-    Text(LitStr),
+    File(Argument),
+    Text(Argument),
     Snippet(Ident),
 }
 

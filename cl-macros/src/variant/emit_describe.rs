@@ -147,7 +147,7 @@ fn fragment(context: &Context, code: &Code, embedder: &mut Embedder, errors: &Er
 
 fn kernel(context: &Context, kernel: &Kernel, embedder: &mut Embedder, errors: &Errors) -> TokenStream {
     let (runtime, source, name) = (&context.runtime, hidden("source"), &kernel.c_name);
-    let start = match kernel.body.as_ref().map(|body| embedder.text(body, errors)) {
+    let start = match kernel.body.as_ref().map(|body| embedder.text(&body.into(), errors)) {
         Some(body) => quote!(#runtime::Kernel::new(#name, #body)),
         None => quote!(#runtime::Kernel::existing(#name)),
     };

@@ -60,17 +60,13 @@ fn item(input: ParseStream, variant: &mut Variant, errors: &Errors) -> syn::Resu
     }
     attrs.refuse_rest();
     let call: syn::Macro = input.parse()?;
-    let literal = || {
-        let message =
-            "expected a string literal; for text chosen at run time, name a `Snippet` option in `source!`";
-        call.parse_body::<LitStr>().map_err(|error| syn::Error::new(error.span(), message))
-    };
     match call.path.get_ident().map(ToString::to_string).as_deref() {
-        Some("include") => variant.code.push(Code::File(literal()?)),
-        Some("include_dir") => variant.folders.push(literal()?),
-        Some("source") => {
-            variant.code.push(call.parse_body().map(Code::Snippet).or_else(|_| literal().map(Code::Text))?)
-        }
+        Some("include") => variant.code.push(Code::File(call.parse_body()?)),
+        Some("include_dir") => variant.folders.push(call.parse_body()?),
+        Some("source") => variant.code.push(match call.parse_body() {
+            Ok(ident) if is_option(&ident, variant) => Code::Snippet(ident),
+            _ => Code::Text(call.parse_body()?),
+        }),
         _ => errors.add(&call.path, "expected `include!`, `include_dir!`, `source!` or a `fn`"),
     }
     if matches!(call.delimiter, syn::MacroDelimiter::Brace(_)) {
@@ -78,6 +74,12 @@ fn item(input: ParseStream, variant: &mut Variant, errors: &Errors) -> syn::Resu
     } else {
         input.parse::<Token![;]>().map(drop)
     }
+}
+
+/// A name in lower case is no `const`, so it counts as an option even if it is misspelt.
+fn is_option(ident: &Ident, variant: &Variant) -> bool {
+    variant.options.iter().any(|option| option.ident == *ident)
+        || ident.to_string().contains(char::is_lowercase)
 }
 
 fn kernel(input: ParseStream, mut attrs: Attributes) -> syn::Result<Kernel> {

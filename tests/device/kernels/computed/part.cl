@@ -1,0 +1,1 @@
+int from_parts(void) { return ORDER * FACTOR; }

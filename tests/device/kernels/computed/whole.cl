@@ -1,0 +1,2 @@
+#include "beside.h"
+int from_file(void) { return BESIDE; }
