@@ -144,4 +144,5 @@ fn a_conflict_names_the_parameter_both_types_and_the_fix() {
     let error = fails_with(declared(21), &["parameter 14, `slice_13`, is declared as `__global int *`", fix]);
     assert!(!error.to_string().contains("`slice_12`"), "{error}");
     fails_with(declared(20), &["declares 20 parameters, but the code has 21"]);
+    fails_with(declared(23), &["declares 23 parameters, but the code has 21"]);
 }

@@ -2,6 +2,8 @@
 
 use std::sync::Arc;
 
+use cl_syntax::names::words;
+
 use super::describe::kernel::Kernel;
 use super::diagnostics::conflicts::{Prototype, Rebuild};
 use super::diagnostics::text::Text;
@@ -54,7 +56,7 @@ impl Rendered {
     /// The messages of a failed build, each error followed by what is known of its cause and its fix.
     pub fn explain_failure(&self, build_log: &str, rebuild: Rebuild<'_>) -> Vec<Diagnostic> {
         let mut explained = Vec::new();
-        for diagnostic in log::diagnostics(build_log, &self.text) {
+        for diagnostic in self.diagnostics_of_failure(build_log) {
             let advice = if diagnostic.severity == Severity::Error {
                 self.advice(&diagnostic, rebuild)
             } else {
@@ -65,17 +67,36 @@ impl Rendered {
             explained.extend(advice.into_iter().map(note));
         }
         if explained.iter().all(|diagnostic| diagnostic.severity != Severity::Error) {
-            let is_in_log = |name: &str| cl_syntax::names::words(build_log).any(|word| word == name);
+            let is_in_log = |name: &str| words(build_log).any(|word| word == name);
             let undefined =
                 functions::scan(&self.text).undefined.into_iter().filter(|(name, _)| is_in_log(name));
-            explained.extend(undefined.filter_map(|(name, line)| {
-                let (place, text) = self.text.locate(line)?;
-                let (message, file, text) =
-                    (functions::advice(&name), place.file.to_string(), text.to_owned());
-                Some(Diagnostic { severity: Severity::Error, message, file, line: place.line, text })
-            }));
+            explained
+                .extend(undefined.filter_map(|(name, line)| self.error_at(line, functions::advice(&name))));
         }
         explained
+    }
+
+    /// Older compilers let a call of an unknown function pass, and only their linker names it, with no line.
+    fn diagnostics_of_failure(&self, build_log: &str) -> Vec<Diagnostic> {
+        let mut diagnostics = log::diagnostics(build_log, &self.text);
+        if diagnostics.iter().all(|diagnostic| diagnostic.severity != Severity::Error) {
+            let first_use = |name: &str| {
+                let (row, _) = (0..).zip(self.text.as_str().lines()).find(|(row, line)| {
+                    words(line).any(|word| word == name) && self.text.copied_from(*row).is_some()
+                })?;
+                self.error_at(row + 1, format!("'{name}' is not defined"))
+            };
+            diagnostics
+                .extend(words(build_log).filter(|word| hints::is_newer_name(word)).find_map(first_use));
+        }
+        diagnostics
+    }
+
+    /// An error of our own, at a line of the generated source.
+    fn error_at(&self, line: u32, message: String) -> Option<Diagnostic> {
+        let (place, text) = self.text.locate(line)?;
+        let (file, text) = (place.file.to_string(), text.to_owned());
+        Some(Diagnostic { severity: Severity::Error, message, file, line: place.line, text })
     }
 
     fn advice(&self, error: &Diagnostic, rebuild: Rebuild<'_>) -> Vec<String> {
@@ -98,5 +119,24 @@ impl Rendered {
             }
             None => "the code defines no `__kernel` of this name".to_owned(),
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use crate::info::DeviceInfo;
+    use crate::source::describe::fragment::Fragment;
+    use crate::source::describe::source::Source;
+    use crate::source::preprocess::files::Reading;
+
+    #[test]
+    fn a_newer_function_that_only_the_linker_misses_gets_its_line_and_the_flag() {
+        let code = Fragment::new("code.cl", "\nint sum(int x) { return work_group_reduce_add(x); }");
+        let rendered =
+            Source::new("p").fragment(code).rendered(&DeviceInfo::default(), Reading::Embedded).unwrap();
+        let log = "ptxas fatal   : Unresolved extern function 'work_group_reduce_add'";
+        let explained = rendered.explain_failure(log, &|_| String::new());
+        assert_eq!((&*explained[0].file, explained[0].line), ("code.cl", 2));
+        assert!(explained[1].message.contains("-cl-std=CL2.0"), "{explained:?}");
     }
 }

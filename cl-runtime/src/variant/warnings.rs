@@ -51,7 +51,9 @@ impl<'a> Inspector<'a> {
     fn log_of(&mut self, rendered: &Rendered) -> Result<String> {
         let context = self.device.context()?;
         let log = self.logs.entry(rendered.fingerprint()).or_insert_with(|| {
-            let build = |flags: &str| trial_build(context, &rendered.text.compiler_input(), flags);
+            // NVIDIA gives no log for a text that its own cache has seen.
+            let text = format!("{}// {}\n", rendered.text.compiler_input(), fastrand::u64(..));
+            let build = |flags: &str| trial_build(context, &text, flags);
             let strict = build(&format!("{} -Werror", rendered.flags));
             // PoCL stops at the preprocessor's errors, which would hide the other warnings.
             if warnings_in(&strict, rendered).is_empty() {

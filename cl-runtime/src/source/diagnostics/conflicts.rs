@@ -5,6 +5,9 @@
 
 use cl_syntax::names::{is_identifier_char, is_keyword, words};
 
+/// By how many parameters a declaration may be off for the code's list to be found. Each takes a build.
+const MOST_MISSING: usize = 8;
+
 /// An existing kernel as Rust declares it.
 pub(in crate::source) struct Prototype {
     pub name: String,
@@ -45,23 +48,43 @@ impl Prototype {
             .collect()
     }
 
-    /// Turns the kernel's name into a macro, whose failing assertion quotes the parameters after preprocessing.
+    /// The code's parameters after preprocessing.
     fn actual_params(&self, source: &str, rebuild: Rebuild<'_>) -> Option<Vec<String>> {
-        let (name, undef) = (&self.name, format!("#undef {}\n", self.name));
-        // The markers are split, so that a log which repeats this line does not hold them.
-        let assertion = r#"_Static_assert(0, "clrt_" "start" CLRT_QUOTE(__VA_ARGS__) "clrt_" "end")"#;
-        let macros = format!(
-            "#define CLRT_QUOTE(...) #__VA_ARGS__\n#define {name}(...) clrt_quoted(void); {assertion}; __kernel void {name}(__VA_ARGS__)\n"
-        );
-        let log = rebuild(&source.replacen(&undef, &format!("{undef}{macros}"), 1));
-        let list = log.split_once("clrt_start")?.1.split_once("clrt_end")?.0;
-        let mut depth = 0;
-        let params = list.split(|c| {
-            depth += i32::from(c == '(') - i32::from(c == ')');
-            c == ',' && depth == 0
-        });
-        Some(params.map(str::trim).filter(|param| !["", "void"].contains(param)).map(str::to_owned).collect())
+        // Older compilers have no variadic macros, so the number of parameters is found by trying.
+        let mut count = self.params.len().max(1);
+        for _ in 0..=MOST_MISSING {
+            let log = rebuild(&self.with_quoting_macro(source, count));
+            if let Some((_, rest)) = log.split_once("clrt_start") {
+                return Some(split_params(rest.split_once("clrt_end")?.0));
+            }
+            count = if log.contains("too many arguments") { count + 1 } else { count.checked_sub(1)? };
+        }
+        None
     }
+
+    /// Turns the kernel's name into a macro of `count` parameters, whose failing assertion quotes them.
+    fn with_quoting_macro(&self, source: &str, count: usize) -> String {
+        let (name, undef) = (&self.name, format!("#undef {}\n", self.name));
+        let params = (0..count).map(|index| format!("clrt_{index}")).collect::<Vec<_>>().join(", ");
+        // The markers are split, so that a log which repeats this line does not hold them.
+        let assertion = format!(r#"_Static_assert(0, "clrt_" "start" CLRT_QUOTE(({params})) "clrt_" "end")"#);
+        let definition =
+            format!("{name}({params}) clrt_quoted(void); {assertion}; __kernel void {name}({params})");
+        // The prototype from Rust comes last, and may have another number of parameters.
+        let code = source.rsplit_once(&format!("__kernel void {name}(")).map_or(source, |(code, _)| code);
+        code.replacen(&undef, &format!("{undef}#define CLRT_QUOTE(list) #list\n#define {definition}\n"), 1)
+    }
+}
+
+/// The parameters of a list in parentheses.
+fn split_params(list: &str) -> Vec<String> {
+    let list = list.strip_prefix('(').and_then(|list| list.strip_suffix(')')).unwrap_or(list);
+    let mut depth = 0;
+    let params = list.split(|c| {
+        depth += i32::from(c == '(') - i32::from(c == ')');
+        c == ',' && depth == 0
+    });
+    params.map(str::trim).filter(|param| !["", "void"].contains(param)).map(str::to_owned).collect()
 }
 
 /// A parameter's declaration without its name.

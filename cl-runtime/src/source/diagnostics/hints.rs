@@ -14,7 +14,8 @@ const NEWER_NAMES: &str = "work_group_ sub_group_ get_sub_group_ get_num_sub_gro
     to_private get_fence enqueue_kernel get_default_queue ndrange_ queue_t clk_event_t reserve_id_t read_pipe write_pipe ctz";
 
 /// Clang's words for what only OpenCL C 2.0 allows.
-const NEWER_FEATURES: [&str; 6] = [
+const NEWER_FEATURES: [&str; 7] = [
+    "global variables must have a constant address space",
     "program scope variable must reside in constant",
     "variables in function scope cannot be declared static",
     "does not support the 'generic'",
@@ -23,15 +24,18 @@ const NEWER_FEATURES: [&str; 6] = [
     "blocks support disabled",
 ];
 
+pub(in crate::source) fn is_newer_name(name: &str) -> bool {
+    NEWER_NAMES.split_whitespace().any(|start| name.starts_with(start))
+}
+
 /// What to add to one of the compiler's errors, if anything. `source` is the generated source.
 pub(in crate::source) fn hint(error: &Diagnostic, source: &str, flags: &str) -> Option<String> {
     let message = &*error.message;
     let is_unknown = ["undeclared", "is not defined", "implicit declaration", "unknown type name"];
     let unknown =
         message.split('\'').nth(1).filter(|_| is_unknown.iter().any(|words| message.contains(words)));
-    let is_newer = unknown
-        .is_some_and(|name| NEWER_NAMES.split_whitespace().any(|start| name.starts_with(start)))
-        || NEWER_FEATURES.iter().any(|words| message.contains(words));
+    let is_newer =
+        unknown.is_some_and(is_newer_name) || NEWER_FEATURES.iter().any(|words| message.contains(words));
     let newer_language =
         r#"add the flag `-cl-std=CL2.0` or `-cl-std=CL3.0`, as in #[flags("-cl-std=CL2.0")]"#;
     let is_old_language = flags.contains("-cl-std=CL1.");
