@@ -132,7 +132,7 @@ pub mod __private {
 
     pub use crate::launch::parameter::*;
     pub use crate::source::{DerivedComponent, component_hook};
-    pub use crate::source::{Embedded, EmbeddedFiles, embedded_file, embedded_text};
+    pub use crate::source::{Embedded, EmbeddedFiles, embedded_file, embedded_text, snippet_fragment};
     pub use crate::types::definition::{OptionValue, Typed};
     pub use crate::types::derived::*;
     pub use crate::types::{EnumDescription, EnumValue};

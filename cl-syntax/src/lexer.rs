@@ -5,6 +5,8 @@
 
 use std::ops::Range;
 
+use crate::names::split_word;
+
 pub struct Line {
     /// Its bytes, with the line break that ends it.
     pub span: Range<usize>,
@@ -41,6 +43,34 @@ pub fn normalise(text: &str) -> String {
 pub fn lines(text: &str) -> impl Iterator<Item = Line> {
     let mut reader = Reader { bytes: text.as_bytes(), at: 0, row: 0 };
     std::iter::from_fn(move || (reader.at < reader.bytes.len()).then(|| reader.line()))
+}
+
+/// The tokens of a line's [`code`](Line::code). Only the operators that could be mistaken for `=` or `.` stay whole.
+pub fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        code = code.trim_start();
+        let first = code.chars().next()?;
+        let operator =
+            ["...", "->", "==", "!=", "<=", ">="].into_iter().find(|operator| code.starts_with(operator));
+        let len = match first {
+            '"' | '\'' => quoted_len(code, first),
+            _ => operator.map_or(split_word(code).0.len().max(first.len_utf8()), str::len),
+        };
+        let token;
+        (token, code) = code.split_at(len);
+        Some(token)
+    })
+}
+
+/// The length of the string or character literal that `code` starts with.
+fn quoted_len(code: &str, quote: char) -> usize {
+    let mut is_escaped = false;
+    let end = code[1..].find(|c| {
+        let is_end = c == quote && !is_escaped;
+        is_escaped = c == '\\' && !is_escaped;
+        is_end
+    });
+    end.map_or(code.len(), |end| end + 2)
 }
 
 /// Text as the replacement of a `#define`: the same tokens, on continued lines.

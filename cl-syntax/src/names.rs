@@ -63,6 +63,16 @@ pub fn is_keyword(name: &str) -> bool {
     ALL.contains(name)
 }
 
+/// Whether it is a word of a built-in number's type, such as `float4` or `unsigned`.
+pub fn is_builtin_type(name: &str) -> bool {
+    let scalar = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    is_keyword(name)
+        && SCALARS
+            .split_whitespace()
+            .chain(["bool", "size_t", "signed", "unsigned"])
+            .any(|word| word == scalar)
+}
+
 /// Whether the compiler or the generated code may define a macro of this name.
 pub fn is_builtin_macro(name: &str) -> bool {
     static ALL: LazyLock<HashSet<String>> = LazyLock::new(|| {

@@ -18,6 +18,7 @@ mod images;
 mod interop;
 mod kernel_info;
 mod kernels;
+mod libraries;
 mod limits;
 mod markers;
 mod matrix;

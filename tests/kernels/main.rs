@@ -7,3 +7,4 @@ mod binding;
 mod closures;
 mod first_program;
 mod language;
+mod libraries;

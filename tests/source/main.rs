@@ -5,6 +5,7 @@ mod support;
 
 mod attributes;
 mod circles;
+mod collisions;
 mod includes;
 mod layers;
 mod links;

@@ -26,9 +26,25 @@ fn render(source: Source) -> Result<String> {
 }
 
 #[test]
-fn two_types_under_one_name_give_both_paths() {
-    let source = Source::new("p").uses(Layout::of::<screen::Point>()).uses(Layout::of::<world::Point>());
-    fails_with(render(source), &["names::screen::Point", "names::world::Point", "#[cl(name"]);
+fn two_types_under_one_name_get_their_modules_names() -> Result<()> {
+    let text =
+        render(Source::new("p").uses(Layout::of::<screen::Point>()).uses(Layout::of::<world::Point>()))?;
+    assert!(
+        text.contains("} source_names_screen_Point;") && text.contains("} source_names_world_Point;"),
+        "{text}"
+    );
+    // Neither is the likelier one, so code that says `Point` must not build.
+    assert!(!text.contains("#define Point"), "{text}");
+    Ok(())
+}
+
+#[test]
+fn two_types_that_have_no_other_name_are_refused() -> Result<()> {
+    let point = |field| Layout::structure("Point").field(field, Layout::of::<f32>()).finish();
+    let source = Source::new("p").uses(point("x")?).uses(Layout::of::<world::Point>());
+    assert!(render(source.clone())?.contains("} Point;"));
+    fails_with(render(source.uses(point("y")?)), &["C type `Point`", "have this name"]);
+    Ok(())
 }
 
 #[test]

@@ -140,7 +140,7 @@ fn fragment(context: &Context, code: &Code, embedder: &mut Embedder, errors: &Er
         Code::Text(text) => embedder.text(text, errors),
         Code::Snippet(ident) => {
             let name = format!("<option {ident}>");
-            quote!(#runtime::Fragment::new(#name, #runtime::Snippet::as_str(&#ident)))
+            quote!(#runtime::__private::snippet_fragment(#name, #runtime::Snippet::as_str(&#ident)))
         }
     }
 }

@@ -10,7 +10,9 @@ mod preprocess;
 mod rendered;
 
 pub use describe::component::{Component, DerivedComponent, component_hook};
-pub use describe::fragment::{Embedded, EmbeddedFiles, ExternBlock, Fragment, embedded_file, embedded_text};
+pub use describe::fragment::{
+    Embedded, EmbeddedFiles, ExternBlock, Fragment, embedded_file, embedded_text, snippet_fragment,
+};
 pub use describe::kernel::{Kernel, Param};
 pub(crate) use describe::kernel::{Mutability, ParamKind};
 pub use describe::options::Options;

@@ -85,7 +85,7 @@ impl Layout {
     }
 
     /// Text that is equal only for equal layouts, within this process. It is short however large the type is.
-    pub(super) fn identity(&self) -> String {
+    pub(crate) fn identity(&self) -> String {
         match &self.0 {
             Shape::Array(element, len) => format!("[{}; {len}]", element.identity()),
             Shape::Pointer(target) => format!("*{}", target().identity()),

@@ -85,6 +85,8 @@ pub struct Fragment {
     /// `None` stands for the whole file at `path`.
     pub(in crate::source) text: Option<Cow<'static, str>>,
     pub(in crate::source) store: Store,
+    /// Whether it is the value of an option, and so not by the author of the program's other code.
+    pub(in crate::source) is_snippet: bool,
 }
 
 impl Fragment {
@@ -95,12 +97,13 @@ impl Fragment {
             first_line: 1,
             text: Some(text.into().into()),
             store: Store::Nowhere,
+            is_snippet: false,
         }
     }
 
     /// A file on disk. It and the files that it includes are read each time the program is rendered.
     pub fn file(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into(), first_line: 1, text: None, store: Store::Disk }
+        Self { path: path.into(), first_line: 1, text: None, store: Store::Disk, is_snippet: false }
     }
 
     pub(in crate::source) fn is_same_as(&self, other: &Self) -> bool {
@@ -113,12 +116,29 @@ impl Fragment {
 pub struct ExternBlock(pub fn() -> Vec<Fragment>);
 
 #[doc(hidden)]
+pub fn snippet_fragment(name: &str, text: &str) -> Fragment {
+    Fragment { is_snippet: true, ..Fragment::new(name, text) }
+}
+
+#[doc(hidden)]
 pub fn embedded_text(files: Embedded, path: &str, line: u32, text: &'static str) -> Fragment {
-    Fragment { path: path.into(), first_line: line, text: Some(text.into()), store: Store::Embedded(files) }
+    Fragment {
+        path: path.into(),
+        first_line: line,
+        text: Some(text.into()),
+        store: Store::Embedded(files),
+        is_snippet: false,
+    }
 }
 
 #[doc(hidden)]
 pub fn embedded_file(files: impl Into<Embedded>, path: &str) -> Fragment {
     let files = files.into();
-    Fragment { path: path.into(), first_line: 1, text: None, store: Store::Embedded(files) }
+    Fragment {
+        path: path.into(),
+        first_line: 1,
+        text: None,
+        store: Store::Embedded(files),
+        is_snippet: false,
+    }
 }

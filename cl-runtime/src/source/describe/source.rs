@@ -135,6 +135,13 @@ impl Source {
         Self { label, ..self }
     }
 
+    /// The types that it names itself.
+    pub(in crate::source) fn named_types(&self) -> impl Iterator<Item = &Layout> {
+        let aliased = self.aliases.iter().map(|alias| &alias.layout);
+        let params = self.kernels.iter().flat_map(|kernel| &kernel.params).filter_map(|param| param.layout());
+        aliased.chain(&self.types).chain(self.options.needed_types()).chain(params)
+    }
+
     fn aliased(mut self, name: &str, layout: Layout, kind: AliasKind) -> Self {
         self.aliases.push(Alias { name: name.to_owned(), layout, kind });
         self

@@ -6,7 +6,7 @@
 use std::collections::{HashMap, HashSet};
 
 use cl_syntax::lexer;
-use cl_syntax::names::{is_identifier, split_word};
+use cl_syntax::names::is_identifier;
 
 use super::text::Text;
 
@@ -26,7 +26,7 @@ pub(in crate::source) fn scan(text: &Text) -> Functions {
     let mut function: Option<(String, u32)> = None;
     let (mut depth, mut previous) = (0, String::new());
     for line in lexer::lines(text.as_str()) {
-        for token in tokens(&line.code) {
+        for token in lexer::tokens(&line.code) {
             if depth > 0 || line.directive().is_some() {
                 *uses.entry(token.to_owned()).or_default() += 1;
             }
@@ -50,15 +50,4 @@ pub(in crate::source) fn scan(text: &Text) -> Functions {
     };
     let undefined = declared.into_iter().filter(is_missing).map(|(name, row)| (name, row + 1)).collect();
     Functions { defined, undefined }
-}
-
-/// Words, and every other character by itself.
-fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
-    std::iter::from_fn(move || {
-        code = code.trim_start();
-        let len = split_word(code).0.len().max(code.chars().next()?.len_utf8());
-        let token;
-        (token, code) = code.split_at(len);
-        Some(token)
-    })
 }

@@ -7,14 +7,14 @@ use std::collections::{BTreeSet, HashMap};
 
 use cl_syntax::names::{is_identifier_char, split_word};
 
+use super::parts::{Macros, with_macros};
 use super::spelling::Spelling;
 use super::type_set::Contribution;
 use crate::error::Result;
-use crate::source::describe::aliases::Alias;
 use crate::source::preprocess::includes::Includer;
 use crate::types::Layout;
 
-/// The functions of each component that is written so far, by its C name.
+/// The functions of each component that is written so far, by what their names start with.
 pub(super) type Functions = HashMap<String, BTreeSet<String>>;
 
 /// Writes a component's code with its own names in force, and returns its functions.
@@ -24,9 +24,9 @@ pub(super) fn write(
     functions: &Functions,
     spelling: Spelling,
 ) -> Result<BTreeSet<String>> {
-    let prefix = component.layout.mangled();
+    let prefix = spelling.names.prefix(&component.layout);
     let mut macros = vec![
-        ("Self".to_owned(), format!(" {}", component.layout)),
+        ("Self".to_owned(), format!(" {}", spelling.names.of(&component.layout))),
         ("SELF".to_owned(), format!("(name) {prefix}_##name")),
     ];
     includer.out.line("");
@@ -38,30 +38,27 @@ pub(super) fn write(
             macros.push((name, format!(" {private}")));
         }
         macros.extend(alias.macros());
-        if let Some(inner) = functions.get(&alias.layout.mangled()) {
-            macros.extend(function_macros(alias, &alias.layout, inner));
+        if let Some(inner) = functions.get(&spelling.names.prefix(&alias.layout)) {
+            macros.extend(function_macros(&alias.name, &alias.layout, inner, spelling));
         }
     }
-    for (name, text) in &macros {
-        includer.out.line(format!("#pragma push_macro(\"{name}\")\n#undef {name}\n#define {name}{text}"));
-    }
-    let start = includer.out.as_str().len();
-    component.source.fragments.iter().try_for_each(|fragment| includer.fragment(fragment))?;
-    let own = component_functions(&includer.out.as_str()[start..]);
-    macros.iter().for_each(|(name, _)| includer.out.line(format!("#pragma pop_macro(\"{name}\")")));
-    Ok(own)
+    let macros: Macros = macros.into_iter().map(|(name, text)| (name, Some(text))).collect();
+    with_macros(includer, &macros, |includer| {
+        let start = includer.out.as_str().len();
+        component.source.fragments.iter().try_for_each(|fragment| includer.fragment(fragment))?;
+        Ok(component_functions(&includer.out.as_str()[start..]))
+    })
 }
 
-/// `Alias_function` for each function of `component`, if the alias stands for it.
+/// `Alias_function` for each function of `component`, which also goes by the name `alias`.
 pub(super) fn function_macros(
-    alias: &Alias,
+    alias: &str,
     component: &Layout,
     functions: &BTreeSet<String>,
+    spelling: Spelling,
 ) -> Vec<(String, String)> {
-    let functions = functions.iter().filter(|_| alias.layout == *component);
-    functions
-        .map(|name| (format!("{}_{name}", alias.name), format!(" {}_{name}", component.mangled())))
-        .collect()
+    let prefix = spelling.names.prefix(component);
+    functions.iter().map(|name| (format!("{alias}_{name}"), format!(" {prefix}_{name}"))).collect()
 }
 
 /// The functions that a component's code names with `SELF(..)`.

@@ -42,7 +42,7 @@ fn externs_within(roots: Vec<&Layout>) -> BTreeSet<String> {
         match &layout.0 {
             Shape::Array(element, _) => pending.push(Layout::clone(element)),
             Shape::Pointer(target) => pending.push(target()),
-            Shape::Struct(structure) if seen.insert(structure.name.clone()) => {
+            Shape::Struct(structure) if seen.insert(layout.identity()) => {
                 if structure.rust.as_ref().is_some_and(|rust| rust.is_extern && rust.component.is_none()) {
                     externs.insert(structure.name.clone());
                 }

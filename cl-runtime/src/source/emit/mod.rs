@@ -5,6 +5,7 @@
 
 mod aliases;
 mod by_value;
+mod collisions;
 mod components;
 mod externs;
 mod flags;
@@ -12,11 +13,16 @@ pub(crate) mod hidden;
 mod kernel_checks;
 pub(crate) mod log_format;
 mod namespace;
+mod nearness;
+mod order;
+mod own_names;
+mod parts;
 mod plan;
 mod prelude;
 mod render;
 mod rust;
 mod signature;
 mod spelling;
+mod type_names;
 mod type_set;
 mod typedefs;

@@ -1,7 +1,10 @@
 //! Refuses names that would clash in C, where a macro silently rewrites whatever shares its name.
+//!
+//! A clash is refused where one author made it, and so can mend it. Between two authors, the option is hidden instead.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
+use super::nearness::Nearness;
 use super::type_set::TypeSet;
 use crate::error::{Error, Result};
 use crate::source::Options;
@@ -9,7 +12,7 @@ use crate::source::Source;
 use crate::source::describe::aliases::AliasKind;
 use crate::source::describe::kernel::ParamKind;
 use crate::types::layout::Shape;
-use crate::types::names;
+use crate::types::{Layout, names};
 
 /// What each name stands for.
 #[derive(Clone, Default)]
@@ -31,6 +34,26 @@ impl Scope {
     }
 }
 
+/// The components' options that have the name of one of the program's type parameters, kernels or parameters.
+pub(in crate::source) fn shadowed_options(source: &Source, options: &Options) -> BTreeSet<String> {
+    let types = source.aliases.iter().flat_map(|alias| alias.types()).map(|(name, _)| name);
+    let in_c = || source.kernels.iter().filter(|kernel| !kernel.is_translated());
+    let kernels = in_c().filter(|kernel| !kernel.is_generated()).map(|kernel| kernel.name.clone());
+    let params = in_c().filter(|kernel| kernel.is_generated()).flat_map(|kernel| kernel.c_params());
+    let has = |options: &Options, name: &str| options.names().any(|option| option == name);
+    let names = types.chain(kernels).chain(params.map(|param| param.name.clone()));
+    names.filter(|name| has(options, name) && !has(&source.options, name)).collect()
+}
+
+/// Whether the option is set only by parts of the program that did not choose this type.
+fn is_foreign_to(layout: &Layout, option: &str, source: &Source, types: &TypeSet) -> bool {
+    let components = types.components.iter().map(|component| (&component.source, Some(&component.layout)));
+    let parts = components.chain([(source, None)]);
+    let mut setters =
+        parts.filter(|(source, _)| source.options.names().any(|name| name == option)).peekable();
+    setters.peek().is_some() && setters.all(|(source, own)| !Nearness::of(source, own).chooses(layout))
+}
+
 /// Checks a program's names. Returns a test for whether a type name is still free.
 pub(in crate::source) fn check(
     source: &Source,
@@ -38,12 +61,16 @@ pub(in crate::source) fn check(
     types: &TypeSet,
 ) -> Result<impl Fn(&str) -> bool + use<>> {
     let mut macros = Scope::default();
-    options.names().try_for_each(|name| macros.claim(name, "an option"))?;
+    let shadowed = shadowed_options(source, options);
+    options
+        .names()
+        .filter(|name| !shadowed.contains(*name))
+        .try_for_each(|name| macros.claim(name, "an option"))?;
     for layout in &types.named {
         if let Shape::Enum(description, _) = layout.0 {
             for value in description.values {
                 macros.claim(
-                    value.c_name,
+                    &types.names.value(layout, value),
                     format!("the value `{}::{}`", (description.path)(), value.rust_name),
                 )?;
             }
@@ -61,9 +88,10 @@ pub(in crate::source) fn check(
     for layout in &types.named {
         let structure = layout.as_structure();
         if !structure.is_some_and(|structure| structure.is_extern()) {
-            globals.claim(&layout.to_string(), "a type")?;
+            globals.claim(&types.names.of(layout), "a type")?;
         }
-        for field in structure.into_iter().flat_map(|structure| &structure.fields) {
+        let fields = structure.into_iter().flat_map(|structure| &structure.fields);
+        for field in fields.filter(|field| !is_foreign_to(layout, &field.name, source, types)) {
             macros.refuse_taken(&field.name, &format!("a field of `{layout}`"))?;
         }
         if let Some(rust) =

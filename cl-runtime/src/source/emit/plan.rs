@@ -3,14 +3,14 @@
 use std::collections::BTreeSet;
 
 use super::namespace;
-use super::rust::{self, Translated};
+use super::rust::{self, CalledBlock, Translated};
 use super::spelling::Spelling;
 use super::type_set::TypeSet;
 use crate::error::Result;
 use crate::info::DeviceInfo;
 use crate::source::describe::aliases::{Alias, AliasKind};
 use crate::source::preprocess::review::{Reliance, Reliances};
-use crate::source::{Fragment, Options, Source};
+use crate::source::{Options, Source};
 use crate::types::Layout;
 use crate::types::definition::integer_literal;
 use crate::types::layout::Shape;
@@ -23,10 +23,11 @@ pub(super) struct Plan<'a> {
     pub options: Options,
     /// `Material` for `Material_float`, where that leaves no doubt.
     pub bare_names: Vec<Alias>,
-    pub spelling: Spelling,
+    /// The components' options that the program's own code does not see, since it has other uses for their names.
+    pub shadowed_options: BTreeSet<String>,
     /// Its Rust kernels, and the C that they call.
     pub translated: &'a [Translated],
-    pub extern_code: Vec<Fragment>,
+    pub extern_blocks: Vec<CalledBlock>,
     /// Whether any of its code is in C, which alone needs the options as macros.
     pub has_c: bool,
 }
@@ -42,10 +43,10 @@ impl<'a> Plan<'a> {
         let forms = translated.iter().flat_map(|kernel| &kernel.forms);
         let used: Vec<Layout> = forms.flat_map(|form| form.needs.layouts.clone()).collect();
         let types = TypeSet::of(source.checked()?, &used, device, supplied)?;
-        let extern_code = rust::extern_fragments(translated, &source.fragments);
+        let extern_blocks = rust::called_blocks(translated, &source.fragments);
         let has_c = translated.is_empty()
             || translated.len() < source.kernels.len()
-            || source.fragments.len() + extern_code.len() + types.components.len() > 0;
+            || source.fragments.len() + extern_blocks.len() + types.components.len() > 0;
         let mut options = source.options.clone();
         types.components.iter().try_for_each(|component| options.merge(&component.source.options))?;
         let no_macros = Options::new("");
@@ -59,9 +60,23 @@ impl<'a> Plan<'a> {
                 kind: AliasKind::Plain,
             })
             .collect();
-        let has_half_pointers = !source.aliases.iter().any(Alias::is_half);
-        let spelling = Spelling { has_half_values: device.fp16, has_half_pointers };
-        Ok(Self { source, device, types, options, bare_names, spelling, translated, extern_code, has_c })
+        let shadowed_options = namespace::shadowed_options(source, &options);
+        Ok(Self {
+            source,
+            device,
+            types,
+            options,
+            bare_names,
+            shadowed_options,
+            translated,
+            extern_blocks,
+            has_c,
+        })
+    }
+
+    pub fn spelling(&self) -> Spelling<'_> {
+        let has_half_pointers = !self.source.aliases.iter().any(Alias::is_half);
+        Spelling { names: &self.types.names, has_half_values: self.device.fp16, has_half_pointers }
     }
 
     /// The components, then the program itself.
@@ -82,10 +97,9 @@ impl<'a> Plan<'a> {
         for layout in &self.types.named {
             let Shape::Enum(description, _) = layout.0 else { continue };
             for value in description.values {
-                let (path, name) = ((description.path)(), value.c_name);
+                let (path, name) = ((description.path)(), self.types.names.value(layout, value));
                 let claim = format!("`{path}::{}` sets `{name}` to `{}`", value.rust_name, value.number);
-                reliances
-                    .insert(name.to_owned(), Reliance { text: integer_literal(value.number).ok(), claim });
+                reliances.insert(name, Reliance { text: integer_literal(value.number).ok(), claim });
             }
         }
         reliances

@@ -16,7 +16,7 @@ use crate::source::rendered::Entry;
 use crate::types::layout::Shape;
 
 pub(super) fn write(includer: &mut Includer, kernel: &Kernel, plan: &Plan) -> Result<()> {
-    let (out, spelling) = (&mut includer.out, plan.spelling);
+    let (out, spelling) = (&mut includer.out, plan.spelling());
     out.line("");
     for (index, param) in kernel.c_params().enumerate() {
         write_c_type_checks(out, kernel, index, param, spelling);

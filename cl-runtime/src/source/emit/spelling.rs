@@ -1,5 +1,6 @@
 //! How types are written in OpenCL C.
 
+use super::type_names::TypeNames;
 use crate::types::Layout;
 use crate::types::layout::Shape;
 use crate::types::scalar_kind::ScalarKind;
@@ -29,14 +30,15 @@ pub(in crate::source) fn same_type(a: &str, b: &str) -> String {
 }
 
 #[derive(Clone, Copy)]
-pub(in crate::source) struct Spelling {
+pub(in crate::source) struct Spelling<'a> {
+    pub names: &'a TypeNames,
     /// Without `cl_khr_fp16`, `half` exists only behind a pointer, and its vectors not at all.
     pub has_half_values: bool,
     /// Whether a pointer to halves can be `half*`. Not when a type parameter stands for their storage.
     pub has_half_pointers: bool,
 }
 
-impl Spelling {
+impl Spelling<'_> {
     /// Declares `declarator` as a `layout` with these qualifiers. An empty declarator gives the type's name.
     pub fn declare(self, layout: &Layout, qualifiers: &str, declarator: &str) -> String {
         let is_pointee = declarator.starts_with('*');
@@ -52,7 +54,7 @@ impl Spelling {
                 return match target.as_structure().filter(|structure| !structure.is_extern()) {
                     // By its tag, since the typedef may come later.
                     Some(structure) => {
-                        words(&["__global", structure.keyword(), &structure.name, &declarator])
+                        words(&["__global", structure.keyword(), &self.names.of(&target), &declarator])
                     }
                     None => self.declare(&target, "__global", &declarator),
                 };
@@ -63,7 +65,7 @@ impl Spelling {
                 "ushort".to_owned()
             }
             Shape::Vector(ScalarKind::F16, lanes) if !self.has_half_values => format!("clrt_half{lanes}"),
-            _ => layout.to_string(),
+            _ => self.names.of(layout),
         };
         words(&[qualifiers, &name, declarator])
     }

@@ -2,8 +2,9 @@
 //!
 //! A type is "late" if it needs one that the program's own code defines, and so must be written after that code.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashSet};
 
+use super::type_names::TypeNames;
 use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
 use crate::source::Source;
@@ -25,19 +26,21 @@ pub(in crate::source) struct TypeSet {
     pub named: Vec<Layout>,
     /// Each after those that it holds or uses.
     pub components: Vec<Contribution>,
+    pub names: TypeNames,
     pub half_widths: BTreeSet<usize>,
     pub has_halves: bool,
     pub has_doubles: bool,
     pub has_pointers: bool,
     /// The extern structs that no code defines, and that are therefore written like any other.
-    pub supplied: BTreeSet<String>,
-    /// The structs that are late, by C name.
-    late: BTreeSet<String>,
-    by_name: HashMap<String, Layout>,
+    supplied: BTreeSet<String>,
+    /// The structs that are late. Like the two sets below, it holds identities, since types may share a name.
+    late: HashSet<String>,
+    /// Those of `named`, and those that are on their way into it.
+    seen: HashSet<String>,
     /// Structs that were pointed to, which need not come before the pointer.
     pointed_to: Vec<Layout>,
-    /// The structs whose components have been added, by C name.
-    asked_for_code: BTreeSet<String>,
+    /// The structs whose components have been added.
+    asked_for_code: HashSet<String>,
 }
 
 impl TypeSet {
@@ -53,15 +56,16 @@ impl TypeSet {
         while let Some(target) = set.pointed_to.pop() {
             set.add_with_code(&target, device)?;
         }
+        set.names = TypeNames::new(&set.named)?;
         Ok(set)
     }
 
     /// Adds a type and the components in it.
     fn add_with_code(&mut self, layout: &Layout, device: &DeviceInfo) -> Result<()> {
-        self.add(layout)?;
+        self.add(layout);
         match &layout.0 {
             Shape::Array(element, _) => return self.add_with_code(element, device),
-            Shape::Struct(structure) if self.asked_for_code.insert(structure.name.clone()) => {
+            Shape::Struct(structure) if self.asked_for_code.insert(layout.identity()) => {
                 structure.fields.iter().try_for_each(|field| self.add_with_code(&field.layout, device))?;
             }
             _ => return Ok(()),
@@ -84,7 +88,7 @@ impl TypeSet {
         match &layout.0 {
             Shape::Array(element, _) => self.is_late(element),
             Shape::Pointer(target) => self.is_defined_by_code(&target()),
-            Shape::Struct(structure) => self.late.contains(&structure.name),
+            Shape::Struct(_) => self.late.contains(&layout.identity()),
             _ => false,
         }
     }
@@ -95,11 +99,17 @@ impl TypeSet {
             .is_some_and(|structure| structure.is_extern() && !self.supplied.contains(&structure.name))
     }
 
+    pub fn is_supplied(&self, layout: &Layout) -> bool {
+        layout
+            .as_structure()
+            .is_some_and(|structure| structure.is_extern() && self.supplied.contains(&structure.name))
+    }
+
     fn has_late_code(&self, layout: &Layout) -> bool {
         self.components.iter().any(|component| component.is_late && component.layout == *layout)
     }
 
-    fn add(&mut self, layout: &Layout) -> Result<()> {
+    fn add(&mut self, layout: &Layout) {
         match &layout.0 {
             Shape::Scalar(kind) | Shape::Vector(kind, _) => {
                 self.has_halves |= *kind == ScalarKind::F16;
@@ -108,37 +118,28 @@ impl TypeSet {
                     self.half_widths.insert(lanes);
                 }
             }
-            Shape::Array(element, _) => self.add(element)?,
+            Shape::Array(element, _) => self.add(element),
             Shape::Pointer(target) => {
                 self.has_pointers = true;
                 match target() {
                     target if target.as_structure().is_some() => self.pointed_to.push(target),
-                    target => self.add(&target)?,
+                    target => self.add(&target),
                 }
             }
             Shape::Enum(..) | Shape::Struct(_) => {
-                let name = layout.to_string();
-                match self.by_name.get(&name) {
-                    Some(known) if known == layout => return Ok(()),
-                    Some(known) => {
-                        let (first, second) = (rust_path(known), rust_path(layout));
-                        let advice = "rename one with #[cl(name = \"..\")]";
-                        let problem = format!("both `{first}` and `{second}` have this name; {advice}");
-                        return Err(Error::declaration(format_args!("C type `{name}`"), problem));
-                    }
-                    None => self.by_name.insert(name, layout.clone()),
-                };
+                if !self.seen.insert(layout.identity()) {
+                    return;
+                }
                 let fields = layout.as_structure().into_iter().flat_map(|structure| &structure.fields);
-                fields.clone().try_for_each(|field| self.add(&field.layout))?;
+                fields.clone().for_each(|field| self.add(&field.layout));
                 if self.is_defined_by_code(layout)
                     || fields.into_iter().any(|field| self.is_late(&field.layout))
                 {
-                    self.late.insert(layout.to_string());
+                    self.late.insert(layout.identity());
                 }
                 self.named.push(layout.clone());
             }
         }
-        Ok(())
     }
 
     /// The generic structs that also go by their bare name.
@@ -146,12 +147,13 @@ impl TypeSet {
     /// Of several instantiations it is the one over `own`, the program's type parameters. If that leaves a
     /// choice, none gets the name, so that code which uses it fails to build instead of guessing.
     pub fn bare_names(&self, own: &[&Layout]) -> Vec<(&'static str, &Layout)> {
+        let taken: HashSet<String> = self.named.iter().map(Layout::to_string).collect();
         let mut candidates = Vec::new();
         for layout in &self.named {
             let Some(rust) = layout.as_structure().and_then(|structure| structure.rust.as_ref()) else {
                 continue;
             };
-            if !self.by_name.contains_key(rust.bare_name) {
+            if !taken.contains(rust.bare_name) {
                 candidates.push((rust.bare_name, layout, Fit::of(&rust.type_arguments, own)));
             }
         }
@@ -182,24 +184,5 @@ impl Fit {
         } else {
             Self::Unrelated
         }
-    }
-}
-
-fn rust_path(layout: &Layout) -> &'static str {
-    match &layout.0 {
-        Shape::Enum(description, _) => (description.path)(),
-        _ => layout
-            .as_structure()
-            .and_then(|structure| structure.rust.as_ref())
-            .map_or("a run-time struct", |rust| rust.path),
-    }
-}
-
-impl Source {
-    /// The types that this source names itself.
-    fn named_types(&self) -> impl Iterator<Item = &Layout> {
-        let aliased = self.aliases.iter().map(|alias| &alias.layout);
-        let params = self.kernels.iter().flat_map(|kernel| &kernel.params).filter_map(|param| param.layout());
-        aliased.chain(&self.types).chain(self.options.needed_types()).chain(params)
     }
 }

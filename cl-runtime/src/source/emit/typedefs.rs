@@ -30,28 +30,29 @@ pub(super) fn write_forward_declaration(out: &mut Text, structure: &Structure) {
 
 pub(super) fn write(out: &mut Text, layout: &Layout, types: &TypeSet, spelling: Spelling) {
     out.line("");
+    let name = spelling.names.of(layout);
     match &layout.0 {
         Shape::Enum(description, repr) => {
-            out.line(format!("typedef {} {};", repr.c_name(), description.c_name));
+            out.line(format!("typedef {} {name};", repr.c_name()));
             for value in description.values {
                 out.line(format!(
                     "#define {} {}",
-                    value.c_name,
+                    spelling.names.value(layout, value),
                     integer_literal(value.number).unwrap_or_default()
                 ));
             }
         }
         Shape::Struct(structure) => {
             if !types.is_defined_by_code(layout) {
-                write_struct(out, structure, spelling);
+                write_struct(out, &name, structure, spelling);
             }
-            write_assertions(out, structure, spelling);
+            write_assertions(out, &name, structure, spelling);
         }
         _ => {}
     }
 }
 
-fn write_struct(out: &mut Text, structure: &Structure, spelling: Spelling) {
+fn write_struct(out: &mut Text, name: &str, structure: &Structure, spelling: Spelling) {
     let field_align = |layout: &Layout| layout.align().min(structure.packed.unwrap_or(usize::MAX));
     let natural_align = structure.fields.iter().map(|field| field_align(&field.layout)).max().unwrap_or(1);
     let attribute = match structure.packed {
@@ -59,7 +60,7 @@ fn write_struct(out: &mut Text, structure: &Structure, spelling: Spelling) {
         None if structure.align > natural_align => format!(" __attribute__((aligned({})))", structure.align),
         None => String::new(),
     };
-    let (keyword, tag) = (structure.keyword(), structure.name.rsplit(' ').next().unwrap_or_default());
+    let (keyword, tag) = (structure.keyword(), name.rsplit(' ').next().unwrap_or_default());
     let (opening, closing) = match structure.is_extern() {
         true => (format!("{keyword}{attribute} {tag} {{"), "};".to_owned()),
         false => (format!("typedef {keyword}{attribute} {tag} {{"), format!("}} {tag};")),
@@ -75,8 +76,8 @@ fn write_struct(out: &mut Text, structure: &Structure, spelling: Spelling) {
     out.line(closing);
 }
 
-fn write_assertions(out: &mut Text, structure: &Structure, spelling: Spelling) {
-    let Structure { name, size, align, .. } = structure;
+fn write_assertions(out: &mut Text, name: &str, structure: &Structure, spelling: Spelling) {
+    let Structure { size, align, .. } = structure;
     for field in structure.fields.iter().filter(|field| field.is_checked) {
         let (path, offset) = (format!("{name}.{}", field.name), field.offset);
         let condition = format!("CLRT_OFFSET({name}, {}) == {offset}", field.name);

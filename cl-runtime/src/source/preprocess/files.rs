@@ -75,7 +75,7 @@ impl Files {
     }
 
     pub(super) fn fragment(&mut self, fragment: &Fragment) -> Result<File> {
-        let Fragment { path, store, first_line, text } = fragment;
+        let Fragment { path, store, first_line, text, .. } = fragment;
         if let Some(text) = text {
             let content = self.scan(path, *first_line, Cow::Borrowed(text))?;
             return Ok(File { first_line: *first_line, ..self.file(content, path, *store) });

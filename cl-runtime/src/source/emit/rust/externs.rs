@@ -11,18 +11,32 @@ use crate::source::Fragment;
 use crate::source::describe::fragment::ExternBlock;
 use crate::translate::definition::{CParam, ExternFunction};
 
-/// The code of the `extern` blocks that the kernels call into, each piece once, but for what the program has already.
-pub(in crate::source::emit) fn fragments(kernels: &[Translated], known: &[Fragment]) -> Vec<Fragment> {
-    let mut fragments: Vec<Fragment> = Vec::new();
+/// An `extern` block that the kernels call into.
+pub(in crate::source::emit) struct CalledBlock {
+    /// Its code, but for what the program or an earlier block has already.
+    pub code: Vec<Fragment>,
+    /// The functions that the kernels call, and that this code may define.
+    pub functions: Vec<&'static str>,
+}
+
+/// `known` is the program's own code.
+pub(in crate::source::emit) fn called_blocks(kernels: &[Translated], known: &[Fragment]) -> Vec<CalledBlock> {
+    let mut blocks: Vec<CalledBlock> = Vec::new();
     for (function, _) in kernels.iter().flat_map(|kernel| &kernel.externs) {
-        let block = function.code.0.downcast_ref::<ExternBlock>();
+        let (block, mut code) = (function.code.0.downcast_ref::<ExternBlock>(), Vec::new());
         for fragment in block.into_iter().flat_map(|block| block.0()) {
-            if !known.iter().chain(&fragments).any(|other| other.is_same_as(&fragment)) {
-                fragments.push(fragment);
+            let has_it = |code: &[Fragment]| code.iter().any(|other| other.is_same_as(&fragment));
+            match blocks.iter_mut().find(|earlier| has_it(&earlier.code)) {
+                Some(earlier) => earlier.functions.push(function.header.name),
+                None if has_it(known) || has_it(&code) => {}
+                None => code.push(fragment),
             }
         }
+        if !code.is_empty() {
+            blocks.push(CalledBlock { code, functions: vec![function.header.name] });
+        }
     }
-    fragments
+    blocks
 }
 
 impl Unit<'_> {

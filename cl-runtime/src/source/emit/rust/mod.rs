@@ -29,6 +29,6 @@ mod types;
 mod unit;
 mod writer;
 
-pub(super) use externs::fragments as extern_fragments;
+pub(super) use externs::{CalledBlock, called_blocks};
 pub(super) use forms::Translated;
 pub(super) use output::write;

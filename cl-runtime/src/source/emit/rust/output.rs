@@ -16,6 +16,7 @@ use crate::source::describe::kernel::Kernel;
 use crate::source::describe::place::Place;
 use crate::source::diagnostics::text::Text;
 use crate::source::emit::log_format;
+use crate::source::emit::type_names::TypeNames;
 
 /// `macros` are the options that the text so far defines. Rust code has their values already.
 pub(in crate::source::emit) fn write(
@@ -23,12 +24,13 @@ pub(in crate::source::emit) fn write(
     source: &Source,
     kernels: &[Translated],
     device: &DeviceInfo,
+    type_names: &TypeNames,
     macros: &[&str],
 ) -> Result<()> {
-    let mut unit = Unit::new(device, Namer::new(out.as_str(), macros));
+    let mut unit = Unit::new(device, Namer::new(out.as_str(), macros), type_names);
     for needs in kernels.iter().flat_map(|kernel| &kernel.forms).map(|form| &form.needs) {
         needs.builtins.iter().for_each(|name| unit.names.reserve(name));
-        needs.layouts.iter().for_each(|layout| unit.names.reserve(&layout.to_string()));
+        needs.layouts.iter().for_each(|layout| unit.names.reserve(&type_names.of(layout)));
         if needs.has_sub_groups && device.sub_groups() == Some(SubGroups::Khronos) {
             unit.extensions.extend(device.has_extension("cl_khr_subgroups").then_some("cl_khr_subgroups"));
         }

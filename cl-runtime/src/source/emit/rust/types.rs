@@ -55,7 +55,7 @@ impl Unit<'_> {
             Type::Vector(Scalar::F16, lanes) if !self.device.fp16 => format!("clrt_half{lanes}"),
             Type::Scalar(scalar) => scalar_name(*scalar).to_owned(),
             Type::Vector(lane, lanes) => format!("{}{lanes}", scalar_name(*lane)),
-            Type::Struct(layout) => layout.to_string(),
+            Type::Struct(layout) => self.type_names.of(layout),
             Type::Image { dimensions, is_writable: true } => format!("__write_only image{dimensions}d_t"),
             Type::Image { dimensions, .. } => format!("__read_only image{dimensions}d_t"),
             Type::Sampler => "sampler_t".to_owned(),

@@ -5,6 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::names::Namer;
 use crate::info::DeviceInfo;
 use crate::ir::Line;
+use crate::source::emit::type_names::TypeNames;
 
 /// Lines of C, each with the user's line that it stands for.
 pub(super) type Lines = Vec<(Line, String)>;
@@ -12,6 +13,7 @@ pub(super) type Lines = Vec<(Line, String)>;
 pub(super) struct Unit<'a> {
     pub device: &'a DeviceInfo,
     pub names: Namer,
+    pub type_names: &'a TypeNames,
     pub extensions: BTreeSet<&'static str>,
     /// The back end's own functions, by name, each after those that it calls.
     pub helpers: Vec<(String, String)>,
@@ -26,10 +28,11 @@ pub(super) struct Unit<'a> {
 }
 
 impl<'a> Unit<'a> {
-    pub fn new(device: &'a DeviceInfo, names: Namer) -> Self {
+    pub fn new(device: &'a DeviceInfo, names: Namer, type_names: &'a TypeNames) -> Self {
         Self {
             device,
             names,
+            type_names,
             extensions: BTreeSet::new(),
             helpers: Vec::new(),
             items: Vec::new(),

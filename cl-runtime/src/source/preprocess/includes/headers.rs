@@ -62,6 +62,7 @@ impl Includer {
             }
             Err(unreadable) => return Err(unreadable),
         };
+        self.note_request(&file);
         match self.why_too_deep(name, file.content.id) {
             Some(problem) => self.refuse(here, &problem),
             None => self.enter(&file),

@@ -7,6 +7,8 @@
 mod headers;
 
 use std::collections::{BTreeSet, HashSet};
+use std::ops::Range;
+use std::sync::Arc;
 
 use cl_syntax::directives::{Directive, Kind, Search, answer_probes, flag_definitions};
 use cl_syntax::lexer;
@@ -47,6 +49,8 @@ pub(in crate::source) struct Includer {
     /// Each open file's id, and how many conditionals were open at its start.
     open_files: Vec<(usize, usize)>,
     entered_files: HashSet<usize>,
+    /// Each file that was asked for, even if a guard then skipped it, with the length of the text at that time.
+    requests: Vec<(usize, Arc<str>)>,
     /// The macros that the user's code defines.
     defined_in_code: HashSet<String>,
     includes_seen: u64,
@@ -73,6 +77,7 @@ impl Includer {
             has_given_up: false,
             open_files: Vec::new(),
             entered_files: HashSet::new(),
+            requests: Vec::new(),
             defined_in_code: HashSet::new(),
             includes_seen: 0,
             bytes_pasted: 0,
@@ -89,7 +94,21 @@ impl Includer {
 
     pub fn fragment(&mut self, fragment: &Fragment) -> Result<()> {
         let file = self.files.fragment(fragment)?;
+        if fragment.text.is_none() {
+            self.note_request(&file);
+        }
         self.enter(&file)
+    }
+
+    /// Whether the code that was written to these bytes includes the file.
+    pub fn includes_within(&self, bytes: &Range<usize>, file: &str) -> bool {
+        self.requests
+            .iter()
+            .any(|(offset, name)| bytes.start < *offset && *offset <= bytes.end && **name == *file)
+    }
+
+    fn note_request(&mut self, file: &File) {
+        self.requests.push((self.out.as_str().len(), file.name.clone()));
     }
 
     /// Whether the text is incomplete, and must be written again in another way.
@@ -113,7 +132,7 @@ impl Includer {
         &self.files
     }
 
-    pub(super) fn code_defines(&self, name: &str) -> bool {
+    pub fn code_defines(&self, name: &str) -> bool {
         self.defined_in_code.contains(name)
     }
 
