@@ -36,6 +36,51 @@ fn library(kernels: usize, uses_macros: bool) -> String {
     format!("use cl_runtime::prelude::*;\n{}", (0..kernels).map(item).collect::<String>())
 }
 
+/// Device functions of twenty lines each, which call each other. Without the macros they are plain Rust.
+fn functions(count: usize, uses_macros: bool) -> String {
+    let attribute = if uses_macros { "#[device]" } else { "" };
+    let item = |n: usize| {
+        let earlier = if n.is_multiple_of(10) {
+            "total".to_owned()
+        } else {
+            format!("step{}(values, point, total, 2)", n - 1)
+        };
+        format!(
+            "{attribute}
+            pub fn step{n}<R: Real>(values: &[R], point: Vector<R, 3>, scale: R, turns: u32) -> R {{
+                let mut total = R::ZERO;
+                let mut state = turns.wrapping_mul(747796405) ^ {n};
+                for i in 0..values.len().min(16) {{
+                    let apart = point * values[i] - Vector::splat(scale);
+                    let squared = apart.dot(apart) + R::from_f64(1e-4);
+                    if squared > scale && state & 1 == 0 {{
+                        total += values[i] / squared.sqrt();
+                    }} else {{
+                        total -= apart.x * scale;
+                    }}
+                    state = (state >> 3) + i as u32;
+                }}
+                match state % 3 {{
+                    0 => total.max(scale),
+                    1 => -total,
+                    _ => {earlier},
+                }}
+            }}\n"
+        )
+    };
+    format!("use cl_runtime::prelude::*;\n{}", (0..count).map(item).collect::<String>())
+}
+
+/// The seconds that a check takes without the macros, and what they add.
+fn check(project: &Path, library: impl Fn(bool) -> String) -> Result<(f64, f64)> {
+    let mut best = [f64::MAX; 2];
+    for round in 0..6 {
+        fs::write(project.join("lib.rs"), library(round % 2 == 1))?;
+        best[round % 2] = best[round % 2].min(cargo(project, "check")?.0);
+    }
+    Ok((best[0], best[1] - best[0]))
+}
+
 /// Runs cargo, and returns its seconds and its output.
 fn cargo(project: &Path, arguments: &str) -> Result<(f64, String)> {
     let mut command = Command::new(env!("CARGO"));
@@ -71,16 +116,14 @@ fn main() -> Result<()> {
     );
 
     for kernels in [50, 500] {
-        let mut best = [f64::MAX; 2];
-        for round in 0..6 {
-            fs::write(project.join("lib.rs"), library(kernels, round % 2 == 1))?;
-            best[round % 2] = best[round % 2].min(cargo(project, "check")?.0);
-        }
-        let [plain, with] = best;
+        let (plain, added) = check(project, |uses_macros| library(kernels, uses_macros))?;
+        println!("{} structs and {kernels} kernels add {added:.2} s to a check of {plain:.2} s", 2 * kernels);
+    }
+    for count in [100, 1000] {
+        let (plain, added) = check(project, |uses_macros| functions(count, uses_macros))?;
         println!(
-            "{} structs and {kernels} kernels add {:.2} s to a check of {plain:.2} s",
-            2 * kernels,
-            with - plain
+            "{count} device functions, {} lines, add {added:.2} s to a check of {plain:.2} s",
+            20 * count
         );
     }
     Ok(())

@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 use syn::{Attribute, Block, ItemFn, LitStr, PatType, ReceiverKind, Signature, Type, parse_quote};
 
 use super::body::{self, Lowered};
-use super::context::{Context, conditions, hidden, quiet, take};
+use super::context::{Context, conditions, quiet, take};
 use super::operators::with_operator_bounds;
 use super::{host, signature};
 
@@ -188,11 +188,9 @@ pub fn described(
 
 /// An unsafe block for a `Callee`. `dead` holds the copy of the code.
 pub fn callee(context: &Context, header: TokenStream, lowered: &Lowered, dead: TokenStream) -> TokenStream {
-    let (language, slots, Lowered { tree, setup, .. }) = (&context.language, hidden("slots"), lowered);
-    let pattern = lowered.slot_pattern();
+    let (language, Lowered { tree, setup, .. }, slots) = (&context.language, lowered, lowered.slots());
     quote!({
         #setup
-        let #slots @ #pattern = #language::conjure();
         #dead
         #language::function(#header, #tree, #slots)
     })

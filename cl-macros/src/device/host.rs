@@ -11,8 +11,13 @@ pub fn lints() -> TokenStream {
 
 /// The code without `#[unroll]`, which means nothing to rustc.
 pub fn code(code: impl ToTokens) -> TokenStream {
+    let code = code.into_token_stream();
+    if code.to_string().contains("unroll") { without_unroll(code) } else { code }
+}
+
+fn without_unroll(code: TokenStream) -> TokenStream {
     let mut kept: Vec<TokenTree> = Vec::new();
-    for token in code.into_token_stream() {
+    for token in code {
         let TokenTree::Group(group) = &token else {
             kept.push(token);
             continue;
@@ -24,7 +29,7 @@ pub fn code(code: impl ToTokens) -> TokenStream {
             kept.pop();
             continue;
         }
-        let mut inner = Group::new(group.delimiter(), self::code(group.stream()));
+        let mut inner = Group::new(group.delimiter(), without_unroll(group.stream()));
         inner.set_span(group.span());
         kept.push(inner.into());
     }

@@ -23,43 +23,49 @@ impl<T: ?Sized> Deref for Subject<T> {
     }
 }
 
-/// Takes up to `DEPTH` references off a type. Method lookup tries the deepest first.
-pub struct Peel<T: ?Sized, const DEPTH: usize>(PhantomData<T>);
+/// Takes the references off a type. Method lookup goes through the types below, and so tries the most first.
+pub struct Peel<T: ?Sized>(PhantomData<T>);
 
-pub fn peel<T: ?Sized>(_: &T) -> Peel<T, 4> {
+pub fn peel<T: ?Sized>(_: &T) -> Peel<T> {
     Peel(PhantomData)
 }
 
-impl Peel<Unknown, 4> {
+impl Peel<Unknown> {
     pub fn subject<'a>(&self) -> &'a Unknown {
         never()
     }
 }
 
 macro_rules! depths {
-    ($($depth:literal $(then $next:literal)?: $($type:ty),*;)*) => {$(
-        $(impl<T: ?Sized> Peel<$type, $depth> {
+    ($($before:ident then $name:ident: $($type:ty),*;)*) => {$(
+        pub struct $name<T: ?Sized>(PhantomData<T>);
+
+        impl<T: ?Sized> Deref for $before<T> {
+            type Target = $name<T>;
+
+            fn deref(&self) -> &$name<T> {
+                never()
+            }
+        }
+
+        $(impl<T: ?Sized> $name<$type> {
             pub fn subject<'a>(&self) -> &'a Subject<T> {
                 never()
             }
         })*
-
-        $(impl<T: ?Sized> Deref for Peel<T, $depth> {
-            type Target = Peel<T, $next>;
-
-            fn deref(&self) -> &Peel<T, $next> {
-                never()
-            }
-        })?
     )*};
 }
 
 depths! {
-    4 then 3: ;
-    3 then 2: &&&T, &&&mut T, &&mut &T, &&mut &mut T, &mut &&T, &mut &&mut T, &mut &mut &T, &mut &mut &mut T;
-    2 then 1: &&T, &&mut T, &mut &T, &mut &mut T;
-    1 then 0: &T, &mut T;
-    0: T;
+    Peel then PeelThree: &&&T, &&mut &T, &&&mut T, &mut &&T;
+    PeelThree then PeelTwo: &&T, &&mut T, &mut &T, &mut &mut T;
+    PeelTwo then PeelOne: &T, &mut T;
+    PeelOne then PeelNone: T;
+}
+
+/// The same for what is known to be no reference, at less cost to rustc.
+pub fn subject<'a, T>(_: &T) -> &'a Subject<T> {
+    never()
 }
 
 #[diagnostic::on_unimplemented(

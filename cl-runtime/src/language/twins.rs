@@ -67,13 +67,17 @@ pub fn marked<T>(_: PhantomData<T>) -> T {
 /// # Safety
 ///
 /// The type must be inhabited, and a value of it must vouch for nothing.
-pub unsafe fn conjure<T>() -> T {
+pub(super) unsafe fn conjure<T>() -> T {
     const { assert!(size_of::<T>() == 0, "device code cannot use a variable of the function around it") };
     // SAFETY: there are no bytes to be invalid, and the caller promises the rest.
     unsafe { std::mem::zeroed() }
 }
 
 pub struct Slot<D>(PhantomData<fn() -> D>);
+
+pub fn slot<D>() -> Slot<D> {
+    Slot(PhantomData)
+}
 
 impl<D> Clone for Slot<D> {
     fn clone(&self) -> Self {

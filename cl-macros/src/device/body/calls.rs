@@ -16,6 +16,8 @@ use crate::device::context::{hidden, twin_name};
 const CONSTANT_FUNCTIONS: [&str; 3] = ["default", "size_of", "align_of"];
 /// The names of those free functions of std that the translator knows, besides `from_fn`.
 const STD_FUNCTIONS: [&str; 5] = ["swap", "replace", "drop", "min", "max"];
+/// Functions that are called by a type's name, and seldom a user's own.
+const BUILT_IN_FUNCTIONS: [&str; 4] = ["from_f64", "splat", "from", "from_bits"];
 /// The methods whose meaning depends on whether their receiver is a reference.
 const BY_EXACT_TYPE: [&str; 3] = ["into", "try_into", "into_iter"];
 /// The methods of slices that change them, besides those with `_mut` in their names.
@@ -106,7 +108,7 @@ impl Lowerer<'_> {
             return Node::unit(Span::call_site());
         };
         let (name, args, (slot, slot_name)) = (last.ident.clone(), self.exprs(&mut call.args), self.slot());
-        if !self.associated.contains(&name) {
+        if !self.associated.contains(&name) && !BUILT_IN_FUNCTIONS.iter().any(|known| name == known) {
             self.associated.push(name.clone());
         }
         last.ident = twin_name(&name);
@@ -191,8 +193,14 @@ impl Lowerer<'_> {
         let ((slot, slot_name), value) = (self.slot(), take(&mut call.receiver));
         let subject = match Around::of(&value) {
             around if BY_EXACT_TYPE.contains(&&*text) => around.parenthesized(value),
+            // The usual case, where the catch-all would only slow rustc down.
+            around if receiver.known == Known::Number && number.is_none() && is_number_method(&text) => {
+                let subject = around.call(quote!(subject), quote!(&(#value)));
+                around.parenthesized(quote_spanned!(around.0=> *#subject))
+            }
             around => {
-                if !self.methods.iter().any(|(known, _)| *known == name) {
+                let is_built_in = matches!(receiver.known, Known::Sequence(_)) && text == "len";
+                if !is_built_in && !self.methods.iter().any(|(known, _)| *known == name) {
                     self.methods.push((name.clone(), call.args.len()));
                 }
                 subject(around, value, number)

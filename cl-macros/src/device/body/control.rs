@@ -116,17 +116,17 @@ impl Lowerer<'_> {
     }
 
     fn statement(&mut self, expr: &mut Expr) -> Node {
-        let mut tokens = quote!(#expr).into_iter();
-        let is_attribute =
-            matches!(tokens.next(), Some(proc_macro2::TokenTree::Punct(mark)) if mark.as_char() == '#');
-        let is_loop = matches!(expr, Expr::Loop(_) | Expr::While(_) | Expr::ForLoop(_));
-        match tokens.next().filter(|_| is_attribute).map(|group| (group.to_string(), group)) {
-            Some((text, group)) if text.starts_with("[cfg(") => self.refuse(group, NO_CFG),
-            Some((text, group)) if text.starts_with("[unroll") && !is_loop => {
-                self.refuse(group, "#[unroll] goes on a loop")
+        for attr in attributes(expr) {
+            if attr.path().is_ident("cfg") {
+                return self.refuse(attr, NO_CFG);
             }
-            _ => self.expr(expr),
+            if attr.path().is_ident("unroll")
+                && !matches!(expr, Expr::Loop(_) | Expr::While(_) | Expr::ForLoop(_))
+            {
+                return self.refuse(attr, "#[unroll] goes on a loop");
+            }
         }
+        self.expr(expr)
     }
 
     fn local(&mut self, local: &mut Local) -> String {
@@ -254,3 +254,19 @@ impl Lowerer<'_> {
 }
 
 const NO_CFG: &str = "in device code, write `if cfg!(..)`, or put #[cfg] on the whole function";
+
+/// The attributes of an expression that is a statement. Those of an operator's stand on its first operand.
+fn attributes(expr: &Expr) -> &[Attribute] {
+    macro_rules! of {
+        ($($kind:ident)*) => {
+            match expr {
+                Expr::Assign(syn::ExprAssign { left, attrs, .. }) | Expr::Binary(syn::ExprBinary { left, attrs, .. }) => {
+                    if attrs.is_empty() { attributes(left) } else { attrs }
+                }
+                $(Expr::$kind(inner) => &inner.attrs,)*
+                _ => &[],
+            }
+        };
+    }
+    of!(Block Break Call Continue Field ForLoop If Index Loop Macro Match MethodCall Paren Path Return Try Tuple Unary Unsafe While)
+}

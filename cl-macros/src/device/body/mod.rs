@@ -19,7 +19,7 @@ use syn::{Block, ExprClosure, Pat, ReturnType, Signature, Type};
 
 pub use self::names::{is_number_method, is_primitive};
 pub use self::state::{Capture, coercion, receiver_name};
-use self::state::{Known, Lowerer, list, slot_name};
+use self::state::{Known, Lowerer, list};
 use super::context::{Context, twin_name};
 use super::signature;
 
@@ -28,9 +28,9 @@ pub struct Lowered {
     pub params: Vec<Pat>,
     pub copy: TokenStream,
     pub tree: String,
-    /// The items that the copy needs.
+    /// The items and the slots that the copy needs.
     pub setup: TokenStream,
-    slot_count: usize,
+    slots: Vec<proc_macro2::Ident>,
 }
 
 pub fn function(context: &Context, signature: &Signature, body: &Block, owner: Option<&Type>) -> Lowered {
@@ -71,9 +71,10 @@ impl Lowerer<'_> {
         let names = self.variables.iter().map(|variable| variable.name.clone()).collect();
         let tree = format!("{} {}", list(names), control::code(false, captures, code));
         let (language, catch_all) = (&self.context.language, self.catch_all());
-        let setup = quote!(use #language::{self as __device, methods::*}; #catch_all);
+        let slots = &self.slots;
+        let setup = quote!(use #language::{self as __device, methods::*}; #catch_all #(let #slots = __device::slot();)*);
         let captures = self.outside.into_iter().map(|(_, capture)| capture).collect();
-        (Lowered { params, copy, tree, setup, slot_count: self.slot_count }, captures)
+        (Lowered { params, copy, tree, setup, slots: self.slots }, captures)
     }
 
     /// A trait that gives every type the methods that were called. Lookup finds it last, and using it is an error
@@ -105,10 +106,10 @@ impl Lowerer<'_> {
 
 impl Lowered {
     /// The slots' names, in nested tuples of eight.
-    pub fn slot_pattern(&self) -> TokenStream {
+    pub fn slots(&self) -> TokenStream {
         const WIDTH: usize = 8;
         let mut level: Vec<_> =
-            (0..self.slot_count).map(|slot| slot_name(slot).into_token_stream()).collect();
+            self.slots.iter().map(ToTokens::to_token_stream).collect();
         level.resize(level.len().max(1), quote!(()));
         loop {
             level.resize(level.len().next_multiple_of(WIDTH), quote!(()));

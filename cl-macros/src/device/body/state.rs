@@ -100,10 +100,6 @@ pub fn receiver_name() -> Ident {
     hidden("receiver")
 }
 
-pub fn slot_name(slot: usize) -> Ident {
-    format_ident!("slot{slot}", span = Span::mixed_site())
-}
-
 pub struct Variable {
     pub name: String,
     span: Span,
@@ -138,7 +134,7 @@ pub struct Lowerer<'a> {
     pub outside: Vec<(usize, Capture)>,
     pub exits: Vec<Exit>,
     pub label_count: usize,
-    pub slot_count: usize,
+    pub slots: Vec<Ident>,
     /// Statements that fill the slots of constants in patterns. They go at the start of the innermost block.
     pub pending: TokenStream,
     /// Each method that is called, with the number of its arguments.
@@ -160,7 +156,7 @@ impl<'a> Lowerer<'a> {
             outside: Vec::new(),
             exits: Vec::new(),
             label_count: 0,
-            slot_count: 0,
+            slots: Vec::new(),
             pending: TokenStream::new(),
             methods: Vec::new(),
             associated: Vec::new(),
@@ -176,14 +172,13 @@ impl<'a> Lowerer<'a> {
 
     /// A new slot: its index in the tree, and its name in the copy.
     pub fn slot(&mut self) -> (usize, Ident) {
-        self.slot_count += 1;
-        (self.slot_count - 1, slot_name(self.slot_count - 1))
+        self.slot_at(Span::mixed_site())
     }
 
     /// Like `slot`, for one that rustc may blame an error on.
     pub fn slot_at(&mut self, span: Span) -> (usize, Ident) {
-        let (slot, mut name) = self.slot();
-        name.set_span(name.span().located_at(span));
+        let (slot, name) = (self.slots.len(), format_ident!("__slot{}", self.slots.len(), span = span));
+        self.slots.push(name.clone());
         (slot, name)
     }
 
