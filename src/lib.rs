@@ -17,6 +17,7 @@ mod manual {
         memory: "../docs/memory.md",
         migrating: "../docs/migrating.md",
         performance: "../docs/performance.md",
+        rust_kernels: "../docs/rust-kernels.md",
         runtime_api: "../docs/runtime-api.md",
         tuning: "../docs/tuning.md",
         types: "../docs/types.md",

@@ -4,43 +4,13 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod across_crates;
+
+use cl_function_tests::*;
 use cl_runtime::prelude::*;
 use opencl3::device::{CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, CL_FP_DENORM};
 
 const CASES: usize = 64;
-
-#[device]
-fn mix(so_far: u64, word: u64) -> u64 {
-    (so_far ^ word).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29)
-}
-
-macro_rules! floats {
-    ($($float:ident $from:ident $bits:ident $word:ident;)*) => {$(
-        /// An edge value, a moderate one, or any bits at all.
-        #[device]
-        fn $from(word: u64) -> $float {
-            const EDGES: [$float; 12] = [
-                0.0, -0.0, 0.5, -1.5, 255.5, 2147483648.0, -9.3e18, 1.9e19, $float::MAX, $float::INFINITY, $float::NAN,
-                $float::MIN_POSITIVE,
-            ];
-            match word % 3 {
-                0 => EDGES[(word / 3 % 12) as usize],
-                1 => word as i16 as $float * 0.125,
-                _ => $float::from_bits(word as $word),
-            }
-        }
-
-        #[device]
-        fn $bits(value: $float) -> u64 {
-            if value.is_nan() { 1 } else { value.to_bits() as u64 }
-        }
-    )*};
-}
-
-floats! {
-    f32 f32_from bits_of_f32 u32;
-    f64 f64_from bits_of_f64 u64;
-}
 
 /// Small numbers, those beside each power of two, and random ones.
 fn inputs() -> Vec<[u64; 4]> {

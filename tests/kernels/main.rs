@@ -8,3 +8,5 @@ mod closures;
 mod first_program;
 mod language;
 mod libraries;
+mod refusals;
+mod variants;

@@ -108,8 +108,7 @@ impl Lowered {
     /// The slots' names, in nested tuples of eight.
     pub fn slots(&self) -> TokenStream {
         const WIDTH: usize = 8;
-        let mut level: Vec<_> =
-            self.slots.iter().map(ToTokens::to_token_stream).collect();
+        let mut level: Vec<_> = self.slots.iter().map(ToTokens::to_token_stream).collect();
         level.resize(level.len().max(1), quote!(()));
         loop {
             level.resize(level.len().next_multiple_of(WIDTH), quote!(()));

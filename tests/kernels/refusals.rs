@@ -1,0 +1,105 @@
+//! What rustc accepts but a device cannot do is refused at the user's line, before anything is compiled.
+
+use cl_runtime::prelude::*;
+
+use crate::support::{fails_with, queue};
+
+/// Each kernel's error has these parts, and names each line that is marked `// here`.
+macro_rules! refused {
+    ($($kernel:ident: $($part:literal),*;)*) => {
+        mod is_refused {
+            $(#[test]
+            fn $kernel() {
+                super::check(stringify!($kernel), |queue, out| super::$kernel(queue, 4, out), &[$($part),*]);
+            })*
+        }
+    };
+}
+
+fn check(name: &str, launch: fn(&Queue, &mut Buffer<u32>) -> cl_runtime::Result<()>, parts: &[&str]) {
+    let queue = queue();
+    let message = fails_with(launch(&queue, &mut queue.zeros(4).unwrap()), parts).to_string();
+    let lines = (1..)
+        .zip(include_str!("refusals.rs").lines())
+        .skip_while(|(_, line)| !line.starts_with(&format!("fn {name}(")));
+    let marked: Vec<_> =
+        lines.take_while(|(_, line)| *line != "}").filter(|(_, line)| line.ends_with("// here")).collect();
+    assert!(
+        marked.iter().all(|(number, _)| message.contains(&format!("refusals.rs:{number}"))),
+        "{marked:?} in: {message}"
+    );
+    assert!(message.contains("refusals.rs:"), "{message}");
+}
+
+refused! {
+    barrier_after_an_early_return: "only some items of a group";
+    barrier_under_a_loaded_condition: "only some items of a group";
+    barrier_in_a_loop_of_the_items_own: "only some items of a group";
+    barrier_in_a_called_function: "only some items of a group";
+    group_sum_in_a_branch: "only some items of a group";
+    length_that_is_no_constant: "constants and options";
+    two_kinds_of_memory: "either of two kinds of memory";
+    mutual_recursion: "calls itself";
+}
+
+#[kernel]
+fn barrier_after_an_early_return(out: &mut [u32]) {
+    let true = global_id(0) < out.len() else { return }; // here
+    barrier(); // here
+}
+
+#[kernel]
+fn barrier_under_a_loaded_condition(out: &mut [u32]) {
+    let true = out[0] > 0 else { return }; // here
+    barrier(); // here
+}
+
+#[kernel]
+fn barrier_in_a_loop_of_the_items_own(out: &mut [u32]) {
+    for i in global_id(0)..out.len() {
+        barrier(); // here
+        out[i] = 0;
+    }
+}
+
+#[device]
+fn meet() {
+    barrier();
+}
+
+#[kernel]
+fn barrier_in_a_called_function(out: &mut [u32]) {
+    let true = local_id(0) < out.len() else { return }; // here
+    meet();
+}
+
+#[kernel]
+fn group_sum_in_a_branch(out: &mut [u32]) {
+    out[0] = if local_id(0) == 0 { group_sum(1) } else { 0 }; // here
+}
+
+#[kernel]
+fn length_that_is_no_constant(out: &mut [u32]) {
+    out[0] = local_array::<u32>(out.len())[0]; // here
+}
+
+#[kernel]
+fn two_kinds_of_memory(out: &mut [u32]) {
+    let mut own = 0;
+    *if global_id(0) == 0 { &mut own } else { &mut out[0] } = 1; // here
+}
+
+#[device]
+fn is_even(number: u32) -> bool {
+    number == 0 || is_odd(number - 1)
+}
+
+#[device]
+fn is_odd(number: u32) -> bool {
+    number != 0 && is_even(number - 1)
+}
+
+#[kernel]
+fn mutual_recursion(out: &mut [u32]) {
+    out[0] = is_even(out[1]).into();
+}
