@@ -121,7 +121,7 @@ impl<S, D> FunctionTwin<S, D> {
 }
 
 /// Ties a free function to its slot, and gives the function back to be called.
-pub fn called<H, S, D>(host: H, _: FunctionTwin<S, D>, _: Slot<FreeCall<H, S, D>>) -> H {
+pub fn called<H, S, D>(host: H, _: impl FnOnce(H) -> FunctionTwin<S, D>, _: Slot<FreeCall<H, S, D>>) -> H {
     host
 }
 

@@ -129,7 +129,7 @@ impl Lowerer<'_> {
         self.call_node(slot, &name, false, args)
     }
 
-    /// The real function is called, after a block has tied it to its twin. The `use` finds that twin, if there is
+    /// The real function is called, after a closure has tied it to its twin. The `use` finds that twin, if there is
     /// one, and otherwise leaves the stand-in around it in sight.
     fn free_call(&mut self, path: &ExprPath, call: &mut ExprCall) -> Node {
         let mut plain = path.path.clone();
@@ -153,14 +153,15 @@ impl Lowerer<'_> {
         let (args, (slot, slot_name), host) = (self.exprs(&mut call.args), self.slot(), hidden("host"));
         let (around, blamed) =
             (Around::of(&path.to_token_stream()), Ident::new("host", host.span().located_at(name.span())));
-        let tied = quote!({
+        let twin = quote!(|#host| {
             type __Twin = __device::#stand_in;
             {
                 use #plain as __Twin;
-                let #host = #path;
-                __device::called(#host, __Twin::on_device #arguments(#blamed), #slot_name)
+                __Twin::on_device #arguments(#blamed)
             }
         });
+        // A function that has been through a `let` or a block no longer tells closures their parameters' types.
+        let tied = quote!(__device::called(#path, #twin, #slot_name));
         *call.func = Expr::Verbatim(around.parenthesized(tied));
         let known = if WORK_ITEM_FUNCTIONS.iter().any(|known| name == known) {
             Known::Number
