@@ -31,6 +31,10 @@ struct Owner {
 
 impl Device {
     /// A new queue.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Driver`] if the driver cannot open the device or make a queue.
     pub fn queue(&self) -> Result<Queue> {
         Ok(Queue::new(self, DriverQueue::new(self.context()?, false)?, None))
     }
@@ -82,6 +86,7 @@ impl Queue {
     /// # Errors
     ///
     /// [`Error::Fault`] if a Rust kernel has faulted since the last wait. So does every other call that waits.
+    /// [`Error::Driver`] if some of that work failed on the device.
     pub fn finish(&self) -> Result<()> {
         let probes = self.0.driver_queue.probes()?;
         self.0.driver_queue.finish()?;
@@ -89,6 +94,17 @@ impl Queue {
     }
 
     /// Waits for a profiling queue's work, and takes its timings since the last call.
+    ///
+    /// ```
+    /// let queue = cl_runtime::Device::best()?.profiling_queue()?;
+    /// queue.upload(&[1u32, 2, 3])?;
+    /// assert_eq!(&*queue.take_profile()?.entries()[0].name, "write");
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Argument`] if this is not a profiling queue.
     pub fn take_profile(&self) -> Result<Profile> {
         let Some(recorder) = &self.0.recorder else {
             return Err(Error::argument(

@@ -13,6 +13,17 @@ impl Device {
     /// Every device of every driver. It is an error, which says what to install, if there is none.
     ///
     /// However often a device is opened, it has one context and one cache.
+    ///
+    /// ```
+    /// for device in cl_runtime::Device::all()? {
+    ///     println!("{device}: {} compute units", device.info().compute_units);
+    /// }
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoDriver`] if the machine has no OpenCL loader, driver or device.
     pub fn all() -> Result<Vec<Self>> {
         driver::check_not_forked()?;
         static OPENED: OnceCell<Vec<Device>> = OnceCell::new();
@@ -24,12 +35,27 @@ impl Device {
     ///
     /// It passes over a device that is unavailable, is older than OpenCL 1.2, has the other byte order, or has no
     /// 64-bit integers.
+    ///
+    /// ```
+    /// let device = cl_runtime::Device::best()?;
+    /// let queue = device.queue()?;
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`select`](Self::select).
     pub fn best() -> Result<Self> {
         Self::select(&std::env::var_os("CL_RUNTIME_DEVICE").unwrap_or_default().to_string_lossy())
     }
 
     /// The device at an index of [`all`](Self::all), or the strongest that is a `cpu`, is a `gpu`, or has the
     /// text in its name or its platform's, in any letter case.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::NoDriver`] if there is no device at all. [`Error::NoDevice`] if none matches or can be used; it lists
+    /// the devices that there are.
     pub fn select(wanted: &str) -> Result<Self> {
         let mut devices = Self::all()?;
         let infos: Vec<&DeviceInfo> = devices.iter().map(Self::info).collect();

@@ -43,6 +43,13 @@ extents! {
 }
 
 /// How many work-items to run and, optionally, in groups of what size. A plain [`Extent`] converts into one.
+///
+/// ```
+/// use cl_runtime::Grid;
+///
+/// let line = Grid::new(1000); // a launcher also takes `1000` itself
+/// let tiles = Grid::new([1920, 1088]).local([16, 16]);
+/// ```
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Grid {
     global: [usize; 3],

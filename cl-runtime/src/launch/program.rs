@@ -23,6 +23,26 @@ pub struct Program {
 
 impl Device {
     /// Builds a program and creates its kernels, through the same cache as every variant.
+    ///
+    /// ```
+    /// # let queue = cl_runtime::Device::best()?.queue()?;
+    /// use cl_runtime::{Arg, Kernel, Layout, Param, Source, cl_source};
+    ///
+    /// let kernel = Kernel::new("answer", cl_source!("*out = 42;"))
+    ///     .param(Param::slice_mut("out", Layout::of::<u32>()).single());
+    /// let program = queue.device().compile(&Source::new("oracle").kernel(kernel))?;
+    ///
+    /// let mut out = queue.zeros::<u32>(1)?;
+    /// // SAFETY: the kernel writes only its one element.
+    /// unsafe { program.launch(&queue, "answer", 1, &[Arg::slice_mut(&mut out)]) }?;
+    /// assert_eq!(queue.download(&out)?, [42]);
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Declaration`] if the description does not add up to a program, [`Error::Unsupported`] or
+    /// [`Error::Limit`] if it needs more than the device has, and [`Error::Build`] with the compiler's messages.
     pub fn compile(&self, source: &Source) -> Result<Program> {
         let module = self.module_of(source.rendered(self.info(), Reading::Embedded)?, Keep::OnDisk)?;
         Ok(Program { module, device: self.clone() })
@@ -40,6 +60,11 @@ impl Program {
     }
 
     /// Enqueues a kernel. The arguments' count, kinds and types, and the device's limits, are checked first.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Argument`] if there is no such kernel, or an argument or the grid does not suit it.
+    /// [`Error::Limit`] if the launch needs more than the device allows. Nothing is queued then.
     ///
     /// # Safety
     ///

@@ -59,6 +59,11 @@ pub struct Rejected<H> {
 
 impl Queue {
     /// Starts to copy `host` into `target`, which must be as long.
+    ///
+    /// # Errors
+    ///
+    /// If the lengths differ, or the memory belongs to another device, [`Rejected`] has the error and gives `host`
+    /// back.
     pub fn write_async<T: ClType, H: HostMemory<T>>(
         &self,
         target: &mut DeviceSlice<T>,
@@ -70,6 +75,19 @@ impl Queue {
     }
 
     /// Starts to copy `source` into `host`, which must be as long.
+    ///
+    /// ```
+    /// # let queue = cl_runtime::Device::best()?.queue()?;
+    /// let values = queue.upload(&[1u32, 2])?;
+    /// let transfer = queue.read_async(&values, vec![0; 2])?;
+    /// // The host is free to do other work here.
+    /// assert_eq!(transfer.wait()?, [1, 2]);
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`write_async`](Self::write_async).
     pub fn read_async<T: ClType, H: HostMemory<T>>(
         &self,
         source: &DeviceSlice<T>,

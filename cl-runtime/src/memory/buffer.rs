@@ -58,22 +58,46 @@ impl<T: ClType> Buffer<T> {
 
 impl Queue {
     /// A new buffer with a copy of `data`.
+    ///
+    /// ```
+    /// # let queue = cl_runtime::Device::best()?.queue()?;
+    /// let values = queue.upload(&[1.0f32, 2.0])?;
+    /// assert_eq!(queue.download(&values)?, [1.0, 2.0]);
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Limit`] if it is larger than the device's largest allocation, and [`Error::Driver`] if the device has
+    /// too little memory left.
     pub fn upload<T: ClType>(&self, data: &[T]) -> Result<Buffer<T>> {
         self.upload_in(MemoryKind::Buffer, data)
     }
 
     /// A new buffer of `len` elements whose bytes are all zero.
+    ///
+    /// # Errors
+    ///
+    /// As for [`upload`](Self::upload).
     pub fn zeros<T: ClType>(&self, len: usize) -> Result<Buffer<T>> {
         self.zeros_in(MemoryKind::Buffer, len)
     }
 
     /// Like [`upload`](Self::upload), in SVM or USM.
+    ///
+    /// # Errors
+    ///
+    /// Those of `upload`, and [`Error::Unsupported`] if the device lacks this kind of memory.
     pub fn upload_in<T: ClType>(&self, kind: MemoryKind, data: &[T]) -> Result<Buffer<T>> {
         let mut buffer = Buffer::uninitialised(self.device(), kind, data.len())?;
         self.write(&mut buffer, data).map(|()| buffer)
     }
 
     /// Like [`zeros`](Self::zeros), in SVM or USM.
+    ///
+    /// # Errors
+    ///
+    /// As for [`upload_in`](Self::upload_in).
     pub fn zeros_in<T: ClType>(&self, kind: MemoryKind, len: usize) -> Result<Buffer<T>> {
         let buffer = Buffer::uninitialised(self.device(), kind, len)?;
         self.clear(buffer.region()).map(|()| buffer)

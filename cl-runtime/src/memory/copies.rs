@@ -22,6 +22,18 @@ pub(super) type Pending = Option<Arc<Event>>;
 
 impl Queue {
     /// Waits for the work on `source`, and returns its elements.
+    ///
+    /// ```
+    /// # let queue = cl_runtime::Device::best()?.queue()?;
+    /// let values = queue.upload(&[1u32, 2, 3])?;
+    /// assert_eq!(queue.download(&values.slice(1..)?)?, [2, 3]);
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Argument`] if `source` belongs to another device, or the host has no room for it. [`Error::Driver`]
+    /// if the work on it failed.
     pub fn download<T: ClType>(&self, source: &DeviceSlice<T>) -> Result<Vec<T>> {
         let mut host = reserve::<T>(source.len())?;
         // SAFETY: the vector has room for the elements, and the wait ends the copy. Then they are all written.
@@ -33,12 +45,28 @@ impl Queue {
     }
 
     /// Waits for the work on `source`, and copies it into `host`, which must be as long.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Argument`] if the lengths differ, or if the memory belongs to another device. Nothing is copied then.
     pub fn read<T: ClType>(&self, source: &DeviceSlice<T>, host: &mut [T]) -> Result<()> {
         // SAFETY: `host` is borrowed until the wait ends the copy.
         self.wait(unsafe { self.start_read(source, host.as_mut_ptr(), host.len()) }?)
     }
 
     /// Copies `host` into `target`, which must be as long, and waits for it.
+    ///
+    /// ```
+    /// # let queue = cl_runtime::Device::best()?.queue()?;
+    /// let mut values = queue.zeros::<u32>(3)?;
+    /// queue.write(&mut values.slice_mut(1..)?, &[7, 8])?;
+    /// assert_eq!(queue.download(&values)?, [0, 7, 8]);
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Argument`] if the lengths differ, or if the memory belongs to another device. Nothing is copied then.
     pub fn write<T: ClType>(&self, target: &mut DeviceSlice<T>, host: &[T]) -> Result<()> {
         // SAFETY: `host` is borrowed until the wait ends the copy.
         self.wait(unsafe { self.start_write(target, host.as_ptr(), host.len()) }?)
@@ -47,6 +75,10 @@ impl Queue {
     /// Copies `source` into `target`, which must be as long, on the device.
     ///
     /// OpenCL has no command from one to another of buffers, SVM and USM; such a copy goes through the host.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Argument`] if the lengths differ, or if the memory belongs to another device. Nothing is copied then.
     pub fn copy<T: ClType>(&self, source: &DeviceSlice<T>, target: &mut DeviceSlice<T>) -> Result<()> {
         check_lengths("copy", source.len(), target.len())?;
         if !source.region().storage().is_same_family(target.region().storage()) {
@@ -56,6 +88,10 @@ impl Queue {
     }
 
     /// Sets every element of `target` to `value`, whatever its size.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Argument`] if `target` belongs to another device.
     pub fn fill<T: ClType>(&self, target: &mut DeviceSlice<T>, value: T) -> Result<()> {
         let size = size_of::<T>();
         if size.is_power_of_two()

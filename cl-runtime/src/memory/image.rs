@@ -106,6 +106,20 @@ impl<P: Pixel, const D: usize> Image<P, D> {
 
 impl Queue {
     /// A new image with a copy of `pixels`.
+    ///
+    /// ```no_run
+    /// # let queue = cl_runtime::Device::best()?.queue()?;
+    /// use cl_runtime::Float4;
+    ///
+    /// let image = queue.upload_image([3, 2], &[Float4::splat(0.5); 6])?;
+    /// assert_eq!(image.size(), [3, 2]);
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Unsupported`] if the device lacks images or this format, [`Error::Limit`] if the image is too large,
+    /// and [`Error::Argument`] if it is empty or `pixels` has another length.
     pub fn upload_image<P: Pixel, const D: usize>(
         &self,
         size: [usize; D],

@@ -35,11 +35,27 @@ impl Queue {
     /// Waits for the work that writes `memory`, and shows it to the host until the guard is dropped.
     ///
     /// This is the only way for the host to touch SVM or USM in place. Device USM cannot be mapped.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Argument`] if the memory is device USM, or belongs to another device.
     pub fn map<'a, T: ClType>(&self, memory: &'a DeviceSlice<T>) -> Result<Mapped<'a, T>> {
         Ok(Mapped { guard: Guard::new(self, memory.region(), Access::Read)?, borrow: PhantomData })
     }
 
     /// Waits for all the work on `memory`, and lets the host change it until the guard is dropped.
+    ///
+    /// ```
+    /// # let queue = cl_runtime::Device::best()?.queue()?;
+    /// let mut values = queue.upload(&[3u32, 1, 2])?;
+    /// queue.map_mut(&mut values)?.sort();
+    /// assert_eq!(queue.download(&values)?, [1, 2, 3]);
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// As for [`map`](Self::map).
     pub fn map_mut<'a, T: ClType>(&self, memory: &'a mut DeviceSlice<T>) -> Result<MappedMut<'a, T>> {
         Ok(MappedMut { guard: Guard::new(self, memory.region(), Access::Write)?, borrow: PhantomData })
     }

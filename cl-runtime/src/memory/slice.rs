@@ -66,16 +66,37 @@ impl<T: ClType> DeviceSlice<T> {
     }
 
     /// A read-only view of a range of elements.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Argument`] if the range is not within the elements.
     pub fn slice(&self, range: impl RangeBounds<usize>) -> Result<View<'_, T>> {
         self.part(range).map(View::new)
     }
 
     /// A writable view of a range of elements.
+    ///
+    /// # Errors
+    ///
+    /// As for [`slice`](Self::slice).
     pub fn slice_mut(&mut self, range: impl RangeBounds<usize>) -> Result<ViewMut<'_, T>> {
         self.part(range).map(ViewMut::new)
     }
 
     /// Writable views of the elements before `middle`, and of the rest.
+    ///
+    /// ```
+    /// # let queue = cl_runtime::Device::best()?.queue()?;
+    /// let mut values = queue.upload(&[1u32, 2, 0, 0])?;
+    /// let (front, mut back) = values.split_at_mut(2)?;
+    /// queue.copy(&front, &mut back)?;
+    /// assert_eq!(queue.download(&values)?, [1, 2, 1, 2]);
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Argument`] if `middle` is past the end.
     pub fn split_at_mut(&mut self, middle: usize) -> Result<(ViewMut<'_, T>, ViewMut<'_, T>)> {
         Ok((ViewMut::new(self.part(..middle)?), ViewMut::new(self.part(middle..)?)))
     }

@@ -14,7 +14,7 @@ impl<V: Variant, S: ProblemSize> Tuner<'_, V, S> {
     ///
     /// # Errors
     ///
-    /// [`Error::File`](crate::Error::File) if the file of results that was named cannot be read, or is damaged.
+    /// [`Error::File`](crate::Error::File) if the file of results is damaged, or of a newer version.
     pub fn lookup(&self) -> Result<V> {
         Ok(self.stored_winner()?.unwrap_or_else(|| self.start.clone()))
     }

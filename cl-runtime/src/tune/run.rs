@@ -32,11 +32,13 @@ impl<V: Variant, S: ProblemSize> Tuner<'_, V, S> {
     /// Searches, or resumes a search, and stores the winner. If it is stored already, nothing runs.
     ///
     /// `launch` must run the variant on the given queue, for a problem of the given size, and write its
-    /// results to `outputs`. They are restored before each call, and at the end, even after a panic. Every variant's are compared
-    /// with the starting variant's.
+    /// results to `outputs`. They are restored before each call, and at the end, even after a panic.
+    /// Every variant's are compared with the starting variant's. [`Tuner`] has an example.
+    ///
+    /// # Errors
     ///
     /// A variant that fails is recorded and skipped. If all do, or the reference does, the error is
-    /// [`Error::Variants`].
+    /// [`Error::Variants`]. A file of results that is damaged gives [`Error::File`].
     pub fn run<O: Outputs + ?Sized>(
         self,
         outputs: &mut O,
