@@ -18,7 +18,9 @@ struct Field {
 
 impl Field {
     fn new(queue: &Queue, kind: MemoryKind, random: &mut fastrand::Rng) -> Result<Self> {
-        let (shape, start) = ([(); 3].map(|()| random.usize(3..7)), random.usize(..9));
+        let shape = [(); 3].map(|()| random.usize(3..7));
+        // A start at a whole layer takes one command, and any other a command for each row.
+        let start = [0, shape[0] * shape[1], random.usize(1..9)][random.usize(..3)];
         let len = start + shape.iter().product::<usize>();
         let model: Vec<Element> = (0..len).map(|_| [(); 3].map(|()| random.u8(..))).collect();
         Ok(Self { buffer: queue.upload_in(kind, &model)?, model, start, shape })

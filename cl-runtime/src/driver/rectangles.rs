@@ -1,19 +1,24 @@
 //! The commands that move a rectangle or a box of bytes.
 //!
-//! OpenCL has them only for buffers, so in SVM and USM each row is a command of its own, and the event is the last
-//! one's. Every `# Safety` here starts with that of `commands`: both sides are in bounds, of one size, and not empty.
+//! OpenCL has them only for buffers, and they are used only where the array starts at a whole layer of its buffer.
+//! Otherwise each row is a command of its own, and the event is the last one's.
+//!
+//! Every `# Safety` here starts with that of `commands`: both sides are in bounds, of one size, and not empty.
 
 use std::ffi::c_void;
 use std::ops::Range;
 
 use super::event::Event;
 use super::queue::DriverQueue;
-use super::storage::Storage;
+use super::storage::{Mem, Storage};
 use crate::error::Result;
 
 /// Where the rows of a box lie in some memory. Everything but the counts of rows and layers is in bytes.
 #[derive(Clone, Copy)]
 pub(crate) struct Rows {
+    /// Where the whole array starts.
+    pub array_start: usize,
+    /// Where the box starts.
     pub start: usize,
     /// The length of a row, the number of rows in a layer, and the number of layers.
     pub size: [usize; 3],
@@ -29,6 +34,15 @@ impl Rows {
             let start = self.start + row / rows * self.layer_pitch + row % rows * self.row_pitch;
             start..start + bytes
         })
+    }
+
+    /// The buffer, if one command can move these rows of `storage`. In any other array they would wrap around
+    /// what the driver takes for the end of a row or a layer, and not every driver allows that.
+    fn in_one_command(self, storage: &Storage) -> Option<&Mem> {
+        match storage {
+            Storage::Object(mem) if self.array_start.is_multiple_of(self.layer_pitch) => Some(mem),
+            _ => None,
+        }
     }
 
     /// The start as OpenCL takes it: a byte, a row and a layer.
@@ -52,7 +66,7 @@ impl DriverQueue {
         host: *mut c_void,
         to: Rows,
     ) -> Result<Event> {
-        let Storage::Object(mem) = source else {
+        let Some(mem) = from.in_one_command(source) else {
             // SAFETY: the caller's promise.
             return self
                 .row_by_row(from, to, |row, start| unsafe { self.read(source, row, host.byte_add(start)) });
@@ -85,7 +99,7 @@ impl DriverQueue {
         host: *const c_void,
         from: Rows,
     ) -> Result<Event> {
-        let Storage::Object(mem) = target else {
+        let Some(mem) = to.in_one_command(target) else {
             // SAFETY: the caller's promise.
             return self
                 .row_by_row(to, from, |row, start| unsafe { self.write(target, row, host.byte_add(start)) });
@@ -119,7 +133,7 @@ impl DriverQueue {
         target: &Storage,
         to: Rows,
     ) -> Result<Event> {
-        let (Storage::Object(source), Storage::Object(target)) = (source, target) else {
+        let (Some(source), Some(target)) = (from.in_one_command(source), to.in_one_command(target)) else {
             // SAFETY: the caller's promise.
             return self.row_by_row(from, to, |row, start| unsafe { self.copy(source, row, target, start) });
         };

@@ -41,6 +41,8 @@ pub(crate) struct Quirks {
     pub keeps_private_memory_on_stack: bool,
     /// Intel's CPU compiler keeps a global id in an `int`, so an id of 2^31 or more is silently wrong.
     pub has_signed_32_bit_ids: bool,
+    /// With a global offset, NVIDIA's ids too can be trusted only below 2^31.
+    pub has_signed_32_bit_offsets: bool,
     /// If the process exits while a kernel runs, the destructors of Intel's CPU runtime wait, and Oclgrind's crash it.
     #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix waits at exit"))]
     pub cannot_unload_while_running: bool,
@@ -103,6 +105,7 @@ impl DeviceInfo {
             aborts_when_late_allocation_fails: is_pocl && self.is_cpu(),
             keeps_private_memory_on_stack: is_pocl && self.is_cpu(),
             has_signed_32_bit_ids: is_intel_cpu,
+            has_signed_32_bit_offsets: is_intel_cpu || is_nvidia,
             cannot_unload_while_running: is_intel_cpu || is_oclgrind,
             refuses_adjacent_write_maps: self.vendor == Vendor::Intel && self.is_gpu(),
             understates_device_work_group: self.vendor == Vendor::Amd && self.is_gpu(),

@@ -142,7 +142,7 @@ impl Grid {
             let problem = format!("the offset {offset:?} has more dimensions than the grid's {dimensions}");
             return Err(Error::argument(kernel, problem));
         }
-        let most = if device.quirks().has_signed_32_bit_ids { SIGNED_32_BIT_IDS } else { most_ids };
+        let most = if device.quirks().has_signed_32_bit_offsets { SIGNED_32_BIT_IDS } else { most_ids };
         (0..dimensions).try_for_each(|axis| {
             let end = (offset[axis] as u64).saturating_add(global[axis] as u64);
             Error::check_limit(end, ("the most that this driver numbers rightly", most), || {

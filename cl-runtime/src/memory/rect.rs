@@ -71,6 +71,7 @@ impl<const D: usize> Rect<D> {
         let row_pitch = self.shape[0] * size_of::<T>();
         let layer_pitch = self.shape[1] * row_pitch;
         Rows {
+            array_start,
             start: array_start + z * layer_pitch + y * row_pitch + x * size_of::<T>(),
             size: [width * size_of::<T>(), height, depth],
             row_pitch,
