@@ -7,10 +7,13 @@ use quote::quote_spanned;
 use syn::Type;
 use syn::spanned::Spanned;
 
-use crate::types::{bare, last_segment};
+use crate::types::{bare, is_named, last_segment};
 
 const IMAGES: [&str; 7] =
     ["Image", "Image1d", "Image2d", "Image3d", "ImageArray", "Image1dArray", "Image2dArray"];
+
+/// The runtime's types that people write behind a `&` by mistake. The macros say what to write instead.
+const MISTAKES: [&str; 7] = ["Buffer", "Vec", "DeviceSlice", "View", "ViewMut", "Sampler", "Indirect"];
 
 pub struct Pointer<'a> {
     ty: &'a Type,
@@ -50,7 +53,8 @@ impl<'a> Pointer<'a> {
     pub fn launcher_type(&self, runtime: &TokenStream) -> TokenStream {
         let (span, element) = (self.ty.span(), self.element);
         let runtime = self.respanned(runtime);
-        let memory = match self.is_slice {
+        // A slice has no bound on its element, so a mistake that is reported already gets no second error.
+        let memory = match self.is_slice || MISTAKES.iter().any(|name| is_named(element, name)) {
             true => quote_spanned!(span=> #runtime::DeviceSlice<#element>),
             false => quote_spanned!(span=> <#element as #runtime::__private::Referent>::Memory),
         };
