@@ -72,7 +72,7 @@ fn emit(context: &Context, mut closure: ExprClosure) -> TokenStream {
     let (callee, twin, quiet) = (functions::callee(context, header, &lowered, dead), hidden("twin"), quiet());
     // What it sees in place of its captures are copies and references, which it can always own.
     closure.capture = Some(Default::default());
-    let closure = host::code(closure);
+    let (closure, wanted) = (host::code(closure), hidden("wanted"));
     // rustc looks at a bare closure after the other arguments, but the twin needs its type. Hence the braces.
     quote!({
         #[allow(unused_imports)]
@@ -81,12 +81,17 @@ fn emit(context: &Context, mut closure: ExprClosure) -> TokenStream {
         let mut #list = #language::Captures::default();
         #(#[allow(unused_mut)] let #mutable #names = #taken;)*
         #(let #marks = #language::mark(&#names);)*
-        #language::device_fn({ #closure }, unsafe {
-            #list.with_twin(#count, ::core::marker::PhantomData, |#real| {
-                #quiet
-                let #twin = #language::twin(move || #callee);
-                #twin
+        let #wanted = #language::Wanted::NEW;
+        if false {
+            #wanted.as_device_fn()
+        } else {
+            #language::device_fn(#wanted, { #closure }, unsafe {
+                #list.with_twin(#count, ::core::marker::PhantomData, |#real| {
+                    #quiet
+                    let #twin = #language::twin(move || #callee);
+                    #twin
+                })
             })
-        })
+        }
     })
 }

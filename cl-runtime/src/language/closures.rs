@@ -44,8 +44,21 @@ impl<'a> Captures<'a> {
     }
 }
 
-pub fn device_fn<F>(closure: F, twin: ClosureTwin<'_, F>) -> DeviceFn<'_, F> {
-    DeviceFn { closure, entries: twin.0 }
+/// The closure type that the surrounding code expects, whose bound gives the closure its parameters' types.
+///
+/// rustc does not pass such a bound through a call. So a branch that is never taken comes first, and ties the two.
+pub struct Wanted<F>(PhantomData<fn(F) -> F>);
+
+impl<F> Wanted<F> {
+    pub const NEW: Self = Self(PhantomData);
+
+    pub fn as_device_fn<'a>(&self) -> DeviceFn<'a, F> {
+        never()
+    }
+}
+
+pub fn device_fn<F>(_: Wanted<F>, closure: F, twin: ClosureTwin<'_, F>) -> DeviceFn<'_, F> {
+    DeviceFn::new(closure, twin.0)
 }
 
 macro_rules! signatures {

@@ -1,6 +1,7 @@
 //! A closure as a value that kernels take.
 
 use std::fmt;
+use std::marker::PhantomData;
 
 use smallvec::SmallVec;
 
@@ -35,6 +36,8 @@ pub struct DeviceFn<'a, F> {
     pub(super) closure: F,
     /// The closure itself, then what it has captured, each nested closure followed by its own captures.
     pub(super) entries: Entries<'a>,
+    /// Only an exact type lets a bound on `F` tell the closure's parameters.
+    invariant: PhantomData<fn(F) -> F>,
 }
 
 pub(super) type Entries<'a> = SmallVec<[Entry<'a>; 6]>;
@@ -46,15 +49,19 @@ pub(super) enum Entry<'a> {
     Argument(OwnedArg<'a>, fn(&str) -> (Param, RustInput)),
 }
 
-impl<F> DeviceFn<'_, F> {
+impl<'a, F> DeviceFn<'a, F> {
+    pub(super) fn new(closure: F, entries: Entries<'a>) -> Self {
+        Self { closure, entries, invariant: PhantomData }
+    }
+
     /// The same closure by reference, to pass it on and keep it.
     pub fn by_ref(&self) -> DeviceFn<'_, &F> {
-        DeviceFn { closure: &self.closure, entries: self.entries.iter().map(Entry::shortened).collect() }
+        DeviceFn::new(&self.closure, self.entries.iter().map(Entry::shortened).collect())
     }
 
     /// Like [`by_ref`](Self::by_ref), for one that changes a buffer.
     pub fn by_mut(&mut self) -> DeviceFn<'_, &mut F> {
-        DeviceFn { closure: &mut self.closure, entries: self.entries.iter().map(Entry::shortened).collect() }
+        DeviceFn::new(&mut self.closure, self.entries.iter().map(Entry::shortened).collect())
     }
 }
 
