@@ -27,6 +27,10 @@ pub struct Records {
 
 impl Records {
     /// `len` values whose bytes are all zero.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Argument`] if the layout has no bytes, or the host has no room for so many values.
     pub fn zeroed(layout: &Layout, len: usize) -> Result<Self> {
         let size = layout.size().saturating_mul(len);
         let mut bytes = Vec::new();
@@ -38,6 +42,19 @@ impl Records {
     }
 
     /// Values from their bytes, such as a downloaded buffer.
+    ///
+    /// ```
+    /// use cl_runtime::{Layout, Records};
+    ///
+    /// let layout = Layout::structure("Pair").field("a", Layout::of::<u8>()).field("b", Layout::of::<u8>()).finish()?;
+    /// let pairs = Records::from_bytes(&layout, vec![1, 2, 3, 4])?;
+    /// assert_eq!(pairs.get::<u8>(1, "a")?, 3);
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Argument`] if the bytes are not a whole number of values.
     pub fn from_bytes(layout: &Layout, bytes: Vec<u8>) -> Result<Self> {
         if bytes.len().checked_rem(layout.size()) != Some(0) {
             let problem =
@@ -68,6 +85,10 @@ impl Records {
     }
 
     /// Sets the part of value `index` that `path` names, such as `transforms[2].weight`.
+    ///
+    /// # Errors
+    ///
+    /// Those of [`get`](Self::get), and [`Error::Argument`] if `T` holds a union. Nothing is changed then.
     pub fn set<T: ClType>(&mut self, index: usize, path: &str, value: T) -> Result<()> {
         let start = self.locate::<T>(index, path)?;
         let layout = T::layout();
@@ -88,6 +109,10 @@ impl Records {
     }
 
     /// Reads the part of value `index` that `path` names.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Argument`] if there is no such value, if the path is malformed or names no part, or if that part is not a `T`.
     pub fn get<T: ClType>(&self, index: usize, path: &str) -> Result<T> {
         let bytes = &self.bytes[self.locate::<T>(index, path)?..][..size_of::<T>()];
         // SAFETY: there are enough initialised bytes, and any of them make a valid `ClType`.

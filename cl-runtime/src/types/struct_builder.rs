@@ -30,7 +30,19 @@ impl StructBuilder {
         self
     }
 
-    /// Places the fields by OpenCL's rules. Fails for a name that is repeated or that C cannot take.
+    /// Places the fields by OpenCL's rules.
+    ///
+    /// ```
+    /// use cl_runtime::Layout;
+    ///
+    /// let sample = Layout::structure("Sample").field("flag", Layout::of::<u8>()).field("value", Layout::of::<f32>());
+    /// assert_eq!(sample.finish()?.size(), 8); // three bytes of padding follow `flag`
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Declaration`] for a name that is repeated or that C cannot take. [`Error::Limit`] for a struct of 2 GiB or more.
     pub fn finish(self) -> Result<Layout> {
         const LARGEST: u64 = i32::MAX as u64;
         names::check("struct", &self.name)?;

@@ -41,6 +41,18 @@ impl<E: ClEnum> Tag<E> {
     }
 
     /// The enum value, or `None` when the number is none of them.
+    ///
+    /// ```
+    /// use cl_runtime::prelude::*;
+    ///
+    /// #[derive(ClEnum, Clone, Copy, Debug, PartialEq)]
+    /// enum Finish {
+    ///     Matte,
+    ///     Gloss,
+    /// }
+    ///
+    /// assert_eq!(Tag::new(Finish::Gloss).get(), Some(Finish::Gloss));
+    /// ```
     pub fn get(self) -> Option<E> {
         E::ALL.iter().copied().find(|value| value.to_repr() == self.0)
     }

@@ -62,14 +62,33 @@ impl<'a, V: Variant> Matrix<'a, V> {
         self
     }
 
-    /// Builds each variant. The error, [`Error::Variants`](crate::Error::Variants), has every failure.
+    /// Builds each variant.
     ///
-    /// It is also an error if no variant could be checked.
+    /// ```
+    /// # use cl_runtime::{Matrix, prelude::*};
+    /// # kernel_variant! {
+    /// #     struct Blur { #[values(1, 2)] radius: u32 = 1 }
+    /// #     unsafe extern "OpenCL" { safe fn blur(out: &mut [f32]) { "" } }
+    /// # }
+    /// let report = Matrix::<Blur>::all(&Device::best()?).deny_warnings().check()?;
+    /// println!("{report}");
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Variants`](crate::Error::Variants) has every failure. It is also an error if no variant could be checked:
+    /// the reason why the first one was skipped, or else [`Error::Declaration`](crate::Error::Declaration).
     pub fn check(self) -> Result<MatrixReport> {
         self.check.each(self.variants, |_| Ok(()))
     }
 
     /// Builds each variant, calls `run` with it, and compares the output with that of `reference`.
+    ///
+    /// # Errors
+    ///
+    /// What `run` gives for the reference, and those of [`check`](Self::check). A variant fails if `run` does, or if its
+    /// output is not within the tolerance.
     pub fn compare<T: ClType>(
         self,
         reference: &V,

@@ -35,7 +35,21 @@ impl Tolerance {
         Self { absolute: distance, ..self }
     }
 
-    /// Fails with [`Error::Mismatch`], which names the first number that is too far off.
+    /// Compares an output with its reference.
+    ///
+    /// ```
+    /// use cl_runtime::Tolerance;
+    ///
+    /// let tolerance = Tolerance::relative(1e-3);
+    /// tolerance.check(&[1000.5f32], &[1000.0])?;
+    /// assert!(tolerance.check(&[1002.0f32], &[1000.0]).is_err());
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Mismatch`] if the lengths differ or a number is too far off; it names the first one. [`Error::Argument`] if
+    /// `T` holds a union.
     pub fn check<T: ClType>(self, output: &[T], reference: &[T]) -> Result<()> {
         let mismatch = |difference| Err(Error::Mismatch { difference });
         if output.len() != reference.len() {

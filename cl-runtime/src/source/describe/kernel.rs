@@ -23,12 +23,29 @@ pub struct Kernel {
 
 impl Kernel {
     /// A kernel whose C signature is generated. In `body`, each slice and local array has `name_len`.
+    ///
+    /// ```
+    /// use cl_runtime::{Fragment, Kernel, Layout, Param};
+    ///
+    /// let body = Fragment::new("<body>", "size_t i = get_global_id(0); if (i < xs_len) xs[i] *= factor;");
+    /// let scale = Kernel::new("scale", body)
+    ///     .param(Param::value("factor", Layout::of::<f32>()))
+    ///     .param(Param::slice_mut("xs", Layout::of::<f32>()));
+    /// ```
     #[track_caller]
     pub fn new(name: impl Into<String>, body: Fragment) -> Self {
         Self { body: Body::C(body), ..Self::existing(name) }
     }
 
     /// A kernel that the program's fragments define. The device's compiler checks it against the parameters.
+    ///
+    /// ```
+    /// use cl_runtime::{Fragment, Kernel, Layout, Param, Source};
+    ///
+    /// let code = Fragment::new("clear.cl", "__kernel void clear(__global int* xs) { xs[get_global_id(0)] = 0; }");
+    /// let clear = Kernel::existing("clear").param(Param::slice_mut("xs", Layout::of::<i32>()));
+    /// let source = Source::new("ported").fragment(code).kernel(clear);
+    /// ```
     #[track_caller]
     pub fn existing(name: impl Into<String>) -> Self {
         let caller = Location::caller();

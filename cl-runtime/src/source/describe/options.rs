@@ -49,7 +49,20 @@ impl Options {
         Self { contributor: contributor.into(), entries: BTreeMap::new() }
     }
 
-    /// Sets one option. Fails for a name that C cannot take, or that has another value already.
+    /// Sets one option.
+    ///
+    /// ```
+    /// let mut options = cl_runtime::Options::new("camera");
+    /// options.define("SAMPLES", 4)?;
+    /// options.define("LENS", None::<u32>)?; // it stays undefined, for `#ifdef`
+    /// assert_eq!((options.get("SAMPLES"), options.get("LENS")), (Some("4"), None));
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Declaration`] for a name that C cannot take or that has another value already, and for text that a
+    /// `#define` cannot hold.
     pub fn define(&mut self, name: &str, value: impl DefineValue) -> Result<()> {
         names::check("option", name)?;
         let fail =
@@ -64,7 +77,11 @@ impl Options {
         self.absorb(&entries)
     }
 
-    /// Adds another set. Equal values merge. A conflict names both contributors, and changes nothing.
+    /// Adds another set. Equal values merge.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Declaration`] if the sets give an option different values. It names both contributors, and nothing is changed.
     pub fn merge(&mut self, other: &Options) -> Result<()> {
         self.absorb(&other.entries)
     }

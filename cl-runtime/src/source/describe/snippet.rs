@@ -10,6 +10,25 @@ use crate::types::definition::{Definition, OptionValue, ToDefinition};
 /// OpenCL C chosen at run time, as an option of a variant. The default is empty.
 ///
 /// It becomes the option's `#define`, or whole lines of code where the block says `source!(option);`.
+///
+/// ```
+/// use cl_runtime::{Snippet, prelude::*};
+///
+/// kernel_variant! {
+///     struct Map { formula: Snippet = "x" }
+///
+///     unsafe extern "OpenCL" {
+///         safe fn map(xs: &mut [f32]) {
+///             "size_t i = get_global_id(0); if (i < xs_len) { float x = xs[i]; xs[i] = FORMULA; }"
+///         }
+///     }
+/// }
+///
+/// // SAFETY: the text touches no memory.
+/// let squares = Map::default().with_formula(unsafe { Snippet::new("x * x") });
+/// assert!(squares.source(&DeviceInfo::default())?.contains("#define FORMULA x * x"));
+/// # Ok::<(), cl_runtime::Error>(())
+/// ```
 #[derive(Clone, PartialEq, Eq, Hash)]
 pub struct Snippet {
     digest: u128,

@@ -21,6 +21,24 @@ use crate::source::{Options, Source};
 
 impl Source {
     /// The OpenCL C for this device, with every `#include` resolved. It is the same on every run.
+    ///
+    /// ```
+    /// use cl_runtime::{DeviceInfo, Fragment, Source};
+    ///
+    /// let source = Source::new("blur").define("RADIUS", 3).fragment(Fragment::new("<code>", "int width(void);"));
+    /// assert!(source.render(&DeviceInfo::default())?.contains("#define RADIUS 3"));
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// - [`Error::Declaration`](crate::Error::Declaration) for a mistake in any step of the description, such as a bad
+    ///   name, two values for one option, or a missing header.
+    /// - [`Error::File`](crate::Error::File) if a file cannot be read.
+    /// - [`Error::Unsupported`](crate::Error::Unsupported) or [`Error::Limit`](crate::Error::Limit) if the device
+    ///   lacks a feature or the room.
+    ///
+    /// Mistakes in the C itself show only when a device compiles it.
     pub fn render(&self, device: &DeviceInfo) -> Result<String> {
         Ok(self.rendered(device, Reading::Embedded)?.text.into_string())
     }
