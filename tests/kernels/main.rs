@@ -3,6 +3,7 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod back_end;
 mod binding;
 mod closures;
 mod first_program;

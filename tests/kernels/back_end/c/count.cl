@@ -1,0 +1,1 @@
+uint count(uint from) { return from + 1; }

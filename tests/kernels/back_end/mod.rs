@@ -1,0 +1,10 @@
+//! From translated code to a finished launch: the C that is written, faults, prints, limits and the cache.
+
+mod atomics;
+mod bad_indices;
+mod calling_c;
+mod emitted;
+mod faults;
+mod memory_limits;
+mod prints;
+mod programs;
