@@ -66,6 +66,8 @@ pub(crate) struct Quirks {
     pub takes_inline_ptx: bool,
     /// PoCL and ROCm turn Clang's own fence into one that holds between work-groups. Their `mem_fence` does not.
     pub takes_compiler_fence: bool,
+    /// After a barrier that is in a branch, or in a loop with two exits, PoCL may run only a group's first item.
+    pub miscompiles_conditional_barriers: bool,
     /// On a CPU the private memory of a whole work-group is on one thread's stack, which has room for this many bytes.
     pub private_memory_of_group: Option<u64>,
 }
@@ -124,6 +126,7 @@ impl DeviceInfo {
             unusable_because: self.unusable_because(),
             lacks_64_bit_integers: self.rare.lacks_64_bit_integers,
             can_round_division_correctly: self.rare.can_round_division_correctly,
+            miscompiles_conditional_barriers: is_pocl && self.is_cpu(),
             takes_inline_ptx: is_nvidia,
             takes_compiler_fence: is_pocl && self.is_cpu() || self.vendor == Vendor::Amd && self.is_gpu(),
             // With glibc, PoCL's threads are given larger stacks.

@@ -126,6 +126,8 @@ pub(crate) enum Effect {
     Ballot,
     /// Whether any item of this launch has reported a fault. See `passes::spinning`.
     HasLaunchFaulted,
+    /// Nothing, but the device's optimiser cannot tell. See `passes::reconverge`.
+    Opaque,
     /// A function in the user's C.
     Extern(Arc<str>),
 }

@@ -21,19 +21,18 @@ pub(crate) fn contain(program: &mut Program, is_short: &dyn Fn(Label) -> bool) {
     if !program.kernel.body.iter().any(|stmt| stmt.any(&Stmt::is_collective)) {
         return;
     }
-    let splitter = Splitter {
-        uniformity: Uniformity::of(program),
-        can_fault: program.functions_that(|stmt| matches!(stmt.kind, StmtKind::Check { .. })),
-        has_effects: program.functions_that(|stmt| matches!(stmt.kind, StmtKind::Print { .. })),
-        mentions: mentions(&program.kernel.body),
-        is_short,
-    };
+    let splitter = Splitter::new(program, is_short);
     let body = splitter.split(&program.kernel.body);
     let has_own_faults =
         |stmt: &Stmt| matches!(stmt.kind, StmtKind::UnlessFaulted(_)) && splitter.may_fault(stmt);
     if body.iter().any(|stmt| stmt.any(&has_own_faults)) {
         program.kernel.body = body;
     }
+}
+
+/// Splits a kernel that `contain` has left whole, since none of its items can fault alone.
+pub(super) fn split(program: &mut Program) {
+    program.kernel.body = Splitter::new(program, &|_| true).split(&program.kernel.body);
 }
 
 struct Splitter<'a> {
@@ -55,7 +54,17 @@ fn mentions(block: &[Stmt]) -> HashMap<usize, usize> {
     counts
 }
 
-impl Splitter<'_> {
+impl<'a> Splitter<'a> {
+    fn new(program: &Program, is_short: &'a dyn Fn(Label) -> bool) -> Self {
+        Self {
+            uniformity: Uniformity::of(program),
+            can_fault: program.functions_that(|stmt| matches!(stmt.kind, StmtKind::Check { .. })),
+            has_effects: program.functions_that(|stmt| matches!(stmt.kind, StmtKind::Print { .. })),
+            mentions: mentions(&program.kernel.body),
+            is_short,
+        }
+    }
+
     fn split(&self, block: &[Stmt]) -> Vec<Stmt> {
         let mut parts: Vec<Stmt> = Vec::new();
         for stmt in block {

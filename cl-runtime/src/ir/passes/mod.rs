@@ -2,6 +2,7 @@
 
 mod constants;
 pub(crate) mod faults;
+pub(crate) mod reconverge;
 mod spinning;
 pub(crate) mod tidy;
 pub(crate) mod uniformity;

@@ -32,6 +32,7 @@ impl Writer<'_, '_> {
                 codes.push(Code::atom(LOG_ARGUMENTS));
                 self.unit.helper("has_launch_faulted", |_, name| log_format::question_function(name))
             }
+            Effect::Opaque => return self.put(r#"__asm__ volatile("");"#),
             Effect::Extern(name) => name.to_string(),
         };
         // A faulted item takes part too, but has skipped the checks that make its value safe to compute.

@@ -10,7 +10,7 @@ use super::names::identifier;
 use super::needs::Needs;
 use crate::error::{Error, Result};
 use crate::info::{DeviceInfo, SubGroups};
-use crate::ir::passes::faults;
+use crate::ir::passes::{faults, reconverge};
 use crate::ir::{Counter, Input, Label, Program, Stmt, StmtKind, Type, walk};
 use crate::source::describe::kernel::{Body, Kernel};
 use crate::source::emit::log_format::Messages;
@@ -92,6 +92,9 @@ impl Form {
     fn new(mut program: Program, symbol: String, origin: &Origin<'_>) -> Result<Self> {
         let short_loops = short_loops(&program);
         faults::contain(&mut program, &|label| short_loops.contains(&label));
+        if origin.device.quirks().miscompiles_conditional_barriers {
+            reconverge::before_branches(&mut program);
+        }
         let needs = Needs::of(&program);
         let roomy_group = check_memory(&program, &needs, origin)?;
         let reports = program

@@ -169,7 +169,8 @@ impl Writer<'_, '_> {
         }
         self.put("bool has_faulted = false;");
         let zeroed = self.zeroed_before_any_fault();
-        shared.retain(|variable| !zeroed.contains(&variable.id));
+        let can_fault = self.facts.can_fault[self.facts.program.functions.len()];
+        shared.retain(|variable| can_fault && !zeroed.contains(&variable.id));
         if has(|stmt| matches!(stmt.kind, StmtKind::Vote)) {
             let votes = self.new_variable("votes", Type::U32.array(2), Memory::Local);
             self.variables.insert(votes.id, Code::atom("clrs_votes"));

@@ -71,6 +71,8 @@ fn write_form(unit: &mut Unit<'_>, kernel: &Kernel, form: &Form, is_unsafe: bool
 
 fn copy_out(unit: Unit<'_>, out: &mut Text) {
     unit.extensions.iter().for_each(|name| out.line(format!("#pragma OPENCL EXTENSION {name} : enable")));
+    // The Rust has passed its own compiler, and nobody can act on a warning about this text.
+    out.line("#pragma clang diagnostic ignored \"-Weverything\"");
     let helpers = unit.helpers.into_iter().map(|(_, text)| text);
     for text in unit.longest_fault.map(log_format::fault_definitions).into_iter().chain(helpers) {
         out.line(format!("\n{text}"));
