@@ -79,7 +79,7 @@ impl Stray {
             3 => {
                 for round in 0..rounds {
                     self.access(kind, data);
-                    if (local_id(0) as u32 + round) % 3 == 0 {
+                    if (local_id(0) as u32 + round) % 3 == 1 {
                         continue;
                     }
                     data.value ^= 1;
@@ -91,13 +91,13 @@ impl Stray {
                     return;
                 }
                 self.access(kind + 1, data);
-                if local_id(0) % 2 == 0 {
+                if local_id(0) % 2 == 1 {
                     return;
                 }
                 data.value ^= 2;
             }
             _ => {
-                if group_id(0) % 2 == 0 {
+                if group_id(0) % 2 != 1 {
                     self.access(kind, data);
                 } else {
                     self.access(kind + 5, data);
@@ -177,9 +177,9 @@ fn expected(variant: &Stray, group: usize) -> [u32; GROUP] {
                 0
             };
             access(&mut values, kind + shift);
-            flip(&mut values, 1, &|item| flow == 3 && (item as u32 + round) % 3 != 0);
+            flip(&mut values, 1, &|item| flow == 3 && (item as u32 + round) % 3 != 1);
         }
-        flip(&mut values, 2, &|item| flow == 4 && item % 2 == 1);
+        flip(&mut values, 2, &|item| flow == 4 && item % 2 != 1);
     }
     values
 }
@@ -203,8 +203,8 @@ fn try_plan(queue: &Queue, variant: &Stray, random: &mut fastrand::Rng) -> Resul
             ITEMS,
             ROUNDS,
             &table,
-            &*input.slice(middle.clone())?,
-            &mut *out.slice_mut(middle)?,
+            &input.slice(middle.clone())?,
+            &mut out.slice_mut(middle)?,
         )?;
         let outcome = queue.finish();
         if bad_count == 0 {

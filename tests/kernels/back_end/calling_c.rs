@@ -51,7 +51,7 @@ fn heights(values: &[f32], out: &mut [f32]) {
 fn values_structs_and_pointers_reach_the_c() -> Result<()> {
     let queue = queue();
     let (values, mut out) = (queue.upload(&[9.0, 1.0, 2.0])?, queue.zeros(1)?);
-    heights(&queue, 1, &*values.slice(1..)?, &mut out)?;
+    heights(&queue, 1, &values.slice(1..)?, &mut out)?;
     assert_eq!(queue.download(&out)?, [14.5]);
     Ok(())
 }

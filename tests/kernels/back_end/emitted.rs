@@ -187,28 +187,6 @@ fn a_counter_ends_its_loop_where_the_next_step_would_wrap() -> Result<()> {
     Ok(())
 }
 
-#[kernel]
-fn optional(scale: Option<&f32>, weights: Option<&[f32]>, mut count: Option<&mut u32>, out: &mut f32) {
-    if let Some(count) = &mut count {
-        barrier();
-        **count += 1;
-    }
-    *out = scale.map_or(1.0, |scale| *scale) * weights.map_or(-1.0, |weights| weights.len() as f32);
-}
-
-#[test]
-fn an_absent_buffer_is_none_and_an_empty_one_is_not() -> Result<()> {
-    let queue = queue();
-    let (values, mut count, mut out) = (queue.upload(&[2.0, 3.0])?, queue.zeros(1)?, queue.zeros(1)?);
-    optional(&queue, 1, None, None, None, &mut out)?;
-    assert_eq!(queue.download(&out)?, [-1.0]);
-    optional(&queue, 1, Some(&*values.slice(1..)?), Some(&values), Some(&mut count), &mut out)?;
-    assert_eq!((queue.download(&out)?, queue.download(&count)?), (vec![6.0], vec![1]));
-    optional(&queue, 1, None, Some(&*values.slice(..0)?), None, &mut out)?;
-    assert_eq!(queue.download(&out)?, [0.0]);
-    Ok(())
-}
-
 kernel_variant! {
     struct Widths {
         adds_halves: bool = false,

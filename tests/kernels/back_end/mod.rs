@@ -2,9 +2,11 @@
 
 mod atomics;
 mod bad_indices;
+mod barriers;
 mod calling_c;
 mod emitted;
 mod faults;
 mod memory_limits;
+mod parameters;
 mod prints;
 mod programs;

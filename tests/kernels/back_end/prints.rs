@@ -32,7 +32,7 @@ fn speaker() -> Result<()> {
     println!("<before the wait>");
     queue.finish()?;
     println!("<a fault>");
-    talk(&queue, 1, 0, &*values.slice(..1)?)?;
+    talk(&queue, 1, 0, &values.slice(..1)?)?;
     fault_of(queue.finish());
     println!("<too many>");
     talk(&queue, 1, 33_000, &values)?;

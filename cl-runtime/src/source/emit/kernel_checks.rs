@@ -89,7 +89,9 @@ fn problem_with(param: &Param, kernel: &Kernel) -> Option<&'static str> {
         ParamKind::Slice(_, Mutability::ReadOnly) => return None,
         _ if param.space == Space::Constant => "only a read-only slice can be `__constant`",
         ParamKind::Value(layout) => match layout.0 {
-            Shape::Array(..) => "C cannot pass an array by value; wrap it in a struct, or pass a slice",
+            Shape::Array(..) if !kernel.is_translated() => {
+                "C cannot pass an array by value; wrap it in a struct, or pass a slice"
+            }
             Shape::Pointer(_) if !kernel.is_generated() || param.c_type.is_some() => {
                 "a pointer parameter of existing code is declared as a slice"
             }

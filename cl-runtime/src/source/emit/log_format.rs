@@ -37,6 +37,8 @@ pub(super) const LOG_PARAMETERS: &str = "__global ulong* clrs_log, ulong clrs_ta
 pub(super) const LOG_ARGUMENTS: &str = "clrs_log, clrs_tag";
 
 /// The type `clrs_fault`, with room for `numbers`, and `clrs_report`, which logs one unless another came first.
+///
+/// With padding in it, NVIDIA would keep the struct in memory.
 pub(super) fn fault_definitions(numbers: usize) -> String {
     let numbers = numbers.max(1);
     let head = ["clrs_tag", "fault->site - 1", "get_global_id(0)", "get_global_id(1)", "get_global_id(2)"];
@@ -47,7 +49,7 @@ pub(super) fn fault_definitions(numbers: usize) -> String {
     let stores: String =
         (FAULT_START..).zip(words).map(|(at, word)| format!("    clrs_log[{at}] = {word};\n")).collect();
     format!(
-        "typedef struct {{ uint site; ulong numbers[{numbers}]; }} clrs_fault;
+        "typedef struct {{ ulong site; ulong numbers[{numbers}]; }} clrs_fault;
 
 static void clrs_report({LOG_PARAMETERS}, const clrs_fault* fault)
 {{

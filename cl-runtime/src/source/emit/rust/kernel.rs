@@ -95,6 +95,10 @@ impl Writer<'_, '_> {
         let as_bytes = param
             .layout()
             .filter(|_| by_value::needs_bytes(kernel, signature.params.len(), self.unit.device));
+        if given.is_array() {
+            let wrapper = format!("{symbol}_array_{argument}");
+            return self.array_parameter(signature, &wrapper, param, as_bytes, variable.as_deref());
+        }
         let given_name = self.unit.type_name(&given);
         if let Some(variable) = &variable
             && as_bytes.is_none()
@@ -120,6 +124,33 @@ impl Writer<'_, '_> {
         if let Some(variable) = variable {
             signature.prologue.push(format!("{} = {value};", self.declare_input(&variable, &param.name)));
         }
+    }
+
+    /// C passes an array by value only inside a struct.
+    fn array_parameter(
+        &mut self,
+        signature: &mut Signature,
+        wrapper: &str,
+        param: &Param,
+        as_bytes: Option<&Layout>,
+        variable: Option<&Variable>,
+    ) {
+        let Some(layout) = param.layout() else { return };
+        let (member, mut name) = (
+            self.unit.declaration(&Type::of(layout), "", "clrs_items"),
+            self.unit.names.variable(&param.name),
+        );
+        signature.params.push(format!("{wrapper} {name}"));
+        if as_bytes.is_some() {
+            self.put(hidden::bytes_typedef(layout, wrapper));
+            let both = self.unit.names.variable(&param.name);
+            signature.prologue.push(format!("union {{ {wrapper} bytes; {member}; }} {both} = {{{name}}};"));
+            name = both;
+        } else {
+            self.put(format!("typedef struct {{ {member}; }} {wrapper};"));
+        }
+        self.variables
+            .extend(variable.map(|variable| (variable.id, Code::atom(format!("{name}.clrs_items")))));
     }
 
     fn span_parameter(
