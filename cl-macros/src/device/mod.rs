@@ -6,6 +6,7 @@
 
 mod body;
 mod closure;
+mod conditional;
 mod context;
 mod externs;
 mod functions;
@@ -25,7 +26,7 @@ pub use self::closure::expand as expand_closure;
 use self::context::Context;
 
 pub fn expand_device(arguments: TokenStream, input: TokenStream) -> TokenStream {
-    expand(input, |item| {
+    expand(quote!(device(#arguments)), input, |item| {
         let context = Context::new(arguments, &["builtin", "twins"], item);
         let output = match item {
             Item::Fn(function) if kernel::is_kernel(&function.attrs) => quote!(#function),
@@ -48,16 +49,29 @@ pub fn expand_device(arguments: TokenStream, input: TokenStream) -> TokenStream 
 }
 
 pub fn expand_kernel(arguments: TokenStream, input: TokenStream) -> TokenStream {
-    expand(input, |item| {
+    expand(quote!(kernel(#arguments)), input, |item| {
         let context = Context::new(arguments, &["fast_math"], item);
         let output = kernel::free(&context, item);
         (context, output)
     })
 }
 
-fn expand(input: TokenStream, emit: impl FnOnce(&mut Item) -> (Context, TokenStream)) -> TokenStream {
+fn expand(
+    attribute: TokenStream,
+    input: TokenStream,
+    emit: impl FnOnce(&mut Item) -> (Context, TokenStream),
+) -> TokenStream {
     // What does not parse goes back as it came, so that rustc or an editor can say what is wrong with it.
     let Ok(mut item) = syn::parse2(host::with_visible_groups(input.clone())) else { return input };
+    if input.to_string().contains("cfg") {
+        let again = || {
+            let runtime = Context::new(TokenStream::new(), &[], &mut Item::clone(&item)).runtime;
+            quote!(#[#runtime::#attribute])
+        };
+        if let Some(both) = conditional::split(&item, again) {
+            return both;
+        }
+    }
     let (context, output) = emit(&mut item);
     let errors = context.errors.into_tokens();
     quote!(#errors #output)

@@ -26,6 +26,7 @@ macro_rules! agree {
 }
 
 mod calls;
+mod conditions;
 mod control;
 mod data;
 mod sequences;

@@ -253,7 +253,7 @@ impl Lowerer<'_> {
     }
 }
 
-const NO_CFG: &str = "in device code, write `if cfg!(..)`, or put #[cfg] on the whole function";
+const NO_CFG: &str = "in `device_fn!`, write `if cfg!(..)`, or move this code to a #[device] function";
 
 /// The attributes of an expression that is a statement. Those of an operator's stand on its first operand.
 fn attributes(expr: &Expr) -> &[Attribute] {
