@@ -41,6 +41,7 @@ pub(super) fn run(request: &Request) -> Result<Report> {
         warnings.push("the code has no kernel; if one is under an `#if`, give its macro with -D".to_owned());
     }
 
+    macros.in_the_way = options::in_the_way(&code, &interface);
     let includes = paths::includes(&request, &code, &files)?;
     let file = rust::file::write(&request, &includes, &macros, &interface, &mut warnings);
     std::fs::write(&request.out, &file.text).map_err(|error| Error::io(&request.out, error))?;

@@ -2,6 +2,8 @@
 //!
 //! The default variant is always the program that was parsed, so a macro that was not given starts out undefined.
 
+use std::collections::BTreeSet;
+
 use cl_syntax::names;
 
 use super::c::directives::{Directives, Tests};
@@ -39,6 +41,8 @@ pub struct Macros {
     pub options: Vec<VariantOption>,
     /// The `-D`s that are not options, as directives.
     pub fixed: Vec<String>,
+    /// The code's macros that would rewrite a name in the checks that follow it.
+    pub in_the_way: Vec<String>,
 }
 
 pub fn choose(
@@ -87,6 +91,15 @@ pub fn choose(
         macros.options.push(option(name, value, notes.into_iter().collect()));
     }
     macros
+}
+
+/// The names of fields, structs and kernels that the code goes on to define as macros.
+pub fn in_the_way(code: &Directives, interface: &Interface) -> Vec<String> {
+    let fields = interface.records.values().flat_map(|record| &record.fields).map(|field| &*field.name);
+    let structs = interface.records.keys().filter_map(|key| key.rsplit(' ').next());
+    let declared = fields.chain(structs).chain(interface.kernels.iter().map(|kernel| &*kernel.name));
+    let taken: BTreeSet<&str> = declared.filter(|name| code.defined.contains(*name)).collect();
+    taken.into_iter().map(str::to_owned).collect()
 }
 
 /// Whether the macro is for a compiler to define, and not for a host program.

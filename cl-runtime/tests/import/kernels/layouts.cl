@@ -33,6 +33,9 @@ typedef struct {
     word raw;
 } shape;
 
+// A macro may take a field's name once the struct is defined.
+#define kind 0
+
 __kernel void fill(__global struct material* material, __global Buffer* buffers, __global gaps* spread,
                    __global shape* shapes, body_t body, finish_t finish, __global const enum direction* way) {
     material->bodies[1] = body;

@@ -125,6 +125,7 @@ kernel_variant! {
 
     unsafe extern "OpenCL" {
         include!("../kernels/layouts.cl");
+        source!("#undef kind");
 
         pub fn fill(
             material: &mut [Material],

@@ -36,6 +36,7 @@ pub fn write(
         includes.folders.iter().map(|folder| format!("include_dir!({folder:?});")).collect();
     sources.extend(macros.fixed.iter().map(|directive| format!("source!({directive:?});")));
     sources.extend(includes.files.iter().map(|file| format!("include!({file:?});")));
+    sources.extend(macros.in_the_way.iter().map(|name| format!("source!(\"#undef {name}\");")));
 
     let setters = macros.options.iter().map(|option| format!("with_{}", option.rust_name));
     let mut methods = Scope::with(setters.chain(METHODS.map(str::to_owned)));
