@@ -162,7 +162,7 @@ mod tests {
             let together = [queue.scratch::<u32>(scale)?, queue.scratch(100 * scale)?, queue.scratch(0)?];
             Ok(together.iter().map(|loan| loan.region.allocation.id).chain([alone]).collect())
         };
-        for scale in [10, 100, 1000] {
+        for scale in [100, 1000, 10_000] {
             round(scale)?;
             let warm = round(scale)?;
             assert_eq!((round(scale)?, round(scale + 1)?), (warm.clone(), warm));
