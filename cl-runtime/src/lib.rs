@@ -85,7 +85,7 @@ pub mod cli;
 pub use builtins::*;
 pub use cache::{Bundle, CacheConfig, CacheStats};
 pub use cl_macros::{ClEnum, ClStruct, cl_include, cl_source, device, device_fn, kernel, kernel_variant};
-pub use device::{Device, Marker, Profile, ProfileEntry, ProfileTotal, Queue};
+pub use device::{Device, Marker, Profile, ProfileEntry, ProfileTotal, Queue, RemainingCheck};
 pub use error::{BuildError, Diagnostic, Error, Fault, Result, Severity};
 pub use half::f16;
 pub use info::{DeviceInfo, DeviceKind, MemoryKind, Vendor};

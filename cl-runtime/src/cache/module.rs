@@ -11,6 +11,7 @@ use super::key::Record;
 use super::tiers::{Built, SharedBuild};
 use crate::driver::{self, KernelFacts, Refusal};
 use crate::error::{Error, Result, suggestion};
+use crate::ir::passes::bounds::Obligations;
 use crate::source::{Entry, Kernel, Rendered};
 
 pub(crate) struct Module {
@@ -34,6 +35,15 @@ pub(crate) struct CompiledKernel {
     /// What `launch` keeps between launches, and drops with the module. That layer is above this one, and alone
     /// knows the type.
     pub launch_state: OnceLock<Box<dyn Any + Send + Sync>>,
+    pub proved: Option<Box<ProvedKernel>>,
+}
+
+/// The form of a Rust kernel that lacks some checks. A launch may run it only after proving its obligations.
+pub(crate) struct ProvedKernel {
+    pub kernel: CompiledKernel,
+    pub obligations: Arc<Obligations>,
+    /// The proofs that `launch` keeps, in the same way as [`CompiledKernel::launch_state`].
+    pub verdicts: OnceLock<Box<dyn Any + Send + Sync>>,
 }
 
 impl Module {
@@ -71,7 +81,7 @@ impl Module {
 impl CompiledKernel {
     fn new(
         declaration: Kernel,
-        entry: Entry,
+        mut entry: Entry,
         rendered: &Rendered,
         program: &Arc<str>,
         built: &Built,
@@ -91,8 +101,22 @@ impl CompiledKernel {
             }
             (declared, required) => declared.or(required),
         };
+        let proved = entry.proved.take().map(|(entry, obligations)| {
+            let kernel = Self::new(declaration.clone(), *entry, rendered, program, built)?;
+            Ok::<_, Error>(Box::new(ProvedKernel { kernel, obligations, verdicts: OnceLock::new() }))
+        });
+        let proved = proved.transpose()?;
         let (name, program) = (declaration.name.as_str().into(), program.clone());
-        Ok(Self { name, program, declaration, entry, facts, work_group, launch_state: OnceLock::new() })
+        Ok(Self {
+            name,
+            program,
+            declaration,
+            entry,
+            facts,
+            work_group,
+            launch_state: OnceLock::new(),
+            proved,
+        })
     }
 }
 

@@ -3,6 +3,7 @@
 //! Both are cheap to clone and shared by reference count. A queue keeps its device alive, and so does every buffer,
 //! so they may be dropped in any order.
 
+mod checks;
 mod completion;
 mod handle;
 mod marker;
@@ -12,6 +13,7 @@ mod queue;
 mod reload;
 mod selection;
 
+pub use checks::RemainingCheck;
 pub(crate) use completion::Completion;
 pub use handle::Device;
 pub use marker::Marker;

@@ -8,6 +8,7 @@ use std::ffi::c_void;
 use std::fmt;
 use std::sync::{Arc, Mutex, OnceLock};
 
+use super::checks::{CheckSettings, RemainingCheck};
 use super::handle::Device;
 use super::profile::{Profile, Recorder};
 use crate::driver::{DriverQueue, Event, is_forked};
@@ -26,6 +27,7 @@ struct Owner {
     recorder: Option<Mutex<Recorder>>,
     /// The pool of scratch memory. `memory` is above this layer, and alone knows the type.
     scratch: OnceLock<Box<dyn Any + Send + Sync>>,
+    checks: CheckSettings,
     device: Device,
 }
 
@@ -51,6 +53,7 @@ impl Queue {
             driver_queue,
             recorder: recorder.map(Mutex::new),
             scratch: OnceLock::new(),
+            checks: CheckSettings::new(),
             device: device.clone(),
         }))
     }
@@ -114,6 +117,45 @@ impl Queue {
         };
         self.finish()?;
         lock(recorder).take()
+    }
+
+    /// With `true`, Rust kernels on this queue make every check from now on, also those that a launch could prove.
+    ///
+    /// The results are the same, only slower. `CL_RUNTIME_FORCE_CHECKS=1` makes every new queue start that way.
+    pub fn force_checks(&self, is_forced: bool) {
+        self.0.checks.force(is_forced);
+    }
+
+    /// Runs `launches`, and lists the lines on which the Rust kernels that it gave this queue still check something.
+    ///
+    /// ```no_run
+    /// use cl_runtime::prelude::*;
+    ///
+    /// #[kernel]
+    /// fn gather(from: &[f32], indices: &[u32], out: &mut [f32]) {
+    ///     let i = global_id(0);
+    ///     let index = indices[i] as usize;
+    ///     out[i] = from[index]; // depends on data, so it is the one line that is listed
+    /// }
+    ///
+    /// let queue = Device::best()?.queue()?;
+    /// let (from, indices, mut out) = (queue.zeros(9)?, queue.upload(&[8, 0])?, queue.zeros(2)?);
+    /// for check in queue.remaining_checks(|| gather(&queue, 2, &from, &indices, &mut out))? {
+    ///     println!("{check}");
+    /// }
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    ///
+    /// That of `launches`.
+    pub fn remaining_checks<T>(&self, launches: impl FnOnce() -> Result<T>) -> Result<Vec<RemainingCheck>> {
+        self.0.checks.noted_during(launches)
+    }
+
+    #[inline]
+    pub(crate) fn check_settings(&self) -> &CheckSettings {
+        &self.0.checks
     }
 
     #[inline]

@@ -56,6 +56,8 @@ pub(crate) enum Op {
     Address,
     Unary(UnaryOp),
     Binary(BinaryOp),
+    /// A sum, difference or product of `i32`s that is proved not to overflow.
+    Exact(BinaryOp),
     /// Rust's `as`, lane by lane for vectors.
     Cast,
     /// A condition, and the values for true and false. Only the chosen one is evaluated.

@@ -10,7 +10,7 @@ pub(crate) enum UnaryOp {
 }
 
 /// Integers wrap, and a shift's amount is masked. A check before an integer division has ruled out its panics.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub(crate) enum BinaryOp {
     Add,
     Subtract,

@@ -93,6 +93,8 @@ pub(crate) struct Counter {
     pub start: Expr,
     pub end: Expr,
     pub step: Expr,
+    /// Whether it is proved that plainly adding the step cannot overflow either.
+    pub has_room: bool,
 }
 
 impl Stmt {

@@ -172,6 +172,31 @@ impl<'a> Arg<'a> {
         Self::new(ArgKind::Indirect(indirect))
     }
 
+    /// The bits of the integer that has `size` bytes from `offset` on in a value.
+    ///
+    /// # Safety
+    ///
+    /// The value, or a part of it, must be such an integer.
+    #[inline]
+    pub(super) unsafe fn unsigned_at(&self, offset: usize, size: usize) -> u64 {
+        let (start, whole) = match &self.kind {
+            ArgKind::Value { data, size, .. } => (data.cast::<u8>(), *size),
+            ArgKind::Number { bytes, size } => (bytes.as_ptr(), *size),
+            _ => (std::ptr::null(), 0),
+        };
+        assert!(size > 0 && offset + size <= whole, "an argument has its parameter's type");
+        // SAFETY: the value is borrowed, these bytes lie in it, and those of an integer are no padding.
+        unsafe {
+            let integer = start.add(offset);
+            match size {
+                8 => integer.cast::<u64>().read_unaligned(),
+                4 => integer.cast::<u32>().read_unaligned().into(),
+                2 => integer.cast::<u16>().read_unaligned().into(),
+                _ => integer.read().into(),
+            }
+        }
+    }
+
     pub(super) fn is_indirect(&self) -> bool {
         matches!(self.kind, ArgKind::Indirect(_))
     }

@@ -1,4 +1,4 @@
-//! The steps of one launch: check, order among the queues, set the arguments, enqueue.
+//! The steps of one launch: check, choose the form, order among the queues, set the arguments, enqueue.
 //!
 //! Locks are always taken in this order: the buffers' records, the program's turn, the kernel's objects, the queue's
 //! log.
@@ -10,7 +10,7 @@ use smallvec::SmallVec;
 use super::arg::Arg;
 use super::grid::{Grid, Range, check_kernel_limit};
 use super::kernel_objects::{KernelObject, KernelObjects};
-use super::{bind, checks, isolation};
+use super::{bind, checks, form, isolation};
 use crate::cache::background;
 use crate::cache::module::{CompiledKernel, Module};
 use crate::device::Queue;
@@ -34,6 +34,8 @@ pub(crate) unsafe fn launch(
     let device = queue.device();
     checks::arguments(device, kernel, args)?;
     let Some(range) = grid.resolve(kernel, device.info())? else { return Ok(()) };
+    // SAFETY: the caller's promise.
+    let kernel = unsafe { form::choose(queue, kernel, &range, args) };
     let mut uses = SmallVec::<[_; INLINE_USES]>::new();
     for arg in args {
         arg.for_each_use(|used| {

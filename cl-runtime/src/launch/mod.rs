@@ -7,6 +7,7 @@ mod arg;
 mod bind;
 pub(crate) mod checks;
 mod enqueue;
+mod form;
 mod grid;
 mod indirect;
 mod isolation;

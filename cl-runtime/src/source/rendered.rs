@@ -10,6 +10,8 @@ use super::diagnostics::text::Text;
 use super::diagnostics::{functions, hints, log};
 use super::emit::log_format::Messages;
 use crate::error::{Diagnostic, Severity};
+use crate::ir::passes::bounds::Obligations;
+use crate::ir::{Line, SiteId};
 
 /// All that the driver is given, and what it takes to explain its answer.
 pub(crate) struct Rendered {
@@ -33,12 +35,23 @@ pub(crate) struct Entry {
     pub numbers_launches: bool,
     /// The most items in a group, if it has room for fewer than the device allows.
     pub largest_group: Option<usize>,
+    /// The checks that it makes.
+    pub checks: Vec<(SiteId, Line)>,
+    /// A quicker function with the same parameters, and what a launch must prove to run that one instead.
+    pub proved: Option<(Box<Entry>, Arc<Obligations>)>,
 }
 
 impl Entry {
     /// That of a kernel in C.
     pub fn plain(kernel: &Kernel) -> Self {
-        Self { symbol: kernel.symbol(), messages: None, numbers_launches: false, largest_group: None }
+        Self {
+            symbol: kernel.symbol(),
+            messages: None,
+            numbers_launches: false,
+            largest_group: None,
+            checks: Vec::new(),
+            proved: None,
+        }
     }
 }
 

@@ -336,7 +336,9 @@ impl Translator {
             if fixed.is_stable() && !fixed.is_larger_than(1) { fixed } else { self.pinned("end", fixed) }
         });
         let index = Expr::variable(&variable);
-        self.repeat(Some(Counter { variable, start, end, step }), &mut |this| body(this, index.clone()))
+        self.repeat(Some(Counter { variable, start, end, step, has_room: false }), &mut |this| {
+            body(this, index.clone())
+        })
     }
 
     pub fn for_each_index(

@@ -1,5 +1,6 @@
 //! What is worked out from a program, and done to it, between translation and emission.
 
+pub(crate) mod bounds;
 mod constants;
 pub(crate) mod faults;
 pub(crate) mod reconverge;

@@ -85,6 +85,11 @@ impl Writer<'_, '_> {
         self.demoted(result, &expr.ty)
     }
 
+    /// C's own signed arithmetic, for what cannot overflow.
+    pub fn exact(&mut self, op: BinaryOp, expr: &Expr) -> Code {
+        self.expr(&expr.args[0]).infix(symbol(op), self.expr(&expr.args[1]))
+    }
+
     /// The operator of `place op= ..`, if that means the same as assigning the value.
     pub fn compound_operator(&self, value: &Expr) -> Option<&'static str> {
         use BinaryOp::{Add, And, Multiply, Or, Subtract, Xor};

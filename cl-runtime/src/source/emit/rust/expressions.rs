@@ -27,6 +27,7 @@ impl Writer<'_, '_> {
             Op::Address => self.address(&args[0]),
             Op::Unary(op) => self.unary(*op, expr),
             Op::Binary(op) => self.binary(*op, expr),
+            Op::Exact(op) => self.exact(*op, expr),
             Op::Cast => self.cast(&args[0], &expr.ty),
             Op::Select => {
                 let chosen = self.expr(&args[0]).choose(self.expr(&args[1]), self.expr(&args[2]));

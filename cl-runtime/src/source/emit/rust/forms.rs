@@ -1,6 +1,6 @@
 //! Translates a program's Rust kernels for a device, and settles the forms in which each is written.
 //!
-//! A form is one `__kernel`. Memory that would crash a driver is refused here, before anything is compiled.
+//! A form is one `__kernel`: with every check, or without those that a launch can prove. Memory that would crash a driver is refused here, before anything is compiled.
 
 use std::sync::Arc;
 
@@ -9,9 +9,10 @@ use rustc_hash::FxHashSet;
 use super::names::identifier;
 use super::needs::Needs;
 use crate::error::{Error, Result};
-use crate::info::{DeviceInfo, SubGroups};
+use crate::info::{DeviceInfo, DeviceKind, SubGroups};
+use crate::ir::passes::bounds::{self, Obligations};
 use crate::ir::passes::{faults, reconverge};
-use crate::ir::{Counter, Input, Label, Program, Stmt, StmtKind, Type, walk};
+use crate::ir::{Counter, Input, Label, Line, Program, SiteId, Stmt, StmtKind, Type, walk};
 use crate::source::describe::kernel::{Body, Kernel};
 use crate::source::emit::log_format::Messages;
 use crate::source::rendered::Entry;
@@ -30,6 +31,8 @@ pub(in crate::source::emit) struct Translated {
     pub index: usize,
     /// The first has every check.
     pub forms: Vec<Form>,
+    /// What a launch must prove to take the second.
+    obligations: Option<Arc<Obligations>>,
     pub externs: Vec<(ExternFunction, Vec<Type>)>,
     pub is_unsafe: bool,
 }
@@ -67,15 +70,24 @@ impl Translated {
             let messages = Arc::new(Messages::new(&kernel.name, label, sites));
             let subject = format!("{}: kernel `{}` of {label}", kernel.place, kernel.name);
             let origin = Origin { subject, device, messages, largest_group };
-            let checked = Form::new(program, format!("clrt_{}", identifier(&kernel.name)), &origin)?;
-            all.push(Self { index, forms: vec![checked], externs, is_unsafe });
+            // A CPU's registers have 64 bits anyway.
+            let proved = bounds::proved_form(&program, device.kind != DeviceKind::Cpu);
+            let name = identifier(&kernel.name);
+            let mut forms = vec![Form::new(program, format!("clrt_{name}"), None, &origin)?];
+            let mut obligations = None;
+            if let Some((program, to_prove)) = proved {
+                forms.push(Form::new(program, format!("clrs_proved_{name}"), Some(&to_prove), &origin)?);
+                obligations = Some(Arc::new(to_prove));
+            }
+            all.push(Self { index, forms, obligations, externs, is_unsafe });
         }
         Ok(all)
     }
 
     /// What a launch needs to know.
     pub fn entry(&self) -> Entry {
-        self.forms[0].entry.clone()
+        let proved = self.forms.get(1).map(|form| Box::new(form.entry.clone()));
+        Entry { proved: proved.zip(self.obligations.clone()), ..self.forms[0].entry.clone() }
     }
 }
 
@@ -89,9 +101,16 @@ fn target(device: &DeviceInfo) -> Target {
 }
 
 impl Form {
-    fn new(mut program: Program, symbol: String, origin: &Origin<'_>) -> Result<Self> {
+    fn new(
+        mut program: Program,
+        symbol: String,
+        proved: Option<&Obligations>,
+        origin: &Origin<'_>,
+    ) -> Result<Self> {
         let short_loops = short_loops(&program);
-        faults::contain(&mut program, &|label| short_loops.contains(&label));
+        faults::contain(&mut program, &|label| {
+            short_loops.contains(&label) || proved.is_some_and(|proved| proved.is_short(label))
+        });
         if origin.device.quirks().miscompiles_conditional_barriers {
             reconverge::before_branches(&mut program);
         }
@@ -104,9 +123,24 @@ impl Form {
             messages: reports[program.functions.len()].then(|| origin.messages.clone()),
             numbers_launches: program.functions_that(Stmt::asks_about_faults)[program.functions.len()],
             largest_group: origin.largest_group.into_iter().chain(roomy_group).min(),
+            checks: checks(&program, &needs),
+            proved: None,
         };
         Ok(Self { program, needs, entry })
     }
+}
+
+fn checks(program: &Program, needs: &Needs) -> Vec<(SiteId, Line)> {
+    let called = program.functions.iter().zip(&needs.is_called).filter(|(_, is_called)| **is_called);
+    let mut checks = Vec::new();
+    for function in called.map(|(function, _)| function).chain([&program.kernel]) {
+        walk(&function.body, &mut |stmt| {
+            if let StmtKind::Check { site, .. } = stmt.kind {
+                checks.push((site, stmt.line));
+            }
+        });
+    }
+    checks
 }
 
 /// Gives the largest group that has room for its items' private memory, if the device's largest has not.

@@ -26,7 +26,9 @@ impl Writer<'_, '_> {
     ) {
         let variable = self.new_variable("i", start.ty.clone(), Memory::Private);
         let index = Expr::variable(&variable);
-        self.put_loop(Some(&Counter { variable, start, end, step }), unrolls, |this| body(this, index));
+        self.put_loop(Some(&Counter { variable, start, end, step, has_room: false }), unrolls, |this| {
+            body(this, index)
+        });
     }
 
     fn put_loop(&mut self, counter: Option<&Counter>, unrolls: bool, body: impl FnOnce(&mut Self)) {
@@ -39,13 +41,13 @@ impl Writer<'_, '_> {
         self.unit.names.close_scope(scope);
     }
 
-    fn loop_head(&mut self, Counter { variable, start, end, step }: &Counter) -> String {
+    fn loop_head(&mut self, Counter { variable, start, end, step, has_room }: &Counter) -> String {
         let (first, declared) = (self.loose(start), self.declare(variable));
         let index = self.expr(&Expr::variable(variable));
         let most = variable.ty.lane().map_or(0, Scalar::max);
         let advance = match step.as_whole() {
             Some(1) => format!("{index}++"),
-            _ if self.largest(end) - 1 + self.largest(step) <= most => {
+            _ if *has_room || self.largest(end) - 1 + self.largest(step) <= most => {
                 format!("{index} += {}", self.loose(step))
             }
             _ => format!("{index} = add_sat({index}, {})", self.cast(step, &variable.ty)),

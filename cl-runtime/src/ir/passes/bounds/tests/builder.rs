@@ -1,0 +1,213 @@
+//! Builds the IR of a kernel, and asks what a launch can prove of it.
+
+use std::sync::{Arc, OnceLock};
+
+use crate::ir::passes::bounds::{Obligations, Quantity, proved_form};
+use crate::ir::{
+    Builtin, Counter, Expr, Function, Input, Label, Line, Memory, Position, Program, Scalar, Stmt, StmtKind,
+    Type, Variable, walk,
+};
+
+const LINE: Line = Line { file: "test.rs", number: 1 };
+
+#[derive(Default)]
+pub struct Kernel {
+    params: Vec<(Arc<Variable>, Input)>,
+    functions: Vec<Function>,
+    block: Vec<Stmt>,
+    variable_count: usize,
+    site_count: usize,
+    label_count: usize,
+    group: Option<usize>,
+}
+
+pub fn n(value: usize) -> Expr {
+    Expr::size(value)
+}
+
+pub fn position(position: Position) -> Expr {
+    Expr::builtin(Builtin::Position(position, 0), Vec::new(), Type::USIZE)
+}
+
+pub fn id() -> Expr {
+    position(Position::GlobalId)
+}
+
+impl Kernel {
+    pub fn in_groups_of(items: usize) -> Self {
+        Self { group: Some(items), ..Self::default() }
+    }
+
+    fn variable(&mut self, ty: Type) -> Arc<Variable> {
+        self.variable_count += 1;
+        let id = self.variable_count - 1;
+        Arc::new(Variable {
+            id,
+            name: OnceLock::new(),
+            job: "v",
+            ty,
+            memory: Memory::Private,
+            is_mutable: true,
+        })
+    }
+
+    fn param(&mut self, ty: Type, input: impl Fn(usize) -> Input) -> Expr {
+        let variable = self.variable(ty);
+        self.params.push((variable.clone(), input(self.params.len())));
+        Expr::variable(&variable)
+    }
+
+    /// The next argument, which is a slice's length.
+    pub fn length(&mut self) -> Expr {
+        self.param(Type::USIZE, Input::Length)
+    }
+
+    pub fn integer(&mut self, ty: Scalar) -> Expr {
+        self.param(Type::Scalar(ty), Input::Value)
+    }
+
+    /// A load from global memory.
+    pub fn data(&mut self, ty: Scalar) -> Expr {
+        Expr::variable(&self.variable(Type::Scalar(ty).pointer(Memory::Global))).pointee()
+    }
+
+    pub fn emit(&mut self, kind: StmtKind) {
+        self.block.push(Stmt { kind, line: LINE });
+    }
+
+    pub fn assign(&mut self, place: &Expr, value: Expr) {
+        self.emit(StmtKind::Assign { place: place.clone(), value });
+    }
+
+    pub fn bind(&mut self, value: Expr) -> Expr {
+        let place = Expr::variable(&self.variable(value.ty.clone()));
+        self.assign(&place, value);
+        place
+    }
+
+    pub fn check(&mut self, condition: Expr) {
+        self.site_count += 1;
+        self.emit(StmtKind::Check { site: self.site_count - 1, condition, values: Vec::new() });
+    }
+
+    /// A checked store to an element of a slice of this length.
+    pub fn access(&mut self, index: Expr, len: &Expr) {
+        self.check(index.clone().less_than(len.clone()));
+        let pointer = self.variable(Type::U32.pointer(Memory::Global));
+        self.assign(&Expr::variable(&pointer).index(index), Expr::whole(Scalar::U32, 0));
+    }
+
+    fn nested(&mut self, build: impl FnOnce(&mut Self)) -> Vec<Stmt> {
+        let outer = std::mem::take(&mut self.block);
+        build(self);
+        std::mem::replace(&mut self.block, outer)
+    }
+
+    pub fn when(&mut self, condition: Expr, then: impl FnOnce(&mut Self)) {
+        let then = self.nested(then);
+        self.emit(StmtKind::If { condition, then, otherwise: Vec::new() });
+    }
+
+    fn label(&mut self) -> Label {
+        self.label_count += 1;
+        self.label_count
+    }
+
+    pub fn count(&mut self, [start, end, step]: [Expr; 3], body: impl FnOnce(&mut Self, Expr)) {
+        let (variable, label) = (self.variable(start.ty.clone()), self.label());
+        let body = self.nested(|this| body(this, Expr::variable(&variable)));
+        let counter = Some(Counter { variable, start, end, step, has_room: false });
+        self.emit(StmtKind::Loop { label, counter, unrolls: false, body });
+    }
+
+    pub fn repeat_while(&mut self, condition: Expr, body: impl FnOnce(&mut Self)) {
+        let label = self.label();
+        let body = self.nested(|this| {
+            this.when(condition.negated(), |this| this.emit(StmtKind::Break(label)));
+            body(this);
+        });
+        self.emit(StmtKind::Loop { label, counter: None, unrolls: false, body });
+    }
+
+    /// A function of two sizes, which has no result.
+    pub fn function(&mut self, body: impl FnOnce(&mut Self, Expr, Expr)) -> usize {
+        let params = vec![self.variable(Type::USIZE), self.variable(Type::USIZE)];
+        let body = self.nested(|this| body(this, Expr::variable(&params[0]), Expr::variable(&params[1])));
+        self.functions.push(Function { name: "f".to_owned(), line: LINE, params, results: Vec::new(), body });
+        self.functions.len() - 1
+    }
+
+    pub fn call(&mut self, function: usize, args: [Expr; 2]) {
+        self.emit(StmtKind::Call { function, args: args.into(), results: Vec::new() });
+    }
+
+    pub fn prove(self) -> Proved {
+        let (params, inputs) = self.params.into_iter().unzip();
+        let program = Program {
+            functions: self.functions,
+            kernel: Function {
+                name: "k".to_owned(),
+                line: LINE,
+                params,
+                results: Vec::new(),
+                body: self.block,
+            },
+            inputs,
+            tables: Vec::new(),
+            variable_count: self.variable_count,
+            site_count: self.site_count,
+            work_group: self.group.map(|size| [size, 1, 1]),
+            is_fast_math: false,
+        };
+        match proved_form(&program, true) {
+            Some((program, obligations)) => Proved { program, obligations: Some(obligations) },
+            None => Proved { program, obligations: None },
+        }
+    }
+}
+
+pub struct Proved {
+    pub program: Program,
+    pub obligations: Option<Obligations>,
+}
+
+impl Proved {
+    /// The sites of the checks that the proved form keeps.
+    pub fn kept(&self) -> Vec<usize> {
+        let mut sites = Vec::new();
+        for function in self.program.all_functions() {
+            walk(&function.body, &mut |stmt| {
+                if let StmtKind::Check { site, .. } = stmt.kind {
+                    sites.push(site);
+                }
+            });
+        }
+        sites
+    }
+
+    /// The quantities of a launch over these global ids, in groups of a size that the driver chooses.
+    pub fn values(&self, ids: std::ops::Range<i128>, args: &[i128]) -> Vec<i128> {
+        let value = |quantity: &Quantity| match *quantity {
+            Quantity::GridOffset(_) => ids.start,
+            Quantity::GridSize(_) | Quantity::LargestGroup(_) => ids.end - ids.start,
+            Quantity::SmallestGroup(_) | Quantity::Presence(_) => 1,
+            Quantity::Length(argument) | Quantity::Integer { argument, .. } => args[argument],
+        };
+        self.obligations.as_ref().unwrap().quantities().iter().map(value).collect()
+    }
+
+    pub fn holds(&self, items: i128, args: &[i128]) -> bool {
+        self.obligations.as_ref().unwrap().verdict(&self.values(0..items, args)).is_proved
+    }
+
+    /// That no check is kept, and that the launch is proved, but not if its first argument is one less.
+    #[track_caller]
+    pub fn assert_just_fits(&self, items: i128, args: &[i128]) {
+        assert_eq!(self.kept(), [0usize; 0]);
+        let verdict = self.obligations.as_ref().unwrap().verdict(&self.values(0..items, args));
+        assert!(verdict.is_proved, "{verdict:?}");
+        let too_short = [&[args[0] - 1], &args[1..]].concat();
+        assert!(!self.holds(items, &too_short));
+        assert!(!verdict.covers(&mut self.values(0..items, &too_short)));
+    }
+}
