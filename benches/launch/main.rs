@@ -8,6 +8,7 @@
 //! too, so the arguments are raced unchanged and changing, and the yardstick is a raw call that makes no event.
 
 mod by_hand;
+mod in_rust;
 mod lookup;
 mod ours;
 #[path = "../support/mod.rs"]
@@ -77,6 +78,7 @@ fn main() -> Result<()> {
     device.configure_cache(|cache| cache.directory = Some(folder.path().into()));
     println!("{device}");
     report_launches(&device, args.rounds.into())?;
+    in_rust::report(&device, args.rounds.into())?;
     lookup::report(&device);
     println!("{} variants, {} compiled", Axpy::<f32>::all().len(), device.cache_stats().compiles);
     Ok(())

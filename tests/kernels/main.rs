@@ -9,5 +9,6 @@ mod closures;
 mod first_program;
 mod language;
 mod libraries;
+mod proofs;
 mod refusals;
 mod variants;

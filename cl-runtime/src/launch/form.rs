@@ -118,11 +118,10 @@ impl Launch<'_> {
         chosen: &CompiledKernel,
         proved: Option<&ProvedKernel>,
     ) -> impl Iterator<Item = RemainingCheck> {
-        // A verdict that was kept may have come from a launch that failed at other checks as well.
         let unproved: Vec<SiteId> = proved.filter(|_| chosen.proved.is_some()).map_or(Vec::new(), |proved| {
             let values: Vec<_> =
                 proved.obligations.quantities().iter().map(|quantity| self.value(*quantity)).collect();
-            proved.obligations.verdict(&values).unproved_checks
+            proved.obligations.unproved_checks(&values)
         });
         let checks = &chosen.entry.checks;
         checks.iter().map(move |(_, line)| RemainingCheck {

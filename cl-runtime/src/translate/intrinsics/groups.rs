@@ -170,10 +170,21 @@ impl Translator {
 
     /// Has the items of a group share the zeroing of local memory, and wait for each other.
     pub fn zero_together(&mut self, slice: &Value) -> Flow<()> {
-        let bounds = [self.item_in_group(), self.len(slice)?, self.items_in_group()];
-        self.count(bounds, &mut |this, index| {
+        let (item, len, items) = (self.item_in_group(), self.len(slice)?, self.items_in_group());
+        let zero = &mut |this: &mut Self, index| {
             this.element(slice, index).and_then(|place| this.store(&place, blank(&place.shape)))
-        })?;
+        };
+        // A CPU runs several items at once only where they all take the same turns.
+        match len.as_whole().zip(items.as_whole()) {
+            Some((len, items)) if len == items => zero(self, item)?,
+            Some((len, count)) if len.checked_rem(count) == Some(0) => {
+                let turns = Expr::size((len / count) as usize);
+                self.for_each_index(turns, &mut |this, turn| {
+                    zero(this, turn.times(items.clone()).plus(item.clone()))
+                })?;
+            }
+            _ => self.count([item, len, items], zero)?,
+        }
         self.emit(StmtKind::Barrier);
         Ok(())
     }

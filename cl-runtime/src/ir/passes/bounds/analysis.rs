@@ -13,7 +13,7 @@ use super::value::Value;
 use crate::ir::{Label, Memory, Program, Stmt, StmtKind, Variable, walk};
 
 /// A function is analysed anew for each call, which could go on for ever. Beyond these limits nothing is proved.
-const MOST_STEPS: usize = 300_000;
+const MOST_STEPS: usize = 400_000;
 const DEEPEST: usize = 200;
 
 /// After this many passes that guessed wrongly about loops, one is made without guesses.
@@ -93,6 +93,9 @@ pub(super) enum Jump {
     Return,
 }
 
+/// Whether to try a claim, given those that have failed so far.
+pub(super) type Wanted<'a> = &'a dyn Fn(Claim, &Claims) -> bool;
+
 pub(super) struct Analysis<'a> {
     pub subject: &'a Subject,
     pub prover: Prover,
@@ -103,7 +106,7 @@ pub(super) struct Analysis<'a> {
     pub jumps: Vec<(Jump, State)>,
     pub refuted: Refuted,
     pub makes_guesses: bool,
-    is_wanted: &'a dyn Fn(Claim) -> bool,
+    is_wanted: Wanted<'a>,
     tried: Claims,
     failed: Claims,
     steps: usize,
@@ -123,7 +126,7 @@ pub(super) struct Findings {
 pub(super) fn analyse(
     subject: &Subject,
     numbers: Numbers,
-    is_wanted: &dyn Fn(Claim) -> bool,
+    is_wanted: Wanted<'_>,
     refuted: Refuted,
 ) -> Option<Findings> {
     let Subject { program, inputs, .. } = subject;
@@ -149,7 +152,7 @@ pub(super) fn analyse(
         this.makes_guesses = passes < PASSES_WITH_GUESSES;
         let wrong_guesses = this.refuted.len();
         this.pass();
-        if this.steps > MOST_STEPS || this.prover.is_exhausted {
+        if this.has_given_up() {
             return None;
         }
         // Only a pass all of whose guesses held has proved anything.
@@ -173,17 +176,20 @@ impl Analysis<'_> {
         self.jumps.clear();
         self.tried.clear();
         self.failed.clear();
-        self.steps = 0;
         for (param, input) in program.kernel.params.iter().zip(&program.inputs) {
             self.assign(param, inputs.parameter(&param.ty, *input));
         }
         self.block(&program.kernel.body);
     }
 
+    fn has_given_up(&self) -> bool {
+        self.steps + self.prover.steps > MOST_STEPS || self.prover.is_exhausted
+    }
+
     /// Runs one step of the walk, unless the program has turned out too large.
     pub fn step<T>(&mut self, run: impl FnOnce(&mut Self) -> T) -> Option<T> {
         self.steps += if self.depth < DEEPEST { 1 } else { MOST_STEPS };
-        if self.steps > MOST_STEPS {
+        if self.has_given_up() {
             return None;
         }
         self.depth += 1;
@@ -193,7 +199,7 @@ impl Analysis<'_> {
     }
 
     pub fn wants(&self, claim: Claim) -> bool {
-        (self.is_wanted)(claim) && !self.failed.contains(&claim)
+        (self.is_wanted)(claim, &self.failed) && !self.failed.contains(&claim)
     }
 
     /// Tries a claim at this visit of its place, if it is wanted. Says whether `prove` has shown it.

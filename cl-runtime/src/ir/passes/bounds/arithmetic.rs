@@ -3,8 +3,9 @@
 //! An atom for a formula is shared by all the places that compute it, so its definition may hold only what follows
 //! from the formula. What needed a proof here is learned instead, and is forgotten with the conditions around it.
 
+use super::interval::Interval;
 use super::launch::{Formula, Operation};
-use super::polynomial::{Interval, Polynomial};
+use super::polynomial::Polynomial;
 use super::prover::{Case, Definition, Prover};
 use super::truth::{Alternatives, Truth};
 use super::value::{Integer, Value, equal};

@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
-use super::polynomial::Interval;
+use super::interval::Interval;
 use crate::ir::{Label, Scalar, SiteId};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

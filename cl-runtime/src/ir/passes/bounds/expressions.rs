@@ -2,7 +2,8 @@
 
 use super::analysis::Analysis;
 use super::claim::{Claim, small_values};
-use super::polynomial::{Interval, Polynomial};
+use super::interval::Interval;
+use super::polynomial::Polynomial;
 use super::prover::Case;
 use super::truth::Truth;
 use super::value::{Integer, Value, part};

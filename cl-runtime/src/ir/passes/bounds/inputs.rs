@@ -1,7 +1,9 @@
 //! The atoms that a kernel starts with: its arguments, and the work-item's place in the grid.
 
+use super::interval::Interval;
 use super::launch::Quantity;
-use super::polynomial::{Atom, Interval, Polynomial};
+use super::polynomial::Polynomial;
+use super::product::Atom;
 use super::prover::{Definition, Prover};
 use super::value::{Value, equal, parts_of};
 use crate::ir::{BinaryOp, Builtin, Input, Op, Position, Program, Scalar, Type, walk_exprs};
@@ -71,7 +73,7 @@ impl Inputs {
 
     fn atom(&self, wanted: Quantity) -> Option<Polynomial> {
         let index = self.quantities.iter().position(|quantity| *quantity == wanted)?;
-        Some(Atom::Launch(index.try_into().ok()?).into())
+        Some(Atom::Launch(Atom::index(index)?).into())
     }
 
     pub fn parameter(&self, ty: &Type, input: Input) -> Value {

@@ -6,7 +6,9 @@
 
 use rustc_hash::FxHashMap;
 
-use super::polynomial::{Atom, Interval, Polynomial};
+use super::interval::Interval;
+use super::polynomial::Polynomial;
+use super::product::Atom;
 use crate::ir::{BinaryOp, Number, Scalar};
 
 /// A number that the host has at a launch. Each has an axis of the grid, or the index of an argument.

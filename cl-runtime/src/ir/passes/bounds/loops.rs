@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 
 use super::analysis::{Analysis, Guess, Jump};
 use super::claim::{Claim, SHORT_LOOP, small_values};
+use super::interval::Interval;
 use super::launch::Mood;
-use super::polynomial::{Interval, Polynomial};
+use super::polynomial::Polynomial;
 use super::prover::Definition;
 use super::value::Value;
 use crate::ir::{BinaryOp, Builtin, Counter, Expr, Label, Op, Scalar, Stmt, StmtKind, walk};

@@ -7,7 +7,7 @@
 //!
 //! | Files | Job | Why it is right |
 //! | --- | --- | --- |
-//! | `polynomial`, `prover` | show that a polynomial is at least zero | four rules of whole numbers |
+//! | `interval`, `product`, `polynomial`, `prover` | show that a polynomial is at least zero | four rules of whole numbers |
 //! | `value`, `truth`, `arithmetic`, `inputs` | describe each integer as a polynomial | it is equal to the number but for wrapping, and is read as the number only after a proof that it fits |
 //! | `analysis`, `expressions`, `statements`, `joins`, `loops` | walk the kernel, and each function anew for each call | every way to a claim is visited, knowing only the conditions on that way; a guess about a loop is proved by induction |
 //! | `launch` | answer questions about the numbers | a proof knows nothing else of them, so it holds for all launches that answer alike |
@@ -19,10 +19,12 @@ mod arithmetic;
 mod claim;
 mod expressions;
 mod inputs;
+mod interval;
 mod joins;
 mod launch;
 mod loops;
 mod polynomial;
+mod product;
 mod prover;
 mod rewrite;
 mod statements;
@@ -32,7 +34,7 @@ mod trials;
 mod truth;
 mod value;
 
-use analysis::{Refuted, Subject, analyse};
+use analysis::{Findings, Refuted, Subject, Wanted, analyse};
 use claim::{Claim, Claims};
 pub(crate) use launch::Quantity;
 use launch::{Launches, Numbers};
@@ -71,17 +73,27 @@ impl Obligations {
 
     /// Analyses the launch that has these values of the [`quantities`](Self::quantities).
     pub fn verdict(&self, values: &[i128]) -> Verdict {
-        let is_wanted = |claim| self.claims.contains(&claim);
+        // One claim that fails decides it.
         let Some(findings) =
-            analyse(&self.subject, Numbers::Real(values.to_vec()), &is_wanted, self.refuted.clone())
+            self.analyse(values, &|claim, failed| failed.is_empty() && self.claims.contains(&claim))
         else {
-            return Verdict { is_proved: false, unproved_checks: Vec::new(), launches: Launches::all() };
+            return Verdict { is_proved: false, launches: Launches::all() };
         };
         let is_proved = findings.failed.is_empty();
-        let check = |claim: &Claim| if let Claim::Passes(site) = claim { Some(*site) } else { None };
-        let unproved_checks = findings.failed.iter().filter_map(check).collect();
         // A proof needs each "yes" again. A failure is likely to recur as long as each "no" does.
-        Verdict { is_proved, unproved_checks, launches: findings.oracle.launches_answering(is_proved) }
+        Verdict { is_proved, launches: findings.oracle.launches_answering(is_proved) }
+    }
+
+    /// The checks that the proved form lacks, but that this launch might fail.
+    pub fn unproved_checks(&self, values: &[i128]) -> Vec<SiteId> {
+        let site = |claim| if let Claim::Passes(site) = claim { Some(site) } else { None };
+        let findings =
+            self.analyse(values, &|claim, _| site(claim).is_some() && self.claims.contains(&claim));
+        findings.into_iter().flat_map(|findings| findings.failed).filter_map(site).collect()
+    }
+
+    fn analyse(&self, values: &[i128], is_wanted: Wanted<'_>) -> Option<Findings> {
+        analyse(&self.subject, Numbers::Real(values.to_vec()), is_wanted, self.refuted.clone())
     }
 }
 
@@ -89,8 +101,6 @@ impl Obligations {
 #[derive(Debug)]
 pub(crate) struct Verdict {
     pub is_proved: bool,
-    /// The checks that the proved form lacks, but that this launch might fail.
-    pub unproved_checks: Vec<SiteId>,
     launches: Launches,
 }
 

@@ -13,11 +13,13 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashMap;
 
+use super::interval::Interval;
 use super::launch::{Formula, Mood, Operation, Oracle};
-use super::polynomial::{Atom, Interval, Polynomial};
+use super::polynomial::Polynomial;
+use super::product::Atom;
 
 /// The most goals that are tried for one proof, and the longest chain of them.
-const STEPS_PER_PROOF: usize = 400;
+const STEPS_PER_PROOF: usize = 120;
 const LONGEST_CHAIN: usize = 16;
 
 /// An end of an interval beyond this is a 64-bit type's own, and shows nothing that the first rule has missed.
@@ -61,6 +63,10 @@ pub(super) struct Prover {
     chain: Vec<Polynomial>,
     depth: usize,
     steps_left: usize,
+    uses_newer: bool,
+    has_skipped_newer: bool,
+    /// How many goals all the proofs together have tried.
+    pub steps: usize,
 }
 
 impl Prover {
@@ -76,12 +82,15 @@ impl Prover {
             chain: Vec::new(),
             depth: 0,
             steps_left: 0,
+            uses_newer: false,
+            has_skipped_newer: false,
+            steps: 0,
         }
     }
 
     /// A new atom. `define` is given the atom itself.
     pub fn atom(&mut self, define: impl FnOnce(&Polynomial) -> Definition) -> Polynomial {
-        let Ok(index) = u16::try_from(self.item_atoms.len()) else {
+        let Some(index) = Atom::index(self.item_atoms.len()) else {
             self.is_exhausted = true;
             return 0.into();
         };
@@ -107,8 +116,8 @@ impl Prover {
             let (facts, cases) = define(atom);
             Definition { cases, ..Definition::new(interval, facts) }
         };
-        let atom = match u16::try_from(self.launch_atoms.len()) {
-            Ok(index) if self.oracle.add(&formula, interval) => {
+        let atom = match Atom::index(self.launch_atoms.len()) {
+            Some(index) if self.oracle.add(&formula, interval) => {
                 let atom = Atom::Launch(index).into();
                 self.launch_atoms.push(Rc::new(define(&atom)));
                 atom
@@ -160,7 +169,9 @@ impl Prover {
     }
 
     pub fn learn(&mut self, fact: &Polynomial) {
-        if fact.is_lost() || self.interval(fact).min >= 0 || self.facts.contains(fact) {
+        // An upper bound is kept even if it is plain, since it tells a trial that the code means it.
+        let is_plain = self.interval(fact).min >= 0 && (fact.starts_positive() || fact.newest().is_none());
+        if fact.is_lost() || is_plain || self.facts.contains(fact) {
             return;
         }
         // From `4 * i < n` follows `i <= (n - 1) / 4`, rounded down, which says more if `n` is a multiple of 4.
@@ -176,8 +187,13 @@ impl Prover {
     }
 
     pub fn proves_in(&mut self, goal: &Polynomial, mood: Mood) -> bool {
-        self.steps_left = STEPS_PER_PROOF;
-        self.search(goal, mood)
+        // Facts that bring newer atoms into a goal lead far afield, and would use up the steps of a plain proof.
+        self.has_skipped_newer = false;
+        let attempt = |this: &mut Self, uses_newer| {
+            (this.steps_left, this.uses_newer) = (STEPS_PER_PROOF, uses_newer);
+            this.search(goal, mood)
+        };
+        attempt(self, false) || self.has_skipped_newer && attempt(self, true)
     }
 
     pub fn proves_within(&mut self, value: &Polynomial, interval: Interval) -> bool {
@@ -218,6 +234,7 @@ impl Prover {
             return false;
         }
         self.steps_left -= 1;
+        self.steps += 1;
         if goal.is_known_at_launch() && mood != Mood::No {
             let is_so = self.oracle.affirms(goal, mood);
             if is_so || self.oracle.is_real() {
@@ -234,6 +251,7 @@ impl Prover {
         let (definition, slope) = (self.definition(atom).clone(), goal.slope(atom));
         let learned = self.facts.iter().rev().filter(|fact| fact.has(atom)).cloned();
         let (older, newer): (Vec<_>, Vec<_>) = learned.partition(|fact| fact.newest() == Some(atom));
+        self.has_skipped_newer |= !newer.is_empty();
         let first_guess = slope.starts_positive();
         let rises =
             [first_guess, !first_guess].into_iter().find(|rises| self.search(&signed(&slope, *rises), mood));
@@ -244,7 +262,7 @@ impl Prover {
             || by_any(self, &definition.facts)
             || self.by_interval(&step, definition.interval, mood)
             || self.by_cases(&step, &definition.cases, mood)
-            || by_any(self, &newer)
+            || self.uses_newer && by_any(self, &newer)
     }
 
     fn by_fact(&mut self, step: &Step<'_>, fact: &Polynomial, mood: Mood) -> bool {

@@ -6,21 +6,22 @@
 
 use super::analysis::{Findings, Refuted, Subject, analyse};
 use super::claim::{Claim, Claims};
+use super::interval::Interval;
 use super::launch::{Mood, Numbers, Quantity};
-use super::polynomial::Interval;
 
 /// The claims that launches can be expected to prove, and the guesses about loops that they need not try.
 pub(super) fn likely_claims(subject: &Subject, narrows: bool) -> Option<(Claims, Refuted)> {
     let quantities = &subject.inputs.quantities;
     let numbers =
         Numbers::Likely(quantities.iter().map(|quantity| possible(*quantity)).collect(), Mood::Hopeful);
-    let checks = analyse(subject, numbers, &|claim| matches!(claim, Claim::Passes(_)), Refuted::default())?;
+    let checks =
+        analyse(subject, numbers, &|claim, _| matches!(claim, Claim::Passes(_)), Refuted::default())?;
 
     let usual = quantities
         .iter()
         .zip(sizes(quantities, &checks))
         .map(|(quantity, is_size)| usual(*quantity, is_size));
-    let is_wanted = |claim| match claim {
+    let is_wanted = |claim, _: &Claims| match claim {
         Claim::Passes(_) => false,
         Claim::SmallValue(_) | Claim::SmallVariable(_) => narrows,
         Claim::NoOverflow(_) | Claim::RoomForStep(_) => true,

@@ -2,8 +2,9 @@
 
 use std::rc::Rc;
 
+use super::interval::Interval;
 use super::launch::{Formula, Operation};
-use super::polynomial::{Interval, Polynomial};
+use super::polynomial::Polynomial;
 use super::prover::{Case, Definition, Prover};
 use super::truth::Truth;
 use crate::ir::{BinaryOp, Scalar, Type};

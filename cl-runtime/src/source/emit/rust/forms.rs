@@ -9,7 +9,7 @@ use rustc_hash::FxHashSet;
 use super::names::identifier;
 use super::needs::Needs;
 use crate::error::{Error, Result};
-use crate::info::{DeviceInfo, DeviceKind, SubGroups};
+use crate::info::{DeviceInfo, SubGroups};
 use crate::ir::passes::bounds::{self, Obligations};
 use crate::ir::passes::{faults, reconverge};
 use crate::ir::{Counter, Input, Label, Line, Program, SiteId, Stmt, StmtKind, Type, walk};
@@ -70,8 +70,8 @@ impl Translated {
             let messages = Arc::new(Messages::new(&kernel.name, label, sites));
             let subject = format!("{}: kernel `{}` of {label}", kernel.place, kernel.name);
             let origin = Origin { subject, device, messages, largest_group };
-            // A CPU's registers have 64 bits anyway.
-            let proved = bounds::proved_form(&program, device.kind != DeviceKind::Cpu);
+            // A CPU's registers have 64 bits anyway. A simulator is there to find mistakes in what a GPU would run.
+            let proved = bounds::proved_form(&program, !device.is_cpu() || device.quirks().is_simulator);
             let name = identifier(&kernel.name);
             let mut forms = vec![Form::new(program, format!("clrt_{name}"), None, &origin)?];
             let mut obligations = None;
@@ -135,7 +135,10 @@ fn checks(program: &Program, needs: &Needs) -> Vec<(SiteId, Line)> {
     let mut checks = Vec::new();
     for function in called.map(|(function, _)| function).chain([&program.kernel]) {
         walk(&function.body, &mut |stmt| {
-            if let StmtKind::Check { site, .. } = stmt.kind {
+            // Those beyond the program's own only end a wait after another item's fault.
+            if let StmtKind::Check { site, .. } = stmt.kind
+                && site < program.site_count
+            {
                 checks.push((site, stmt.line));
             }
         });

@@ -33,7 +33,7 @@ fn a_verdict_covers_other_lengths_but_none_that_is_too_long_for_32_bits() {
     assert!(!proved.holds(1, &[1 << 31, 1 << 31]));
 
     let failure = obligations.verdict(&proved.values(0..128, &[99, 100]));
-    assert_eq!(failure.unproved_checks, [0]);
+    assert_eq!(obligations.unproved_checks(&proved.values(0..128, &[99, 100])), [0]);
     assert!(failure.covers(&mut proved.values(0..5000, &[4000, 4001])));
     assert!(!failure.covers(&mut proved.values(0..128, &[100, 100])));
 }
@@ -74,6 +74,14 @@ fn tiles_need_a_length_that_they_divide() {
     let proved = kernel.prove();
     proved.assert_just_fits(16, &[64, 64]);
     proved.assert_just_fits(16, &[80, 65]);
+}
+
+#[test]
+fn a_loop_of_constant_length_needs_a_slice_as_long() {
+    let mut kernel = Kernel::default();
+    let len = kernel.length();
+    kernel.count([n(0), n(25), n(1)], |kernel, index| kernel.access(index, &len));
+    kernel.prove().assert_just_fits(1, &[25]);
 }
 
 #[test]

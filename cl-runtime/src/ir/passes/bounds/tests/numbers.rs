@@ -2,7 +2,9 @@
 
 use super::builder::{Kernel, id, n};
 use crate::ir::BinaryOp::{self, And, Divide, Max, Min, Remainder, ShiftLeft, ShiftRight, Xor};
-use crate::ir::passes::bounds::polynomial::{Atom, Interval, Polynomial};
+use crate::ir::passes::bounds::interval::Interval;
+use crate::ir::passes::bounds::polynomial::Polynomial;
+use crate::ir::passes::bounds::product::Atom;
 use crate::ir::{Expr, Op, Position, Scalar, walk_exprs};
 
 #[test]
@@ -11,6 +13,10 @@ fn a_polynomial_that_overflows_is_lost_and_an_interval_becomes_infinite() {
     assert_eq!((&x + 1) * &(&x - 1), &x * &x - 1);
     assert_eq!((&x * &x * 3 + 2).value(&[5]), Some(77));
     assert!((&x * i128::MAX * 2 - &x).is_lost() && (&x * i128::MAX * 2 * 0).is_lost());
+    let [y, z] = [Atom::Item(0), Atom::Item(Atom::MOST - 1)].map(Polynomial::from);
+    assert_eq!((&x * &z * &y * &x).slope(Atom::Launch(0)), &z * &x * &y);
+    assert_eq!((&x * &z * &y + &y + &x).with(Atom::Item(0), &x), &x * &x * &z + &(&x * 2));
+    assert!((&x * &z * &y * &x * &y).is_lost());
     let cube = &x * &x * &x;
     assert_eq!(cube.value(&[1 << 50]), None);
     assert_eq!((-&cube + i128::MAX).interval(|_| Interval::of(Scalar::U64)).min, i128::MIN);

@@ -1,0 +1,104 @@
+//! Which checks a launch keeps, as a user sees it.
+
+use cl_runtime::Error;
+use cl_runtime::prelude::*;
+
+use crate::support::queue;
+
+const GATHER_LINE: u32 = line!() + 1;
+#[kernel]
+fn gather(from: &[u32], indices: &[u32], out: &mut [u32]) {
+    let i = global_id(0);
+    let index = indices[i] as usize;
+    let value = from[index];
+    out[i] = value;
+}
+
+/// The lines of `gather` that keep a check, from its first, each with whether it spoils the proof.
+fn kept(queue: &Queue, out_len: usize) -> Vec<(u32, bool)> {
+    let (from, indices) = (queue.upload(&[7, 8, 9]).unwrap(), queue.upload(&[2, 0]).unwrap());
+    let mut out = queue.zeros(out_len).unwrap();
+    let checks = queue.remaining_checks(|| gather(queue, 2, &from, &indices, &mut out)).unwrap();
+    assert!(checks.iter().all(|check| check.kernel == "gather" && check.file == file!()));
+    checks.iter().map(|check| (check.line - GATHER_LINE, check.spoils_proof)).collect()
+}
+
+#[test]
+fn only_the_check_on_data_remains_unless_all_are_forced_or_a_slice_is_short() {
+    let queue = queue();
+    queue.force_checks(true);
+    assert_eq!(kept(&queue, 2), [(3, false), (4, false), (5, false)]);
+    queue.force_checks(false);
+    assert_eq!(kept(&queue, 2), [(4, false)]);
+    assert_eq!(kept(&queue, 1), [(3, false), (4, false), (5, true)]);
+    assert!(matches!(queue.finish(), Err(Error::Fault(fault)) if fault.line == GATHER_LINE + 5));
+    assert_eq!(kept(&queue, 3), [(4, false)]);
+    queue.finish().unwrap();
+}
+
+#[derive(ClStruct, Clone, Copy)]
+#[repr(C)]
+struct Size {
+    pad: u8,
+    width: u32,
+    height: u16,
+}
+
+const NEIGHBOURS: [(i32, i32); 4] = [(-1, 0), (1, 0), (0, -1), (0, 1)];
+
+#[kernel]
+fn idioms(size: Size, cells: &[u32], out: &mut [u32]) {
+    let (width, height) = (size.width as usize, size.height as usize);
+    let (x, y) = (global_id(0) % width, global_id(0) / width);
+    if y >= height {
+        return;
+    }
+    let row = &cells[y * width..(y + 1) * width];
+    let mut sum = row[x] + row[width - 1 - x] + row[(x + 1) % width];
+    for (dx, dy) in NEIGHBOURS {
+        let (x, y) = (x as i32 + dx, y as i32 + dy);
+        if x >= 0 && y >= 0 && x < width as i32 && y < height as i32 {
+            sum += cells[y as usize * width + x as usize];
+        }
+    }
+    if let Some(left) = x.checked_sub(1) {
+        sum += row[left];
+    }
+    for (index, pair) in row.chunks_exact(2).enumerate() {
+        sum += pair[0] * pair[1] + row[2 * index + 1];
+    }
+    for index in (0..x).rev() {
+        sum += row[index];
+    }
+    out[x * height + y] = sum;
+}
+
+#[test]
+fn the_usual_ways_to_index_a_grid_need_no_check() {
+    let queue = queue();
+    queue.force_checks(false);
+    let size = Size { pad: 255, width: 5, height: 3 };
+    let (cells, mut out) = (queue.upload(&[1; 15]).unwrap(), queue.zeros(15).unwrap());
+    assert_eq!(queue.remaining_checks(|| idioms(&queue, 16, size, &cells, &mut out)).unwrap(), []);
+    assert_eq!(queue.download(&out).unwrap()[..4], [9, 10, 9, 12]);
+    idioms(&queue, 16, size, &cells.slice(1..).unwrap(), &mut out).unwrap();
+    assert!(matches!(queue.finish(), Err(Error::Fault(_))));
+}
+
+#[kernel]
+fn copy_if_given(from: Option<&[u32]>, out: &mut [u32]) {
+    if let Some(from) = from {
+        out[global_id(0)] = from[global_id(0)];
+    }
+}
+
+#[test]
+fn a_slice_that_is_not_given_spoils_no_proof() {
+    let queue = queue();
+    queue.force_checks(false);
+    let (from, mut out) = (queue.upload(&[1, 2]).unwrap(), queue.zeros(2).unwrap());
+    assert_eq!(queue.remaining_checks(|| copy_if_given(&queue, 2, None, &mut out)).unwrap(), []);
+    assert_eq!(queue.remaining_checks(|| copy_if_given(&queue, 2, Some(&from), &mut out)).unwrap(), []);
+    copy_if_given(&queue, 2, Some(&from.slice(1..).unwrap()), &mut out).unwrap();
+    assert!(matches!(queue.finish(), Err(Error::Fault(_))));
+}
