@@ -38,13 +38,45 @@ pub fn has_barriers(gene: u64) -> bool {
     pick::<3>(part::<1>(gene)) == 0
 }
 
+/// A loop whose checks depend on data, and can be taken out of it.
+#[device]
+fn gathered(gene: u64, scope: Scope, data: &[u32]) -> usize {
+    let mut sum = scope.j;
+    match pick::<4>(gene) {
+        0 => {
+            for k in scope.data..scope.turns {
+                sum = sum.wrapping_mul(3) ^ data[k] as usize;
+            }
+        }
+        1 => {
+            for k in 0..scope.turns / 2 {
+                sum = sum.wrapping_mul(3).wrapping_add(data[scope.data + k] as usize);
+            }
+        }
+        2 => {
+            for k in scope.data as i32 - 1..scope.turns as i32 {
+                sum = sum.wrapping_mul(3).wrapping_add(data[k as usize] as usize);
+            }
+        }
+        _ => {
+            for k in scope.data..scope.turns {
+                sum = sum.wrapping_mul(3).wrapping_add(data[data[k] as usize] as usize);
+            }
+        }
+    }
+    sum
+}
+
 /// All writes are atomic sums, so the result does not depend on the order of the items.
 #[device]
 fn body(gene: u64, n: usize, numbers: Numbers, data: &[u32], a: &mut [u32], b: &mut [u32], sums: &mut [u32]) {
     let (i, turns) = (global_id(0), numbers.turns as usize);
-    let (m, shift, data) = (numbers.other as usize, numbers.shift, data[i % data.len()] as usize);
-    let mut scope = Scope { j: i, n, m, turns, shift, len: a.len(), data };
+    let (m, shift) = (numbers.other as usize, numbers.shift);
+    let mut scope = Scope { j: i, n, m, turns, shift, len: a.len(), data: data[i % data.len()] as usize };
     let mut sum = Nest::<Nest<Touch>>::run(part::<2>(gene), scope, a, b);
+    if pick::<3>(part::<6>(gene)) == 0 {
+        sum ^= gathered(part::<7>(gene), scope, data);
+    }
     if has_barriers(gene) {
         let tile = local_array::<u32>(16);
         for start in (0..turns).step_by(2) {

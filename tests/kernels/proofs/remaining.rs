@@ -102,3 +102,32 @@ fn a_slice_that_is_not_given_spoils_no_proof() {
     copy_if_given(&queue, 2, Some(&from.slice(1..).unwrap()), &mut out).unwrap();
     assert!(matches!(queue.finish(), Err(Error::Fault(_))));
 }
+
+#[kernel]
+fn sum_rows(starts: &[u32], columns: &[u32], x: &[u32], sums: &mut [u32]) {
+    let (row, mut sum) = (global_id(0), 0);
+    for k in starts[row]..starts[row + 1] {
+        sum = 10 * sum + x[columns[k as usize] as usize];
+    }
+    sums[row] = sum;
+}
+
+#[test]
+fn a_check_that_is_taken_out_of_its_loop_reports_the_first_bad_index() {
+    let queue = queue();
+    let run = |starts: &[u32], columns: &[u32], x_len| {
+        let (starts, columns, x) = (queue.upload(starts)?, queue.upload(columns)?, queue.upload(&[1, 2, 3])?);
+        let mut sums = queue.zeros(2)?;
+        sum_rows(&queue, 2, &starts, &columns, &x.slice(..x_len)?, &mut sums)?;
+        queue.download(&sums)
+    };
+    let bad_index = |outcome| match outcome {
+        Err(Error::Fault(fault)) => (fault.index, fault.len),
+        other => panic!("{other:?}"),
+    };
+    assert_eq!(run(&[0, 1, 4], &[2, 0, 1, 2], 3).unwrap(), [3, 123]);
+    assert_eq!(run(&[9, 9, 0], &[], 0).unwrap(), [0, 0]);
+    assert_eq!(bad_index(run(&[0, 1, 4], &[2, 0, 7, 9], 3)), (Some(7), Some(3)));
+    assert_eq!(bad_index(run(&[0, 1, 5], &[2, 0, 1, 2], 3)), (Some(4), Some(4)));
+    assert_eq!(bad_index(run(&[0, 0, 1], &[0], 0)), (Some(0), Some(0)));
+}

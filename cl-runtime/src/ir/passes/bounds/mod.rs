@@ -39,6 +39,7 @@ use claim::{Claim, Claims};
 pub(crate) use launch::Quantity;
 use launch::{Launches, Numbers};
 
+use super::hoisting::hoist_checks;
 use super::tidy::tidy;
 use crate::ir::{Label, Program, SiteId};
 
@@ -50,6 +51,7 @@ pub(crate) fn proved_form(program: &Program, narrows: bool) -> Option<(Program, 
     let (mut program, mut claims) = rewrite::rewrite(&subject.program, &granted);
     claims.extend(granted.iter().filter(|claim| matches!(claim, Claim::Short(_))));
     tidy(&mut program);
+    hoist_checks(&mut program);
     (!claims.is_empty()).then(|| (program, Obligations { subject, claims, refuted }))
 }
 
