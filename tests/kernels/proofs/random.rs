@@ -47,14 +47,14 @@ impl Launch {
     fn random(gene: u64, rng: &mut Rng) -> Self {
         // Some drivers compile for each size of group, so a kernel has few.
         let (group, rows) =
-            if gene % 2 == 0 { (4, 1) } else { [(1, 1), (3, 2), (8, 1)][(gene / 2 % 3) as usize] };
+            if gene.is_multiple_of(2) { (4, 1) } else { [(1, 1), (3, 2), (8, 1)][(gene / 2 % 3) as usize] };
         let mut grid = Grid::new([group * rng.usize(1..4), rows * rng.usize(1..3)]).local([group, rows]);
         if gene % 16 == 1 && !has_barriers(gene) {
             grid = Grid::new([6 * rng.usize(1..3), 1]);
-        } else if gene % 2 == 0 {
+        } else if gene.is_multiple_of(2) {
             grid = Grid::new([rng.usize(1..14), rng.usize(1..3)]);
         }
-        if gene % 5 == 0 {
+        if gene.is_multiple_of(5) {
             grid = grid.offset([rng.usize(1..5), rng.usize(..2)]);
         }
         let shift = if rng.bool() { integer(rng) as i32 } else { rng.i32(-4..4) };
