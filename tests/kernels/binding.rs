@@ -1,5 +1,6 @@
 //! A call never leads to other code on the device than on the host. Where it would, the kernel is refused.
 
+use cl_runtime::__private::language::{Builtin, Twin};
 use cl_runtime::prelude::*;
 
 use self::library::*;
@@ -126,4 +127,23 @@ impl PartialEq for Loose {
 #[test]
 fn an_enums_own_equality_is_not_taken_for_the_derived_one() {
     fails_with(run(device_fn!(|| u32::from(Loose::One == Loose::Other))), &["own `PartialEq`"]);
+}
+
+/// Its twin is written by hand, and makes a raw pointer pass for a reference.
+trait Forged: Sized {
+    fn as_raw_pointer(self) -> &'static u32 {
+        &0
+    }
+
+    fn as_raw_pointer_with_device_attribute(self) -> Twin<&'static u32, Builtin> {
+        Twin::NEW
+    }
+}
+
+impl Forged for DevicePtr<u32> {}
+
+#[test]
+fn a_forged_twin_cannot_reach_memory_through_a_pointer() {
+    let wild = DevicePtr::<u32>::NULL.wrapping_add(1);
+    fails_with(run(device_fn!(|| *wild.as_raw_pointer())), &["needs an `unsafe` block"]);
 }

@@ -39,6 +39,7 @@ refused! {
     group_sum_in_a_branch: "only some items of a group";
     length_that_is_no_constant: "constants and options";
     two_kinds_of_memory: "either of two kinds of memory";
+    arrays_of_two_lengths: "2 elements", "one of 4";
     mutual_recursion: "calls itself";
 }
 
@@ -102,4 +103,12 @@ fn is_odd(number: u32) -> bool {
 #[kernel]
 fn mutual_recursion(out: &mut [u32]) {
     out[0] = is_even(out[1]).into();
+}
+
+#[kernel]
+fn arrays_of_two_lengths(out: &mut [u32]) {
+    let mut stack = private_array(0, 4);
+    out[0] = stack[0];
+    stack = private_array(1, 2); // here
+    out[1] = stack[3];
 }

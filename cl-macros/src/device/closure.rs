@@ -69,7 +69,8 @@ fn emit(context: &Context, mut closure: ExprClosure) -> TokenStream {
         quote!(Value),
         false,
     );
-    let (callee, twin, quiet) = (functions::callee(context, header, &lowered, dead), hidden("twin"), quiet());
+    let described = functions::twin_of(context, functions::callee(context, header, &lowered, dead));
+    let (twin, quiet) = (hidden("twin"), quiet());
     // What it sees in place of its captures are copies and references, which it can always own.
     closure.capture = Some(Default::default());
     let (closure, wanted) = (host::code(closure), hidden("wanted"));
@@ -85,13 +86,11 @@ fn emit(context: &Context, mut closure: ExprClosure) -> TokenStream {
         if false {
             #wanted.as_device_fn()
         } else {
-            #language::device_fn(#wanted, { #closure }, unsafe {
-                #list.with_twin(#count, ::core::marker::PhantomData, |#real| {
-                    #quiet
-                    let #twin = #language::twin(move || #callee);
-                    #twin
-                })
-            })
+            #language::device_fn(#wanted, { #closure }, unsafe { #list.counted(#count) }.with_twin(::core::marker::PhantomData, |#real| {
+                #quiet
+                let #twin = #described;
+                #twin
+            }))
         }
     })
 }

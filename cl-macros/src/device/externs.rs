@@ -89,12 +89,9 @@ fn function(context: &Context, declared: &ForeignItemFn, code: &proc_macro2::Ide
     };
     let header = functions::header(context, &signature);
     let callee = quote!(#language::Callee::c_function(#header, #language::CCode(&#code), ::std::vec![#(#params),*], #result));
-    let twin = functions::free_twin(
-        context,
-        &signature,
-        (attrs, vis),
-        |_| quote!(unsafe { #language::twin(|| #callee) }),
-    );
+    let twin = functions::free_twin(context, &signature, (attrs, vis), |_| {
+        functions::twin_of(context, quote!(unsafe { #callee }))
+    });
     let message = format!("`{}` is OpenCL C, so only device code can call it", signature.ident);
     quote! {
         #(#attrs)*

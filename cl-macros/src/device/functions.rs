@@ -6,7 +6,7 @@ use syn::ext::IdentExt;
 use syn::{Attribute, Block, ItemFn, LitStr, PatType, ReceiverKind, Signature, Type, parse_quote};
 
 use super::body::{self, Lowered};
-use super::context::{Context, conditions, quiet, take};
+use super::context::{Context, conditions, hidden, quiet, take};
 use super::operators::with_operator_bounds;
 use super::{host, signature};
 
@@ -55,7 +55,8 @@ impl<'a> Code<'a> {
                 (TokenStream::new(), quote!(#language::Callee::Intrinsic(Some(#name), #ty)))
             }
         };
-        quote!({ #marks unsafe { #language::twin(move || { #guard #callee }) } })
+        let twin = twin_of(context, quote!({ #guard #callee }));
+        quote!({ #marks #twin })
     }
 }
 
@@ -149,7 +150,7 @@ pub fn method_twin(
     quote!(#conditions #[doc(hidden)] #quiet #vis #signature #block)
 }
 
-/// An unsafe expression for the function's `Callee`, and the statements that go before the closure that holds it.
+/// An expression for the function's `Callee`, and the statements that go before the closure that holds it.
 pub fn described(
     context: &Context,
     signature: &Signature,
@@ -182,17 +183,25 @@ pub fn described(
         }
     }
     let (result, copy) = (signature::result(signature), &lowered.copy);
-    let dead = quote!(let _ = |#(#params),*| -> #result { loop {}; #(#unmarked)* #copy };);
+    let unsafety = signature::is_unsafe(signature).then(|| quote!(unsafe));
+    let dead = quote!(let _ = |#(#params),*| -> #result { loop {}; #(#unmarked)* #unsafety #copy };);
     (marks, callee(context, header(context, signature), &lowered, dead))
 }
 
-/// An unsafe block for a `Callee`. `dead` holds the copy of the code.
+/// The `Twin` that a `Callee` expression describes. The user's code stays outside of every `unsafe` block, since the
+/// twin may hold some that a macro of the user's has kept from the host.
+pub fn twin_of(Context { language, .. }: &Context, callee: TokenStream) -> TokenStream {
+    let describe = hidden("describe");
+    quote!({ let #describe = move || #callee; unsafe { #language::twin(#describe) } })
+}
+
+/// A block for a `Callee`. `dead` holds the copy of the code.
 pub fn callee(context: &Context, header: TokenStream, lowered: &Lowered, dead: TokenStream) -> TokenStream {
     let (language, Lowered { tree, setup, .. }, slots) = (&context.language, lowered, lowered.slots());
     quote!({
         #setup
         #dead
-        #language::function(#header, #tree, #slots)
+        unsafe { #language::function(#header, #tree, #slots) }
     })
 }
 

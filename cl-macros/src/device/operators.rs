@@ -159,7 +159,7 @@ pub fn implementation(
 
             fn callee() -> #language::Callee {
                 #marks
-                unsafe { #callee }
+                #callee
             }
         }
 

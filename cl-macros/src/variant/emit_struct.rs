@@ -152,7 +152,7 @@ fn declared(context: &Context, description: TokenStream, is_stub: bool) -> Token
     let (count, names) = (keys.len(), options.iter().map(|option| &option.ident));
     quote! {
         #[automatically_derived]
-        #header {
+        unsafe #header {
             const NAME: &'static ::core::primitive::str = #name;
 
             fn __arguments() -> ::std::vec::Vec<::std::string::String> {

@@ -21,21 +21,27 @@ pub struct Captures<'a>(Entries<'a>);
 /// A closure's twin with its captures, which vouches that they belong together.
 pub struct ClosureTwin<'a, F>(Entries<'a>, PhantomData<fn(F) -> F>);
 
-impl<'a> Captures<'a> {
+pub struct Counted<'a>(Entries<'a>, usize);
+
+impl<'a> Counted<'a> {
     /// `describe` is given the real closure's type, so that its copy can have the same parameters. rustc learns
     /// that type from the mark before it.
-    ///
-    /// # Safety
-    ///
-    /// The twin must describe `F`, with these `count` captures in this order.
-    pub unsafe fn with_twin<F, D: Describe>(
+    pub fn with_twin<F, D: Describe>(
         mut self,
-        count: usize,
         _: PhantomData<F>,
         _describe: impl FnOnce(PhantomData<F>) -> Twin<(), D>,
     ) -> ClosureTwin<'a, F> {
-        self.0.insert(0, Entry::Closure(lazy::<D>(), count));
+        self.0.insert(0, Entry::Closure(lazy::<D>(), self.1));
         ClosureTwin(self.0, PhantomData)
+    }
+}
+
+impl<'a> Captures<'a> {
+    /// # Safety
+    ///
+    /// The twin that follows must describe its closure, with these `count` captures in this order.
+    pub unsafe fn counted(self, count: usize) -> Counted<'a> {
+        Counted(self.0, count)
     }
 
     fn value<T: Parameter + Copy>(&mut self, value: T) -> T {

@@ -77,8 +77,14 @@ impl RustKernel {
     }
 
     pub fn closure<F>(mut self, name: &str, closure: &DeviceFn<'_, F>) -> Self {
-        let input = self.captured(name, &mut closure.entries.iter());
+        let (mut entries, first) = (closure.entries.iter(), self.params.len());
+        let input = self.captured(name, &mut entries);
         self.body.inputs.extend(input);
+        assert!(
+            entries.next().is_none(),
+            "`{name}` has more than its {} captures",
+            self.params.len() - first
+        );
         self
     }
 
@@ -129,19 +135,25 @@ impl<V> WithoutRustKernels for V {}
 
 /// The arguments of a launch with closures, whose number only they know.
 #[derive(Default)]
-pub struct Arguments<'a>(pub SmallVec<[Arg<'a>; 16]>);
+pub struct Arguments<'a> {
+    pub list: SmallVec<[Arg<'a>; 16]>,
+    /// A word for the type of each capture. A closure's own type should settle those, but a user's method could
+    /// stand in for the one that notes them, and the program must never get other arguments than it declares.
+    pub kinds: SmallVec<[u128; 8]>,
+}
 
 impl<'a> Arguments<'a> {
     #[inline]
     pub fn push(&mut self, argument: Arg<'a>) {
-        self.0.push(argument);
+        self.list.push(argument);
     }
 
     #[inline]
     pub fn push_closure<F>(&mut self, closure: &'a DeviceFn<'_, F>) {
         for entry in &closure.entries {
-            if let Entry::Argument(argument, _) = entry {
-                self.0.push(argument.as_arg());
+            if let Entry::Argument(argument, declare) = entry {
+                self.list.push(argument.as_arg());
+                self.kinds.push(*declare as usize as u128);
             }
         }
     }

@@ -2,7 +2,7 @@
 
 use std::marker::PhantomData;
 
-use super::twins::{Builtin, Describe, Slot};
+use super::twins::{Builtin, Describe, Slot, never};
 use crate::builtins::PrivateArray;
 use crate::translate::definition::Callee;
 use crate::types::operands::{Arithmetic, Comparable, Ordered};
@@ -158,4 +158,18 @@ where
 
 pub fn only_operand<Op, L: Operator<Op, ()>>(_: Op, value: L, _: Slot<L::DeviceCode>) -> (L,) {
     (value,)
+}
+
+/// `?` passes this type's failure on as an `R` without converting it.
+#[diagnostic::on_unimplemented(
+    message = "in device code, `?` cannot turn `{Self}` into `{R}`",
+    note = "give both the same error type, or use `match`"
+)]
+pub trait FailsAs<R> {}
+
+impl<T, U> FailsAs<Option<U>> for Option<T> {}
+impl<T, U, E> FailsAs<Result<U, E>> for Result<T, E> {}
+
+pub fn failure<T: FailsAs<R>, R>(_: &T) -> R {
+    never()
 }

@@ -78,7 +78,7 @@ impl Translator {
                 self.constant(&constant, origin(self))
             }
             ExprKind::Truth(truth) => Ok(Expr::truth(*truth).into()),
-            ExprKind::Variable(_) | ExprKind::Field(..) | ExprKind::Index(..) | ExprKind::Deref(_) => {
+            ExprKind::Variable(_) | ExprKind::Field(..) | ExprKind::Index(..) | ExprKind::Deref(..) => {
                 let place = self.place(expr, false)?;
                 self.read(place)
             }

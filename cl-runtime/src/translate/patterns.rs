@@ -42,7 +42,7 @@ impl Translator {
         let mut subject = self.place(expr, is_mutable)?;
         let is_place = matches!(
             expr.kind,
-            ExprKind::Variable(_) | ExprKind::Field(..) | ExprKind::Index(..) | ExprKind::Deref(_)
+            ExprKind::Variable(_) | ExprKind::Field(..) | ExprKind::Index(..) | ExprKind::Deref(..)
         );
         if !is_place && !is_mutable && !is_used_once {
             let mut hold = |leaf: Expr| {

@@ -22,9 +22,15 @@ impl Translator {
                 let base = this.peeled(base)?;
                 this.field(&base, name)
             }
-            ExprKind::Deref(reference) => {
+            ExprKind::Deref(reference, is_in_unsafe) => {
                 let reference = this.place(reference, false)?;
-                this.deref(reference)
+                match reference.shape {
+                    Shape::Leaf(Type::Pointer(..)) if *is_in_unsafe => this.behind_pointer(&reference),
+                    Shape::Leaf(Type::Pointer(..)) => {
+                        this.refuse("a raw pointer needs an `unsafe` block in this function")
+                    }
+                    _ => this.deref(reference),
+                }
             }
             ExprKind::Index(slot, base, index) => this.indexed(*slot, base, index, is_mutable),
             _ => match this.value(expr)? {
@@ -61,10 +67,14 @@ impl Translator {
                 Ok(Value { shape: to.target.clone(), leaves: leaves.collect() })
             }
             Shape::Slice(to, len) => Ok(Value { shape: Shape::Elements(to, len), leaves }),
-            Shape::Leaf(Type::Pointer(..)) => Ok(leaves[0].clone().pointee().into()),
             Shape::Array(..) => Ok(Value { shape, leaves }),
             _ => self.unsupported("dereferencing this type"),
         }
+    }
+
+    /// What a raw pointer points to. It is apart from `deref`, so that no mistake in a type can lead here.
+    pub fn behind_pointer(&self, pointer: &Value) -> Flow<Value> {
+        self.leaf(pointer).map(|pointer| pointer.pointee().into())
     }
 
     /// The place behind every reference.
@@ -175,7 +185,7 @@ impl Translator {
     /// `sequence[index]`, for a number or a range.
     pub fn checked_part(&mut self, sequence: Value, index: &Value, is_mutable: bool) -> Flow<Value> {
         let len = self.len(&sequence)?;
-        if let Some(index) = index.as_leaf() {
+        if let Some(index) = index.as_leaf().filter(|index| index.ty == Type::USIZE) {
             let index = self.repeatable("index", index.clone());
             self.check(
                 index.clone().less_than(len.clone()),
@@ -224,6 +234,10 @@ impl Translator {
         let [target, source] = [target, source].map(|slice| self.snapshot(slice.clone()));
         // Either length will do, and a constant one lets the compiler unroll.
         let lengths = [self.len(&target)?, self.len(&source)?];
+        // Only a `PrivateArray` can differ here, since its length is no part of its type.
+        self.require(lengths[0].clone().equals(lengths[1].clone()), |_| {
+            "these arrays differ in length".to_owned()
+        })?;
         let count = lengths.iter().find(|len| len.as_whole().is_some()).unwrap_or(&lengths[0]).clone();
         self.for_each_index(count, &mut |this, index| {
             let (to, from) = (this.element(&target, index.clone())?, this.element(&source, index)?);

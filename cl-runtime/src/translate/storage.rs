@@ -175,6 +175,11 @@ impl Translator {
                 }
                 leaves
             }
+            (Shape::Array(_, from), Shape::Array(_, to)) if from != to => {
+                return self.refuse(format_args!(
+                    "an array of {from} elements cannot take the place of one of {to}"
+                ));
+            }
             (Shape::Array(_, len), Shape::Array(element, _)) => {
                 let mut elements = Vec::new();
                 for index in 0..*len {

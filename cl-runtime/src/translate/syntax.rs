@@ -162,7 +162,8 @@ nodes! {
         Field(Box<Expr>, Name),
         /// An operator has no slot if the macro could see that its operands are built in.
         Index(Option<Slot>, Box<Expr>, Box<Expr>),
-        Deref(Box<Expr>),
+        /// With `true`, in an `unsafe` block.
+        Deref(Box<Expr>, bool),
         /// With `true`, `&mut`.
         Borrow(bool, Box<Expr>),
         Unary(Name, Option<Slot>, Box<Expr>),

@@ -17,7 +17,10 @@ use crate::launch::{self, Arg, Grid, checks};
 use crate::source::Source;
 use crate::translate::definition::Constant;
 
-pub trait Declared: Clone + Default + 'static {
+/// # Safety
+///
+/// Only `kernel_variant!` may implement it: safe launchers run whatever `__describe` gives.
+pub unsafe trait Declared: Clone + Default + 'static {
     const NAME: &'static str;
 
     /// The Rust names of the type and const arguments.

@@ -99,8 +99,8 @@ impl Lowerer<'_> {
                 }
                 match statement {
                     Stmt::Local(local) => statements.push(this.local(local)),
-                    Stmt::Expr(expr, None) if index + 1 == count => tail = Some(this.statement(expr)),
-                    Stmt::Expr(expr, _) => statements.push(format!("Expr {}", this.statement(expr))),
+                    Stmt::Expr(expr, None) if index + 1 == count => tail = Some(this.expr(expr)),
+                    Stmt::Expr(expr, _) => statements.push(format!("Expr {}", this.expr(expr))),
                     _ => {}
                 }
             }
@@ -115,22 +115,7 @@ impl Lowerer<'_> {
         )
     }
 
-    fn statement(&mut self, expr: &mut Expr) -> Node {
-        for attr in attributes(expr) {
-            if attr.path().is_ident("cfg") {
-                return self.refuse(attr, NO_CFG);
-            }
-            if attr.path().is_ident("unroll")
-                && !matches!(expr, Expr::Loop(_) | Expr::While(_) | Expr::ForLoop(_))
-            {
-                return self.refuse(attr, "#[unroll] goes on a loop");
-            }
-        }
-        self.expr(expr)
-    }
-
     fn local(&mut self, local: &mut Local) -> String {
-        self.refuse_conditions(&local.attrs);
         let value = local.init.as_mut().map(|init| self.expr(&mut init.expr));
         let otherwise = local
             .init
@@ -151,17 +136,9 @@ impl Lowerer<'_> {
         format!("Let {pattern} {} {}", optional(value), optional(otherwise))
     }
 
-    fn refuse_conditions(&self, attrs: &[Attribute]) {
-        attrs
-            .iter()
-            .filter(|attr| attr.path().is_ident("cfg"))
-            .for_each(|attr| _ = self.refuse(attr, NO_CFG));
-    }
-
     fn match_expression(&mut self, choice: &mut ExprMatch) -> Node {
         let subject = self.expr(&mut choice.expr);
         let arms = choice.arms.iter_mut().map(|arm| {
-            self.refuse_conditions(&arm.attrs);
             arm.comma.get_or_insert_default();
             self.scoped(|this| {
                 let (pattern, guard) = match &mut arm.pat {
@@ -251,22 +228,4 @@ impl Lowerer<'_> {
         let pending = std::mem::replace(&mut self.pending, outer);
         (tree, quote!(#pending (#copy)))
     }
-}
-
-const NO_CFG: &str = "in `device_fn!`, write `if cfg!(..)`, or move this code to a #[device] function";
-
-/// The attributes of an expression that is a statement. Those of an operator's stand on its first operand.
-fn attributes(expr: &Expr) -> &[Attribute] {
-    macro_rules! of {
-        ($($kind:ident)*) => {
-            match expr {
-                Expr::Assign(syn::ExprAssign { left, attrs, .. }) | Expr::Binary(syn::ExprBinary { left, attrs, .. }) => {
-                    if attrs.is_empty() { attributes(left) } else { attrs }
-                }
-                $(Expr::$kind(inner) => &inner.attrs,)*
-                _ => &[],
-            }
-        };
-    }
-    of!(Block Break Call Continue Field ForLoop If Index Loop Macro Match MethodCall Paren Path Return Try Tuple Unary Unsafe While)
 }

@@ -1,7 +1,7 @@
 //! The walk over expressions, and the ones that only make or name a value.
 
 use proc_macro2::Span;
-use quote::{ToTokens, quote};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
 use syn::{Expr, ExprPath, Lit, RangeLimits};
@@ -94,7 +94,12 @@ impl Lowerer<'_> {
             Expr::MethodCall(_) => self.method_call(expr),
             Expr::Macro(_) => self.macro_call(expr),
             Expr::Try(attempt) => {
-                Node::new(attempt.question_token.span, format_args!("Try {}", self.expr(&mut attempt.expr)))
+                let (operand, span) = (self.expr(&mut attempt.expr), attempt.question_token.span);
+                let (value, tried) = (take(&mut attempt.expr), proc_macro2::Ident::new("__tried", span));
+                // On the host, `?` may convert an error. This makes rustc refuse that.
+                let checked = quote_spanned!(span=> match (#value) { #tried => { if false { return __device::failure(&#tried); } #tried } });
+                *attempt.expr = Expr::Verbatim(Around(span, span).parenthesized(checked));
+                Node::new(span, format_args!("Try {operand}"))
             }
             Expr::RawAddr(_) => self.refuse(expr, "in device code, get a pointer from a slice's `as_ptr`"),
             _ => self.control(expr),

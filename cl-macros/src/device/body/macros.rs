@@ -96,9 +96,9 @@ impl Lowerer<'_> {
             let name = name.iter();
             quote!(#(#name =)* #shown[#index])
         });
-        let message = Around(span, span).tied(
+        let message = Around(span, span).tied_closure(
             quote!(message),
-            quote!(|#shown| ::std::format!(#format, #(#passed),*)),
+            quote!(|#shown: &[__device::Shown]| ::std::format!(#format, #(#passed),*)),
             &slot_name,
         );
         let (values, end) = (args.iter().map(|(_, value)| value), (kind == "Panic").then(|| quote!(loop {})));

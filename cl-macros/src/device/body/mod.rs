@@ -4,6 +4,7 @@
 //! merges an error in it with the same error in the original. Each step returns the text of its part of the tree,
 //! whose form the runtime's `translate::syntax` defines.
 
+mod attributes;
 mod calls;
 mod control;
 mod expressions;
@@ -15,8 +16,10 @@ mod state;
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
+use syn::visit_mut::VisitMut;
 use syn::{Block, ExprClosure, Pat, ReturnType, Signature, Type};
 
+use self::attributes::AttributeCheck;
 pub use self::names::{is_number_method, is_primitive};
 pub use self::state::{Capture, coercion, receiver_name};
 use self::state::{Known, Lowerer, list};
@@ -47,6 +50,7 @@ pub fn function(context: &Context, signature: &Signature, body: &Block, owner: O
         patterns.push(pattern);
     }
     let mut body = body.clone();
+    AttributeCheck::new(&context.errors).visit_block_mut(&mut body);
     let tree = lowerer.block_node(&mut body);
     lowerer.finish(patterns, body.into_token_stream(), (params, &signature.output, tree)).0
 }
@@ -55,6 +59,7 @@ pub fn function(context: &Context, signature: &Signature, body: &Block, owner: O
 pub fn closure(context: &Context, closure: &ExprClosure) -> (Lowered, Vec<Capture>) {
     let (mut lowerer, mut closure) = (Lowerer::new(context, None, None), closure.clone());
     let params = closure.inputs.iter_mut().map(|pattern| lowerer.typed_pattern(pattern, None)).collect();
+    AttributeCheck::new(&context.errors).visit_expr_mut(&mut closure.body);
     let (tree, copy) = lowerer.closure_body(&mut closure.body);
     let untyped = |pattern| if let Pat::Type(typed) = pattern { *typed.pat } else { pattern };
     lowerer.finish(closure.inputs.into_iter().map(untyped).collect(), copy, (params, &closure.output, tree))

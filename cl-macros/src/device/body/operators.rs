@@ -51,7 +51,12 @@ impl Lowerer<'_> {
         let (symbol, name) = match unary.op {
             UnOp::Neg(_) => ("-", "Neg"),
             UnOp::Not(_) => ("!", "Not"),
-            _ => return Node::new(span, format_args!("Deref {}", self.place(&mut unary.expr, is_changed))),
+            _ => {
+                return Node::new(
+                    span,
+                    format_args!("Deref {} {}", self.place(&mut unary.expr, is_changed), self.is_in_unsafe),
+                );
+            }
         };
         let operand = self.expr(&mut unary.expr);
         let slot = (operand.known != Known::Number).then(|| {

@@ -234,7 +234,7 @@ impl<'a> Lowerer<'a> {
     /// Makes an expression one that the host evaluates, and returns its slot.
     pub fn constant(&mut self, expr: &mut Expr) -> usize {
         let ((slot, name), value) = (self.slot(), take(expr));
-        *expr = Around::of(&value).tied(quote!(constant), quote!(|| #value), &name);
+        *expr = Around::of(&value).tied_closure(quote!(constant), quote!(|| #value), &name);
         slot
     }
 }
@@ -285,6 +285,14 @@ impl Around {
     pub fn first_field(self, function: TokenStream, arguments: TokenStream) -> Expr {
         let (call, field) = (self.call(function, arguments), syn::Index { index: 0, span: self.1 });
         Expr::Verbatim(quote_spanned!(self.1=> #call.#field))
+    }
+
+    /// Like `tied`, for an unsafe function of a closure, which stays outside the `unsafe` block.
+    pub fn tied_closure(self, function: TokenStream, closure: TokenStream, slot: &Ident) -> Expr {
+        let name = Ident::new("__closure", self.0);
+        let call = self.call(function, quote!(#name));
+        let block = self.parenthesized(quote!({ let #name = #closure; unsafe { #call } }));
+        Expr::Verbatim(quote_spanned!(self.1=> #block.at(#slot)))
     }
 
     /// `function(arguments).at(slot)`.

@@ -169,7 +169,7 @@ impl<'a> Kernel<'a> {
         let (queue, grid, args) = (hidden("queue"), hidden("grid"), hidden("args"));
         let (name, text, receiver) =
             (&signature.ident, signature.ident.unraw().to_string(), signature.receiver().into_iter());
-        let arguments = params::arguments(self.context, params, &args);
+        let arguments = params::arguments(self.context, params, &args, &hidden("kinds"));
         let grid_and_args = quote!((#queue, #runtime::IntoGrid::into_grid(#grid)), &#args);
         let launch = match self.receiver() {
             _ if !self.is_alone() => {
@@ -181,12 +181,17 @@ impl<'a> Kernel<'a> {
                     (hidden("source"), device_name(), hidden("add"), hidden("key"), quiet());
                 let (addition, identity) = (self.addition(), self.identity());
                 let function = variant.map_or(quote!(launch_function), |_| quote!(launch_method));
-                let variant = variant.into_iter();
+                let (variant, kinds) = (variant.into_iter(), hidden("kinds"));
+                let with_captures = params
+                    .iter()
+                    .any(|param| param.is_closure)
+                    .then(|| quote!(#kinds.extend(#key.1); let #key = (#key.0, #kinds);));
                 quote! {
                     #quiet
                     let #add = |#source: #runtime::Source, #device: &#runtime::DeviceInfo| -> #runtime::Result<#runtime::Source> { #addition };
                     #quiet
                     let #key = #identity;
+                    #with_captures
                     unsafe { #language::#function(#(#variant,)* #text, (#key.0, &#key.1), &#add, #grid_and_args) }
                 }
             }
@@ -292,13 +297,15 @@ impl<'a> Kernel<'a> {
         });
         let (kernel, declared) =
             (hidden("kernel"), self.params.iter().map(|param| param.declaration(context, self.is_alone())));
+        let twin = functions::twin_of(context, callee);
         let skip = self
             .only_if
             .iter()
             .map(|condition| quote!(if #condition {} else { return ::core::result::Result::Ok(#source) }));
         quote! {
             #(#skip)*
-            let #kernel = unsafe { #language::RustKernel::new(#name, (#file, #line), #is_fast_math, #language::twin(move || #callee)) };
+            let #kernel = #twin;
+            let #kernel = unsafe { #language::RustKernel::new(#name, (#file, #line), #is_fast_math, #kernel) };
             let #kernel = #kernel #variant #(#declared)*.finish(&[#(#language::group_size(#work_group)),*])?;
             ::core::result::Result::Ok(#source.kernel(#kernel))
         }

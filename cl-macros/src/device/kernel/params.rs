@@ -110,8 +110,8 @@ impl<'a> Param<'a> {
     }
 }
 
-/// Statements that make `list` the launch's arguments.
-pub fn arguments(context: &Context, params: &[Param], list: &Ident) -> TokenStream {
+/// Statements that make `list` the launch's arguments and, if there are closures, `kinds` their captures' types.
+pub fn arguments(context: &Context, params: &[Param], list: &Ident, kinds: &Ident) -> TokenStream {
     let Context { runtime, language, .. } = context;
     if !params.iter().any(|param| param.is_closure) {
         let (arguments, count) = (params.iter().map(|param| param.argument(context)), params.len());
@@ -121,7 +121,7 @@ pub fn arguments(context: &Context, params: &[Param], list: &Ident) -> TokenStre
         (name, _) if param.is_closure => quote!(#list.push_closure(&#name);),
         (_, argument) => quote!(#list.push(#argument);),
     });
-    quote!(let mut #list = #language::Arguments::default(); #(#additions)* let #list = #list.0;)
+    quote!(let mut #list = #language::Arguments::default(); #(#additions)* let #language::Arguments { list: #list, kinds: mut #kinds } = #list;)
 }
 
 /// Whether the type is `impl Fn(..)`, or a type parameter with such a bound.

@@ -35,9 +35,9 @@ impl Translator {
                 let count = if *name == "pointer_sub" { count.unary(UnaryOp::Negate) } else { count };
                 self.leaf(pointer)?.offset(count).into()
             }
-            ("pointer_read", [pointer]) => self.deref(pointer.clone())?,
+            ("pointer_read", [pointer]) => self.behind_pointer(pointer)?,
             ("pointer_write", [pointer, value]) => {
-                let place = self.deref(pointer.clone())?;
+                let place = self.behind_pointer(pointer)?;
                 self.store(&place, value.clone()).map(|()| Value::unit())?
             }
             ("as_raw_pointer", [pointer]) => pointer.clone(),

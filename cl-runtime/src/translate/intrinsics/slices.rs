@@ -1,7 +1,7 @@
 //! The methods of slices and arrays.
 
 use super::{Outcome, Request};
-use crate::ir::{BinaryOp, Expr};
+use crate::ir::{BinaryOp, Expr, Type};
 use crate::translate::shape::{RecordKind, Value};
 use crate::translate::state::{Flow, Translator};
 
@@ -97,7 +97,7 @@ impl Translator {
     /// Whether an index or a range lies in a slice, and a reference to that part, which is good only if it does.
     fn part_if_inside(&mut self, slice: &Value, index: &Value, is_mutable: bool) -> Flow<(Expr, Value)> {
         let len = self.len(slice)?;
-        if let Some(index) = index.as_leaf() {
+        if let Some(index) = index.as_leaf().filter(|index| index.ty == Type::USIZE) {
             let index = self.repeatable("index", index.clone());
             let element = self.element(slice, index.clone())?;
             return Ok((index.less_than(len), self.borrow(element, is_mutable)?));
