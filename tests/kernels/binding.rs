@@ -130,6 +130,7 @@ fn an_enums_own_equality_is_not_taken_for_the_derived_one() {
 }
 
 /// Its twin is written by hand, and makes a raw pointer pass for a reference.
+#[allow(clippy::wrong_self_convention, reason = "it has the name of an intrinsic")]
 trait Forged: Sized {
     fn as_raw_pointer(self) -> &'static u32 {
         &0

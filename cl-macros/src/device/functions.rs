@@ -6,8 +6,8 @@ use syn::ext::IdentExt;
 use syn::{Attribute, Block, ItemFn, LitStr, PatType, ReceiverKind, Signature, Type, parse_quote};
 
 use super::body::{self, Lowered};
+use super::bounds::with_operator_bounds;
 use super::context::{Context, conditions, hidden, quiet, take};
-use super::operators::with_operator_bounds;
 use super::{host, signature};
 
 /// What a twin's code is made from.

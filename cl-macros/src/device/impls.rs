@@ -5,9 +5,10 @@ use quote::{ToTokens, quote};
 use syn::{ImplItem, ItemImpl, Path, Type};
 
 use super::body::is_primitive;
+use super::bounds::{Operator, with_operator_bounds};
 use super::context::{Context, conditions};
 use super::functions::{self, Code, Owner};
-use super::operators::{self, Operator};
+use super::operators;
 use super::{host, kernel};
 use crate::types::{bare, is_named};
 
@@ -76,7 +77,7 @@ fn with_twins(context: &Context, block: &mut ItemImpl, path: Option<&Path>) -> T
     items.extend((!kernels.is_empty()).then(|| kernel::registration(context, &kernels)));
 
     let (ItemImpl { attrs, unsafety, generics, self_ty, .. }, lints) = (&*block, host::lints());
-    let (bounded, conditions) = (operators::with_operator_bounds(context, generics), conditions(attrs));
+    let (bounded, conditions) = (with_operator_bounds(context, generics), conditions(attrs));
     let (where_clause, twin_where_clause) = (&generics.where_clause, &bounded.where_clause);
     let Some(path) = path else {
         // Apart, so that the bounds which only the twins need do not narrow the host's methods.

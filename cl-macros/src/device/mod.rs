@@ -5,6 +5,7 @@
 //! tree; the other files each handle one kind of item.
 
 mod body;
+mod bounds;
 mod closure;
 mod conditional;
 mod context;

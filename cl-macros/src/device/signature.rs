@@ -7,8 +7,8 @@ use syn::{
     FnArg, Generics, PatType, ReceiverKind, ReturnType, Safety, Signature, Type, TypeParam, parse_quote,
 };
 
+use super::bounds::with_operator_bounds;
 use super::context::{Context, twin_name};
-use super::operators::with_operator_bounds;
 use crate::errors::Errors;
 use crate::types::{bare, idents};
 

@@ -11,9 +11,10 @@ use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 use syn::{ItemTrait, Signature, TraitItem, Visibility, parse_quote};
 
+use super::bounds::implied_bounds;
 use super::context::{Context, conditions, quiet, twin_name};
 use super::functions::{self, Code, Owner};
-use super::{body, host, operators, signature};
+use super::{body, host, signature};
 
 pub fn expand(context: &Context, definition: &mut ItemTrait) -> TokenStream {
     let (name, (_, arguments, _)) = (&definition.ident, definition.generics.split_for_impl());
@@ -34,16 +35,12 @@ pub fn expand(context: &Context, definition: &mut ItemTrait) -> TokenStream {
             TraitItem::Type(syn::TraitItemType { ident, bounds, generics, .. })
                 if generics.params.is_empty() =>
             {
-                bounds.extend(operators::implied_bounds(
-                    context,
-                    &parse_quote!(Self::#ident),
-                    &bounds.clone(),
-                ));
+                bounds.extend(implied_bounds(context, &parse_quote!(Self::#ident), &bounds.clone()));
             }
             _ => {}
         }
     }
-    let implied = operators::implied_bounds(context, &parse_quote!(Self), &definition.supertraits);
+    let implied = implied_bounds(context, &parse_quote!(Self), &definition.supertraits);
     definition.supertraits.extend(implied);
     let obstacles = (!context.is_builtin).then(|| obstacles(context, definition));
     if context.is_twins_only {

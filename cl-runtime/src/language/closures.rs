@@ -168,7 +168,7 @@ impl<'a, F> MoveClosure<'a> for DeviceFn<'a, F> {
     where
         'a: 'b,
     {
-        captures.0.extend(self.entries.into_iter().map(|entry| -> Entry<'b> { entry }));
+        self.entries.into_iter().for_each(|entry| captures.0.push(entry));
         self.closure
     }
 }

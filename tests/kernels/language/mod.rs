@@ -1,5 +1,14 @@
 //! The language: each function here runs on the device and on the host, and must give the same on both.
 
+#![allow(
+    clippy::op_ref,
+    clippy::manual_is_multiple_of,
+    clippy::unnecessary_cast,
+    clippy::unnecessary_lazy_evaluations,
+    clippy::manual_contains,
+    reason = "each spelling is under test"
+)]
+
 /// Tests that a `#[device] fn(u32) -> u32` agrees with the host on every one of [`INPUTS`].
 macro_rules! agree {
     ($($function:ident)*) => {

@@ -20,7 +20,7 @@ impl<'a> AttributeCheck<'a> {
 impl VisitMut for AttributeCheck<'_> {
     fn visit_attribute_mut(&mut self, attr: &mut Attribute) {
         if attr.path().is_ident("cfg") {
-            self.errors.add(attr, "in device code, write `if cfg!(..)`, or put #[cfg] on the whole function");
+            self.errors.add(attr, "device code cannot have #[cfg] here; write `if cfg!(..)`");
         } else if attr.path().is_ident("unroll") && !self.is_on_loop {
             self.errors.add(attr, "#[unroll] goes on a loop");
         }

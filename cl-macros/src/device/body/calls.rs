@@ -14,8 +14,6 @@ use crate::device::context::{hidden, twin_name};
 
 /// The functions without arguments that the host evaluates.
 const CONSTANT_FUNCTIONS: [&str; 3] = ["default", "size_of", "align_of"];
-/// The names of those free functions of std that the translator knows, besides `from_fn`.
-const STD_FUNCTIONS: [&str; 5] = ["swap", "replace", "drop", "min", "max"];
 /// Functions that are called by a type's name, and seldom a user's own.
 const BUILT_IN_FUNCTIONS: [&str; 4] = ["from_f64", "splat", "from", "from_bits"];
 /// The methods whose meaning depends on whether their receiver is a reference.
@@ -134,7 +132,7 @@ impl Lowerer<'_> {
     fn free_call(&mut self, path: &ExprPath, call: &mut ExprCall) -> Node {
         let mut plain = path.path.clone();
         let Some(last) = plain.segments.last_mut() else { return Node::unit(Span::call_site()) };
-        let (name, mut arguments) =
+        let (name, arguments) =
             (last.ident.clone(), std::mem::replace(&mut last.arguments, PathArguments::None));
         if self.owner.is_none()
             && plain.get_ident().is_some()
@@ -142,27 +140,27 @@ impl Lowerer<'_> {
         {
             return self.refuse(name, NO_RECURSION);
         }
-        let stand_in = match () {
-            () if name == "from_fn" => quote!(FromFn),
-            () if STD_FUNCTIONS.iter().any(|known| name == known) => quote!(StdFunction),
-            () => quote!(PlainFunction),
+        let of_std = match &*name.to_string() {
+            "from_fn" => Some(quote!(FromFn)),
+            "swap" | "replace" | "drop" | "min" | "max" => Some(quote!(StdFunction)),
+            _ => None,
         };
-        if stand_in.to_string() != "PlainFunction" {
-            arguments = PathArguments::None;
-        }
+        // Their stand-ins have other generics than they do.
+        let arguments = of_std.is_none().then_some(arguments);
+        let stand_in = of_std.unwrap_or(quote!(PlainFunction));
         let (args, (slot, slot_name), host) = (self.exprs(&mut call.args), self.slot(), hidden("host"));
         let (around, blamed) =
             (Around::of(&path.to_token_stream()), Ident::new("host", host.span().located_at(name.span())));
+        let import = quote_spanned!(name.span()=> use #plain as __Twin;);
         let twin = quote!(|#host| {
             type __Twin = __device::#stand_in;
             {
-                use #plain as __Twin;
+                #import
                 __Twin::on_device #arguments(#blamed)
             }
         });
         // A function that has been through a `let` or a block no longer tells closures their parameters' types.
-        let tied = quote!(__device::called(#path, #twin, #slot_name));
-        *call.func = Expr::Verbatim(around.parenthesized(tied));
+        *call.func = Expr::Verbatim(around.call(quote!(called), quote!(#path, #twin, #slot_name)));
         let known = if WORK_ITEM_FUNCTIONS.iter().any(|known| name == known) {
             Known::Number
         } else {

@@ -10,8 +10,8 @@ use syn::ext::IdentExt;
 use syn::{Attribute, Block, Expr, ImplItemFn, Item, Signature, Type, Visibility};
 
 use self::params::Param;
+use super::bounds::with_operator_bounds;
 use super::context::{Context, conditions, hidden, is_named, quiet, take};
-use super::operators::with_operator_bounds;
 use super::{functions, host, signature};
 use crate::attr::Cl;
 use crate::variant::attributes::Attributes;

@@ -1,0 +1,100 @@
+//! std's operator traits, and the bounds that generic device code needs beside them.
+
+use proc_macro2::Ident;
+use syn::{
+    GenericArgument, Generics, Path, PathArguments, Type, TypeParamBound, WherePredicate, parse_quote,
+};
+
+use super::context::Context;
+
+const ARITHMETIC: [&str; 10] = ["Add", "Sub", "Mul", "Div", "Rem", "BitAnd", "BitOr", "BitXor", "Shl", "Shr"];
+const UNARY: [&str; 2] = ["Neg", "Not"];
+const OTHERS: [&str; 5] = ["PartialEq", "PartialOrd", "Index", "IndexMut", "From"];
+
+/// A use of one of std's operator traits.
+pub struct Operator {
+    pub name: Ident,
+    /// The type on the right. `None` is the type on the left again.
+    pub right: Option<Type>,
+}
+
+impl Operator {
+    pub fn of(path: &Path) -> Option<Self> {
+        let (name, right) = name_and_argument(path)?;
+        let text = name.to_string();
+        let right = if UNARY.contains(&&*text) { Some(parse_quote!(())) } else { right };
+        let is_known = ARITHMETIC.contains(&text.trim_end_matches("Assign"))
+            || UNARY.contains(&&*text)
+            || OTHERS.contains(&&*text);
+        is_known.then_some(Self { name, right })
+    }
+
+    fn bound(&self, context: &Context, left: &Type) -> TypeParamBound {
+        let (language, name, right) = (&context.language, &self.name, self.right.as_ref().unwrap_or(left));
+        parse_quote!(#language::Operator<#language::op::#name, #right>)
+    }
+}
+
+fn name_and_argument(path: &Path) -> Option<(Ident, Option<Type>)> {
+    let last = path.segments.last()?;
+    let first =
+        if let PathArguments::AngleBracketed(list) = &last.arguments { list.args.first() } else { None };
+    Some((
+        last.ident.clone(),
+        if let Some(GenericArgument::Type(ty)) = first { Some(ty.clone()) } else { None },
+    ))
+}
+
+/// The bounds which say that the operators among `bounds` have device code.
+pub fn implied_bounds<'a>(
+    context: &Context,
+    ty: &Type,
+    bounds: impl IntoIterator<Item = &'a TypeParamBound>,
+) -> Vec<TypeParamBound> {
+    let mut operators: Vec<Operator> = Vec::new();
+    for bound in bounds {
+        let TypeParamBound::Trait(syn::TraitBound { path, lifetimes: None, .. }) = bound else { continue };
+        let Some((name, right)) = name_and_argument(path) else { continue };
+        let implied: &[&str] = match &*name.to_string() {
+            "Eq" => &["PartialEq"],
+            "Ord" | "PartialOrd" => &["PartialEq", "PartialOrd"],
+            _ => {
+                operators.extend(Operator::of(path));
+                continue;
+            }
+        };
+        operators.extend(
+            implied.iter().map(|text| Operator { name: Ident::new(text, name.span()), right: right.clone() }),
+        );
+    }
+    operators.iter().map(|operator| operator.bound(context, ty)).collect()
+}
+
+/// The generics, with device code required of each operator that they require.
+pub fn with_operator_bounds(context: &Context, generics: &Generics) -> Generics {
+    let inline =
+        generics.type_params().map(|syn::TypeParam { ident, bounds, .. }| (parse_quote!(#ident), bounds));
+    let predicates = generics.where_clause.iter().flat_map(|clause| &clause.predicates);
+    let later = predicates.filter_map(|predicate| match predicate {
+        WherePredicate::Type(found) if found.lifetimes.is_none() => {
+            Some((found.bounded_ty.clone(), &found.bounds))
+        }
+        _ => None,
+    });
+    let (mut extended, language) = (generics.clone(), &context.language);
+    for (ty, bounds) in inline.chain(later) {
+        for bound in implied_bounds(context, &ty, bounds) {
+            extended.make_where_clause().predicates.push(parse_quote!(#ty: #bound));
+        }
+        let paths = bounds.iter().filter_map(|bound| {
+            if let TypeParamBound::Trait(bound) = bound { Some(&bound.path) } else { None }
+        });
+        for (_, target) in paths.filter_map(name_and_argument).filter(|(name, _)| name == "Into") {
+            let predicate = target.map(|target| -> WherePredicate {
+                parse_quote!(#target: #language::Operator<#language::op::From, #ty>)
+            });
+            extended.make_where_clause().predicates.extend(predicate);
+        }
+    }
+    extended
+}
