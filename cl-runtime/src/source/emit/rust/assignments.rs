@@ -25,11 +25,19 @@ impl Writer<'_, '_> {
     }
 
     /// A variable is zeroed unless it is sure to be assigned, since a fault may skip the statement that does it.
-    pub fn put_declaration(&mut self, variable: &Variable, zeroes: bool) {
+    pub fn put_declaration(&mut self, variable: &Arc<Variable>, zeroes: bool) {
         let declared = self.declare(variable);
-        let zero =
-            if zeroes { format!(" = {}", self.unit.zero_initialiser(&variable.ty)) } else { String::new() };
-        self.put(format!("{declared}{zero};"));
+        if zeroes && !is_long_array(&variable.ty) {
+            let zero = self.unit.zero_initialiser(&variable.ty);
+            return self.put(format!("{declared} = {zero};"));
+        }
+        self.put(format!("{declared};"));
+        if zeroes {
+            // The statement that follows may be waiting to declare a variable of its own.
+            let undeclared = self.undeclared.take();
+            self.assign(&Expr::variable(variable), &Expr::zero(&variable.ty));
+            self.undeclared = undeclared;
+        }
     }
 
     /// Writes a statement that evaluates a call, and keeps its result if anything reads that.
@@ -124,6 +132,12 @@ impl Writer<'_, '_> {
     }
 }
 
+/// Such an array is zeroed by a loop. Mesa makes a store for each element of an initialiser, and takes minutes.
+fn is_long_array(ty: &Type) -> bool {
+    const LARGEST_INITIALISED: u64 = 1024;
+    ty.is_array() && ty.size() > LARGEST_INITIALISED
+}
+
 /// Whether the statement, which assigns the variable, can be written as its declaration.
 fn can_declare(stmt: &Stmt, variable: &Variable) -> bool {
     match &stmt.kind {
@@ -132,7 +146,12 @@ fn can_declare(stmt: &Stmt, variable: &Variable) -> bool {
             value.walk(&mut |part| {
                 reads_itself |= part.as_variable().is_some_and(|read| read.id == variable.id)
             });
-            !reads_itself && (!variable.ty.is_array() || is_zero(value) || matches!(value.op, Op::Compose))
+            let has_initialiser = if is_zero(value) {
+                !is_long_array(&variable.ty)
+            } else {
+                !variable.ty.is_array() || matches!(value.op, Op::Compose)
+            };
+            has_initialiser && !reads_itself
         }
         StmtKind::Call { results, .. } => results.len() == 1 && !variable.ty.is_array(),
         StmtKind::Effect { .. } => true,
