@@ -178,11 +178,12 @@ pub fn cl_include(input: TokenStream) -> TokenStream {
 /// | Attribute | Means |
 /// | --- | --- |
 /// | `#[kernel(fast_math)]` | floats may be fused and approximated |
+/// | `#[kernel(fast_math = condition)]` | the same, for only some variants or devices |
 /// | `#[work_group(x, y, z)]` | the local size; the grid is rounded up to it |
 /// | `#[only_if(condition)]` | a kernel that only some variants or devices have |
 /// | `#[space(self.table)]`, `#[space(constant)]` | the address space of a `&[T]` parameter |
 ///
-/// These go below `#[kernel]`. Their expressions may use `self`, and the first two `device`, the `&DeviceInfo`.
+/// The others go below `#[kernel]`. All their expressions may use `self`, and all but a space `device`, the `&DeviceInfo`.
 #[proc_macro_attribute]
 pub fn kernel(arguments: TokenStream, item: TokenStream) -> TokenStream {
     device::expand_kernel(arguments.into(), item.into()).into()

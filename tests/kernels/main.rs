@@ -11,4 +11,5 @@ mod language;
 mod libraries;
 mod proofs;
 mod refusals;
+mod speed_ups;
 mod variants;

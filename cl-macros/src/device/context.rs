@@ -18,7 +18,6 @@ pub struct Context {
     pub is_builtin: bool,
     /// The host's functions are defined elsewhere, so only their twins are emitted.
     pub is_twins_only: bool,
-    pub is_fast_math: bool,
 }
 
 impl Context {
@@ -48,7 +47,6 @@ impl Context {
             errors,
             is_builtin: has("builtin") || has("twins"),
             is_twins_only: has("twins"),
-            is_fast_math: has("fast_math"),
         }
     }
 }

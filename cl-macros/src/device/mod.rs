@@ -51,8 +51,8 @@ pub fn expand_device(arguments: TokenStream, input: TokenStream) -> TokenStream 
 
 pub fn expand_kernel(arguments: TokenStream, input: TokenStream) -> TokenStream {
     expand(quote!(kernel(#arguments)), input, |item| {
-        let context = Context::new(arguments, &["fast_math"], item);
-        let output = kernel::free(&context, item);
+        let context = Context::new(TokenStream::new(), &[], item);
+        let output = kernel::free(&context, arguments, item);
         (context, output)
     })
 }

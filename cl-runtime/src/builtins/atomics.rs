@@ -32,7 +32,8 @@ atomics!(i32 u32 i64 u64 f32 f64);
 
 /// Adds to a number in global or local memory, and gives its old value. Integers wrap.
 ///
-/// The items come in no fixed order, so a sum of floats may differ in its last bits from run to run.
+/// The items come in no fixed order, so a sum of floats may differ in its last bits from run to run. A device
+/// that lacks 64-bit atomics can still add to a 64-bit integer, if nothing reads the old value.
 ///
 /// ```
 /// use cl_runtime::prelude::*;

@@ -31,6 +31,40 @@ impl<T: Number + Lanes<N>, const N: usize> Vector<T, N> {
         slice[start..start.wrapping_add(N)].copy_from_slice(&self.to_array());
     }
 
+    /// A slice of numbers as one of vectors, or `None` if it is not aligned for them. Numbers at its end that are too
+    /// few for a vector are left out. A whole buffer is always aligned.
+    ///
+    /// A GPU moves each of these vectors with one instruction, where [`load`](Self::load) takes one for each lane.
+    /// A vector of three lanes has the room of four, so for it this does not compile.
+    ///
+    /// ```
+    /// use cl_runtime::prelude::*;
+    ///
+    /// #[kernel]
+    /// fn sums_of_four(numbers: &[f32], sums: &mut [f32]) {
+    ///     let i = global_id(0);
+    ///     sums[i] = match Float4::cast_slice(numbers) {
+    ///         Some(vectors) => vectors[i].sum(),
+    ///         None => Float4::load(numbers, 4 * i).sum(),
+    ///     };
+    /// }
+    /// ```
+    #[intrinsic(of = Self)]
+    pub fn cast_slice(slice: &[T]) -> Option<&[Self]> {
+        const { assert!(N != 3, "a slice of numbers cannot be seen as vectors of three lanes") };
+        let first = slice.as_ptr().cast::<Self>();
+        // SAFETY: a vector is its `N` lanes and nothing else, and these lie inside the slice.
+        first.is_aligned().then(|| unsafe { std::slice::from_raw_parts(first, slice.len() / N) })
+    }
+
+    /// As [`cast_slice`](Self::cast_slice), for writing.
+    #[intrinsic(of = Self)]
+    pub fn cast_slice_mut(slice: &mut [T]) -> Option<&mut [Self]> {
+        let len = Self::cast_slice(slice)?.len();
+        // SAFETY: as in `cast_slice`, which has accepted this slice.
+        Some(unsafe { std::slice::from_raw_parts_mut(slice.as_mut_ptr().cast(), len) })
+    }
+
     /// Each lane `as U`.
     #[intrinsic(name = "convert", of = Vector<U, N>)]
     pub fn cast<U: Number + Lanes<N>>(self) -> Vector<U, N> {

@@ -13,10 +13,10 @@ use self::params::Param;
 use super::bounds::with_operator_bounds;
 use super::context::{Context, conditions, hidden, is_named, quiet, take};
 use super::{functions, host, signature};
-use crate::attr::Cl;
 use crate::variant::attributes::Attributes;
 
 mod params;
+mod settings;
 
 struct Kernel<'a> {
     context: &'a Context,
@@ -27,7 +27,8 @@ struct Kernel<'a> {
     params: Vec<Param<'a>>,
     work_group: Vec<Expr>,
     only_if: Option<Expr>,
-    is_fast_math: bool,
+    /// The condition in `fast_math = ..`, which is `true` for the bare word.
+    fast_math: Option<Expr>,
     owner: Option<&'a Type>,
 }
 
@@ -35,13 +36,15 @@ pub fn is_kernel(attrs: &[Attribute]) -> bool {
     attrs.iter().any(|attr| is_named(attr, "kernel"))
 }
 
-pub fn free(context: &Context, item: &mut Item) -> TokenStream {
+pub fn free(context: &Context, arguments: TokenStream, item: &mut Item) -> TokenStream {
     let Item::Fn(function) = item else {
         context.errors.add(Ident::new("kernel", Span::call_site()), "#[kernel] goes on a `fn`");
         return quote!(#item);
     };
     take(&mut function.attrs, "device");
-    let kernel = Kernel::new(context, (&function.attrs, &function.vis), &function.sig, &function.block, None);
+    let mut kernel =
+        Kernel::new(context, (&function.attrs, &function.vis), &function.sig, &function.block, None);
+    kernel.fast_math = settings::fast_math(context, arguments);
     if let Some(receiver) = function.sig.receiver() {
         context.errors.add(receiver, "a variant's kernels need `#[device]` on their `impl`");
     }
@@ -58,13 +61,8 @@ pub fn method(
     let marks = take(&mut method.attrs, "kernel");
     let mut kernel =
         Kernel::new(context, (&method.attrs, &method.vis), &method.sig, &method.block, Some(owner));
-    let with_settings: Vec<Attribute> = marks
-        .iter()
-        .filter_map(|mark| mark.meta.require_list().ok())
-        .map(|syn::MetaList { tokens, .. }| syn::parse_quote!(#[cl(#tokens)]))
-        .collect();
-    kernel.is_fast_math =
-        Cl::parse(&with_settings, &["fast_math"], &context.errors).word("fast_math").is_some();
+    let mut lists = marks.iter().filter_map(|mark| mark.meta.require_list().ok());
+    kernel.fast_math = lists.find_map(|list| settings::fast_math(context, list.tokens.clone()));
     let receiver =
         method.sig.receiver().filter(|found| matches!(found.kind, syn::ReceiverKind::Reference(_, _, None)));
     let Some(syn::Receiver { self_token, .. }) = receiver else {
@@ -136,17 +134,16 @@ impl<'a> Kernel<'a> {
         let params = signature::params(signature)
             .enumerate()
             .map(|(index, param)| Param::new(context, signature, index, param));
-        let (params, is_fast_math) = (params.collect(), context.is_fast_math);
         Self {
             context,
             attrs: attrs.all,
             vis,
             signature,
             block,
-            params,
+            params: params.collect(),
             work_group,
             only_if,
-            is_fast_math,
+            fast_math: None,
             owner,
         }
     }
@@ -269,7 +266,7 @@ impl<'a> Kernel<'a> {
 
     /// Statements that add the kernel to `source`, and give the result.
     fn addition(&self) -> TokenStream {
-        let (Self { context, work_group, is_fast_math, .. }, language, source) =
+        let (Self { context, work_group, fast_math, .. }, language, source) =
             (self, &self.context.language, hidden("source"));
         let mut seen = self.signature.clone();
         seen.output = syn::ReturnType::Default;
@@ -291,6 +288,7 @@ impl<'a> Kernel<'a> {
             let expressions = work_group
                 .iter()
                 .chain(&self.only_if)
+                .chain(fast_math)
                 .chain(self.params.iter().flat_map(|param| &param.space));
             let used = expressions.flat_map(crate::types::idents).map(|ident| ident.unraw().to_string());
             quote!(.of_variant(#variant, &[#(#used),*])?)
@@ -302,10 +300,13 @@ impl<'a> Kernel<'a> {
             .only_if
             .iter()
             .map(|condition| quote!(if #condition {} else { return ::core::result::Result::Ok(#source) }));
+        let (is_fast, condition) =
+            (hidden("is_fast"), fast_math.as_ref().map_or(quote!(false), Expr::to_token_stream));
         quote! {
             #(#skip)*
+            let #is_fast: ::core::primitive::bool = #condition;
             let #kernel = #twin;
-            let #kernel = unsafe { #language::RustKernel::new(#name, (#file, #line), #is_fast_math, #kernel) };
+            let #kernel = unsafe { #language::RustKernel::new(#name, (#file, #line), #is_fast, #kernel) };
             let #kernel = #kernel #variant #(#declared)*.finish(&[#(#language::group_size(#work_group)),*])?;
             ::core::result::Result::Ok(#source.kernel(#kernel))
         }

@@ -1,9 +1,11 @@
 //! Vectors: making them, their geometry, and their lanes' methods. Sums run from the first lane on, as on the host.
 
+use std::rc::Rc;
+
 use super::floats::opencl_name;
 use super::{Outcome, Request, math};
-use crate::ir::{BinaryOp, Builtin, Effect, Expr, Op, Type};
-use crate::translate::shape::{RecordKind, Value};
+use crate::ir::{BinaryOp, Builtin, Effect, Expr, Op, Scalar, Type};
+use crate::translate::shape::{RecordKind, Reference, Shape, Value};
 use crate::translate::state::{Flow, Translator};
 
 fn lanes(vector: &Expr) -> Vec<Expr> {
@@ -40,8 +42,34 @@ impl Translator {
                 let args = vec![self.leaf(value)?, self.lanes_in(slice, start, *count)?];
                 self.effect(Effect::StoreVector, args, None)
             }
+            ("cast_slice" | "cast_slice_mut", [slice]) => {
+                self.as_vectors(slice, (ty, *count), request.name == "cast_slice_mut")?
+            }
             _ => return Ok(None),
         }))
+    }
+
+    /// The same memory as a slice of vectors with `count` lanes, if it is aligned for them.
+    fn as_vectors(
+        &mut self,
+        slice: &Value,
+        (vector, count): (&Type, usize),
+        is_mutable: bool,
+    ) -> Flow<Value> {
+        let slice = self.peeled(slice.clone()).and_then(|place| self.borrow(place, is_mutable))?;
+        let (Shape::Slice(to, _), [first, len], Some(lane), false) =
+            (&slice.shape, &slice.leaves[..], vector.lane(), count == 3)
+        else {
+            return self.unsupported("seeing this slice as such vectors");
+        };
+        let address = Expr::new(Op::Cast, vec![first.clone()], Type::Scalar(Scalar::U32));
+        let size = Expr::whole(Scalar::U32, count as i128 * i128::from(lane.bits() / 8));
+        let is_aligned = address.binary(BinaryOp::Remainder, size).equals(Expr::whole(Scalar::U32, 0));
+        let first = Expr::new(Op::Cast, vec![first.clone()], vector.clone().pointer(to.memory));
+        let len = len.clone().binary(BinaryOp::Divide, Expr::size(count));
+        let to = Reference { target: Shape::Leaf(vector.clone()), ..(**to).clone() };
+        let leaves = vec![self.pinned("vectors", first), self.pinned("len", len)];
+        self.optional(is_aligned, Value { shape: Shape::Slice(Rc::new(to), None), leaves })
     }
 
     /// A pointer to `count` elements of a slice, which are checked to be there.

@@ -5,7 +5,7 @@
 
 use super::code::Code;
 use super::writer::Writer;
-use crate::ir::{BinaryOp, Expr, Op, Scalar, Type, UnaryOp};
+use crate::ir::{BinaryOp, Expr, Number, Op, Scalar, Type, UnaryOp};
 
 fn symbol(op: BinaryOp) -> &'static str {
     match op {
@@ -72,6 +72,11 @@ impl Writer<'_, '_> {
                 return Code::call(&function, self.exact_arguments(&expr.args));
             }
             BinaryOp::Remainder if is_float => return Code::call("fmod", self.exact_arguments(&expr.args)),
+            BinaryOp::Divide
+                if self.is_fast(ty) && left.as_number() == Some(Number::rounded(Scalar::F32, 1.0)) =>
+            {
+                return Code::call("native_recip", [self.expr(right)]);
+            }
             BinaryOp::Divide if self.is_fast(ty) => {
                 return Code::call("native_divide", self.exact_arguments(&expr.args));
             }

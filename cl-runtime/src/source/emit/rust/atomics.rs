@@ -4,6 +4,8 @@ use super::types::{qualifier, scalar_name};
 use super::unit::{Unit, static_function};
 use crate::ir::{AtomicOp, Memory, Scalar, Type};
 
+const WIDE: &str = "cl_khr_int64_base_atomics";
+
 /// The end of the built-in's name.
 fn word(op: AtomicOp) -> &'static str {
     match op {
@@ -46,7 +48,7 @@ impl Unit<'_> {
         let cell = Cell { ty: pointer.element().lane().unwrap_or(Scalar::U32), memory };
         let mut is_built_in = cell.ty.is_integer() && op != AtomicOp::Load;
         if cell.ty.bits() == 64 {
-            self.require("cl_khr_int64_base_atomics");
+            self.require(WIDE);
             if is_built_in
                 && matches!(op, AtomicOp::Min | AtomicOp::Max | AtomicOp::And | AtomicOp::Or | AtomicOp::Xor)
             {
@@ -69,6 +71,30 @@ impl Unit<'_> {
                 &format!("{ty} {name}({space}{ty}* place{operands})"),
                 &unit.atomic_body(op, cell),
             )
+        })
+    }
+
+    /// As [`atomic`](Self::atomic), for where nothing reads the old value.
+    ///
+    /// A device without 64-bit atomics can then still add to a 64-bit integer, a half at a time. Such additions
+    /// give the same sum in any order, and that device has no other operation that could come between the halves.
+    pub fn unread_atomic(&mut self, op: AtomicOp, pointer: &Type) -> String {
+        let lane = pointer.element().lane().filter(|lane| lane.is_integer() && lane.bits() == 64);
+        let (Type::Pointer(memory, _), Some(lane), AtomicOp::Add, false) =
+            (pointer, lane, op, self.device.has_extension(WIDE))
+        else {
+            return self.atomic(op, pointer);
+        };
+        let (ty, space) = (scalar_name(lane), qualifier(*memory));
+        self.helper(&format!("add_halves_{}_{ty}", space.trim_matches(['_', ' '])), |_, name| {
+            // The low half comes first, since only little-endian devices are taken. Whoever wraps it carries.
+            let body = [
+                &format!("volatile {space}uint* halves = (volatile {space}uint*)place;"),
+                "uint low = value, high = (value >> 32) + (atomic_add(halves, low) > ~low);",
+                "if (high) atomic_add(halves + 1, high);",
+                "return 0;",
+            ];
+            static_function(&format!("{ty} {name}({space}{ty}* place, ulong value)"), &body)
         })
     }
 

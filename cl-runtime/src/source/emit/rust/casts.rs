@@ -55,6 +55,13 @@ impl Unit<'_> {
     fn saturating(&mut self, float: Scalar, integer: Scalar) -> String {
         let (from, to) = (scalar_name(float), scalar_name(integer));
         self.helper(&format!("{from}_to_{to}"), |unit, name| {
+            let head = format!("{to} {name}({from} x)");
+            // NVIDIA's instruction does just what Rust does, but with 64 bits on either side NaN is not 0.
+            if unit.device.quirks().takes_inline_ptx && float.bits() == 32 && integer.bits() == 32 {
+                let sign = if integer.is_signed() { "s" } else { "u" };
+                let convert = format!(r#"asm("cvt.rzi.{sign}32.f32 %0, %1;" : "=r"(whole) : "f"(x));"#);
+                return static_function(&head, &[&format!("{to} whole;"), &convert, "return whole;"]);
+            }
             // Both are powers of two, or zero, so the float holds them exactly.
             let [below, above] = [integer.min(), integer.max() + 1]
                 .map(|edge| unit.literal(Number::rounded(float, edge as f64)));
@@ -63,7 +70,7 @@ impl Unit<'_> {
             let otherwise =
                 if integer.is_signed() { format!("x == x ? {least} : 0") } else { "0".to_owned() };
             let body = format!("return x >= {above} ? {most} : x > {below} ? ({to})x : {otherwise};");
-            static_function(&format!("{to} {name}({from} x)"), &[body])
+            static_function(&head, &[body])
         })
     }
 

@@ -14,6 +14,9 @@ impl Writer<'_, '_> {
     pub fn effect(&mut self, effect: &Effect, args: &[Expr], result: Option<&Arc<Variable>>) {
         let mut codes = self.exact_arguments(args);
         let function = match effect {
+            Effect::Atomic(op) if result.is_none_or(|old| self.scopes.mentions(old) == 1) => {
+                self.unit.unread_atomic(*op, &args[0].ty)
+            }
             Effect::Atomic(op) => self.unit.atomic(*op, &args[0].ty),
             Effect::Fence => self.unit.fence(),
             Effect::StoreVector => {
