@@ -29,6 +29,9 @@ mod flame {
 }
 
 #[allow(dead_code)]
+#[path = "photons/in_c.rs"]
+mod photons_in_c;
+#[allow(dead_code)]
 #[path = "../examples/photons/transport/mod.rs"]
 mod transport;
 

@@ -15,13 +15,16 @@ use crate::flame::genome::{self, Gene};
 use crate::flame::histogram::LogScale;
 use crate::flame::variations::Variation;
 use crate::flame::walk::{self, Walk};
-use crate::transport::kernel::{Beam, Layer, Tally, Transport};
+use crate::photons_in_c::{InC, TransportInC};
+use crate::transport::kernel::Beam;
 use crate::transport::phase::HenyeyGreenstein;
+use crate::transport::photon::Layer;
 use crate::transport::published::Case;
+use crate::transport::tally::Tally;
 
 #[derive(Clone, Copy, Debug, clap::ValueEnum)]
 pub enum Workload {
-    /// One program, with one kernel
+    /// One program, with one kernel: the twin in C of the example's
     Photons,
     /// Two programs, with five kernels
     Flame,
@@ -64,13 +67,13 @@ impl Workload {
     }
 }
 
-fn slab() -> Vec<Layer<f32, HenyeyGreenstein<f32>>> {
-    Case::Slab.stack().table(|layer| HenyeyGreenstein::new(layer.anisotropy))
+fn slab() -> Vec<Layer<f32, InC<HenyeyGreenstein<f32>>>> {
+    Case::Slab.stack().table(|layer| InC { data: HenyeyGreenstein::new(layer.anisotropy) })
 }
 
 fn photons(queue: &Queue) -> Result<Vec<Tally>> {
     let (layers, mut tallies) = (queue.upload(&slab())?, queue.zeros(1)?);
-    Transport::default().walk(queue, WALKERS, &layers, BEAM, &mut tallies, None, None)?;
+    TransportInC::default().walk(queue, WALKERS, &layers, BEAM, &mut tallies, None, None)?;
     Ok(queue.download(&tallies)?)
 }
 

@@ -1,10 +1,19 @@
 //! A matrix product that tunes itself, checks itself against the host, and races CLBlast.
+//!
+//! The kernel starts in `kernel.rs`, and its options are in `options.rs`.
 
+#![deny(unsafe_code)]
+
+#[allow(unsafe_code, reason = "it calls a C library")]
 mod clblast;
 mod kernel;
+mod options;
+mod pack;
 mod problem;
+mod slabs;
 #[cfg(test)]
 mod tests;
+mod tile;
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -16,7 +25,7 @@ use clap::{Parser, ValueEnum};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde_json::json;
 
-use kernel::Gemm;
+use options::Gemm;
 use problem::{ODD_SIZES, Problem};
 
 /// Tunes a matrix product for this device, checks it, and prints its speed beside CLBlast's.

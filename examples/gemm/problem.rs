@@ -8,7 +8,7 @@ use cl_runtime::prelude::*;
 use cl_runtime::tune::Tuning;
 
 use crate::clblast::ClBlast;
-use crate::kernel::Gemm;
+use crate::options::Gemm;
 
 /// Smaller than any tile, across the edges of several, and with rows that are aligned for vectors.
 pub const ODD_SIZES: [[usize; 3]; 4] = [[1, 1, 1], [5, 3, 7], [131, 277, 67], [259, 272, 80]];
@@ -24,11 +24,11 @@ pub struct Speeds {
 }
 
 pub struct Problem<R: Real> {
-    queue: Queue,
-    size: [usize; 3],
-    a: Buffer<R>,
-    b: Buffer<R>,
-    c: Buffer<R>,
+    pub queue: Queue,
+    pub size: [usize; 3],
+    pub a: Buffer<R>,
+    pub b: Buffer<R>,
+    pub c: Buffer<R>,
 }
 
 /// A tuner for products of this size.
@@ -39,7 +39,7 @@ pub fn tuner<R: Real>(device: &Device, size: [usize; 3]) -> Tuner<'_, Gemm<R>, [
 }
 
 /// The elements are below 1, so each of the `k` steps of a sum rounds off about an epsilon or less.
-fn tolerance<R: Real>([_, _, k]: [usize; 3]) -> Tolerance {
+pub fn tolerance<R: Real>([_, _, k]: [usize; 3]) -> Tolerance {
     Tolerance::absolute(2.0 * k as f64 * R::EPSILON.to_f64())
 }
 
@@ -94,7 +94,7 @@ impl<R: Real> Problem<R> {
 }
 
 /// The time of one launch in a batch, whose length a first launch decides.
-fn time(queue: &Queue, mut launch: impl FnMut() -> Result<()>) -> Result<Duration> {
+pub fn time(queue: &Queue, mut launch: impl FnMut() -> Result<()>) -> Result<Duration> {
     let mut batch = |launches: u32| {
         let start = Instant::now();
         (0..launches).try_for_each(|_| launch())?;

@@ -1,7 +1,7 @@
 use cl_runtime::prelude::*;
 use clap::Parser;
 
-use crate::kernel::Gemm;
+use crate::options::Gemm;
 use crate::problem::{self, Problem};
 use crate::{Args, parse_size};
 

@@ -7,6 +7,8 @@
 //!
 //! To see the framework at work, read `transport/kernel.rs`, `transport/worker.rs` and `transport/phase.rs`.
 
+#![forbid(unsafe_code)]
+
 mod flags;
 mod picture;
 #[cfg(test)]

@@ -2,8 +2,8 @@
 
 use image::{Rgb, RgbImage};
 
-use crate::transport::kernel::MAP_SIDE;
 use crate::transport::map::Map;
+use crate::transport::tally::MAP_SIDE;
 
 /// How many powers of ten the colours span.
 pub const DECADES: f64 = 5.0;

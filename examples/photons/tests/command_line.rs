@@ -5,7 +5,7 @@ use serde_json::Value;
 
 use super::scaled;
 use crate::flags::Flags;
-use crate::transport::kernel::MAP_SIDE;
+use crate::transport::tally::MAP_SIDE;
 
 /// The output, or the error. `path` stands in for the word FILE.
 fn photons_with(arguments: &str, path: &std::path::Path) -> Result<String, String> {

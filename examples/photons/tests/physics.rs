@@ -1,9 +1,9 @@
 //! Results against published, computed and exact answers.
 
 use super::{assert_near, experiment, scaled, simulate};
-use crate::transport::kernel::MAP_SIDE;
 use crate::transport::profile::Profile;
 use crate::transport::published::Case;
+use crate::transport::tally::MAP_SIDE;
 use crate::transport::{Experiment, Scattering};
 
 #[test]

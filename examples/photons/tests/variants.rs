@@ -16,7 +16,7 @@ fn slab() -> Experiment {
 
 #[test]
 fn every_variant_builds() {
-    fn check<R: Real, P: Phase>() {
+    fn check<R: Real, P: Phase<R>>() {
         let report = Transport::<R, P>::check_all(&device()).unwrap();
         let expected = if R::BITS == 32 || device().info().fp64 { 8 } else { 0 };
         assert_eq!(report.passed.len(), expected, "{report}");
@@ -45,9 +45,8 @@ fn the_options_keep_the_published_answer() {
 fn native_math_is_for_f32_on_devices_that_gain_from_it() {
     fn is_native<R: Real>(vendor: Vendor, kind: DeviceKind) -> bool {
         let mut device = DeviceInfo::default();
-        (device.vendor, device.kind) = (vendor, kind);
-        let options = Transport::<R, Isotropic<R>>::default().options(&device).unwrap();
-        options.get("NATIVE_FUNCTIONS").is_some()
+        (device.vendor, device.kind, device.fp64) = (vendor, kind, true);
+        Transport::<R, Isotropic<R>>::default().source(&device).unwrap().contains("native_log")
     }
     assert!(is_native::<f32>(Vendor::Nvidia, DeviceKind::Gpu));
     assert!(!is_native::<f64>(Vendor::Nvidia, DeviceKind::Gpu));

@@ -1,6 +1,6 @@
 //! Absorption by radius and depth.
 
-use super::kernel::{MAP_SIDE, WEIGHT_UNIT};
+use super::tally::{MAP_SIDE, WEIGHT_UNIT};
 
 /// The weight absorbed in rings around the beam, whose cross-sections are the cells of a square grid.
 #[derive(Clone, Debug)]

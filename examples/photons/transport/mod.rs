@@ -1,15 +1,18 @@
 //! Monte Carlo transport of light through plane layers, by the method of MCML.
 //!
-//! Start at `kernel.rs`, which declares the device's side, and `worker.rs`, which launches it.
+//! Start at `kernel.rs`, which is the device's side, and `worker.rs`, which launches it.
 
 pub mod budget;
 pub mod kernel;
 pub mod map;
 pub mod phase;
+pub mod photon;
 pub mod profile;
 pub mod published;
+mod random;
 pub mod report;
 pub mod stack;
+pub mod tally;
 pub mod totals;
 mod worker;
 
@@ -121,9 +124,9 @@ impl Experiment {
         }
     }
 
-    fn run_with<R: Real, P: Phase>(
+    fn run_with<R: Real, P: Phase<R>>(
         &self,
-        layers: &[kernel::Layer<R, P>],
+        layers: &[photon::Layer<R, P>],
         devices: &[Device],
         budget: Budget,
         progress: Progress,

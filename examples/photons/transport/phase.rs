@@ -1,19 +1,19 @@
 //! Phase functions: how far a photon turns when it scatters.
 //!
-//! Each is a component: a struct that brings its own C. As a type parameter of the kernel it is compiled in, so
-//! choosing among them costs nothing on the device.
+//! Each is a type parameter of the kernel and is compiled into it, so choosing among them costs nothing on the device.
 
 use cl_runtime::prelude::*;
 
 use super::profile::Profile;
 
-/// A component with the C function `R cosine(TABLE const Self *phase, R chance)`, which turns a random number
-/// in (0, 1] into the cosine of a scattering angle. `TABLE` is the kernel's option for the layers' address space.
-pub trait Phase: Component {}
+#[device]
+pub trait Phase<R: Real>: ClType {
+    /// Turns a random number in (0, 1] into the cosine of a scattering angle.
+    fn cosine(&self, chance: R) -> R;
+}
 
 /// The usual model of tissue, with `g` as the mean cosine.
 #[derive(ClStruct, Clone, Copy, Debug)]
-#[cl(component)]
 #[repr(C)]
 pub struct HenyeyGreenstein<R: Real> {
     g: R,
@@ -25,50 +25,35 @@ impl<R: Real> HenyeyGreenstein<R> {
     }
 }
 
-impl<R: Real> Phase for HenyeyGreenstein<R> {}
-
-// SAFETY: `cosine` only reads its own struct.
-unsafe impl<R: Real> Component for HenyeyGreenstein<R> {
-    fn contribute(source: Source, _: &DeviceInfo) -> Source {
-        source.real::<R>("R").fragment(cl_source!(
-            r#"
-            #include "fast.cl"
-
-            // The textbook formula, rearranged so that it does not divide by g.
-            R SELF(cosine)(TABLE const Self *phase, R chance) {
-                R g = phase->g, even = 2 * chance - 1;
-                R skewed = (even + g) * reciprocal(1 + g * even);
-                return skewed + R_LIT(0.5) * g * (1 - skewed * skewed);
-            }
-            "#
-        ))
+#[device]
+impl<R: Real> Phase<R> for HenyeyGreenstein<R> {
+    /// The textbook formula, rearranged so that it does not divide by `g`.
+    fn cosine(&self, chance: R) -> R {
+        let (g, even) = (self.g, R::from_f64(2.0) * chance - R::ONE);
+        let skewed = (even + g) * (R::ONE + g * even).recip();
+        skewed + R::from_f64(0.5) * g * (R::ONE - skewed * skewed)
     }
 }
 
 /// Every direction alike.
 #[derive(ClStruct, Clone, Copy, Debug, Default)]
-#[cl(component)]
 #[repr(C)]
 pub struct Isotropic<R: Real> {
-    /// C has no empty structs.
+    /// A struct in a buffer cannot be empty.
     unused: R,
 }
 
-impl<R: Real> Phase for Isotropic<R> {}
-
-// SAFETY: `cosine` touches no memory.
-unsafe impl<R: Real> Component for Isotropic<R> {
-    fn contribute(source: Source, _: &DeviceInfo) -> Source {
-        let code = cl_source!("R SELF(cosine)(TABLE const Self *phase, R chance) { return 2 * chance - 1; }");
-        source.real::<R>("R").fragment(code)
+#[device]
+impl<R: Real> Phase<R> for Isotropic<R> {
+    fn cosine(&self, chance: R) -> R {
+        R::from_f64(2.0) * chance - R::ONE
     }
 }
 
-const INTERVALS: usize = 1024;
+pub const INTERVALS: usize = 1024;
 
 /// Any law at all, as the cosines that split the scattered light into equal shares.
 #[derive(ClStruct, Clone, Copy, Debug)]
-#[cl(component)]
 #[repr(C)]
 pub struct Tabulated<R: Real> {
     cosines: [R; INTERVALS + 1],
@@ -81,19 +66,12 @@ impl<R: Real> Tabulated<R> {
     }
 }
 
-impl<R: Real> Phase for Tabulated<R> {}
-
-// SAFETY: `cosine` only reads its own struct, at an index that it clamps.
-unsafe impl<R: Real> Component for Tabulated<R> {
-    fn contribute(source: Source, _: &DeviceInfo) -> Source {
-        source.real::<R>("R").define("INTERVALS", INTERVALS).fragment(cl_source!(
-            r#"
-            R SELF(cosine)(TABLE const Self *phase, R chance) {
-                R place = chance * INTERVALS;
-                uint i = min((uint)place, INTERVALS - 1u);
-                return mix(phase->cosines[i], phase->cosines[i + 1], place - i);
-            }
-            "#
-        ))
+#[device]
+impl<R: Real> Phase<R> for Tabulated<R> {
+    fn cosine(&self, chance: R) -> R {
+        let place = chance * R::from_f64(INTERVALS as f64);
+        let i = u32::from_number(place).min(INTERVALS as u32 - 1);
+        let (below, above) = (self.cosines[i as usize], self.cosines[i as usize + 1]);
+        below + (above - below) * (place - R::from_number(i))
     }
 }

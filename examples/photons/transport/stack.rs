@@ -5,7 +5,7 @@ use std::str::FromStr;
 use anyhow::{Context, Error, Result, bail, ensure};
 use cl_runtime::{ClType, Real};
 
-use super::kernel;
+use super::photon;
 
 /// The refractive index above and below a stack.
 const AIR: f64 = 1.0;
@@ -89,10 +89,10 @@ impl Stack {
     }
 
     /// The layers as the kernel reads them, each with the phase function that `phase` makes for it.
-    pub fn table<R: Real, P: ClType>(&self, phase: impl Fn(&Layer) -> P) -> Vec<kernel::Layer<R, P>> {
+    pub fn table<R: Real, P: ClType>(&self, phase: impl Fn(&Layer) -> P) -> Vec<photon::Layer<R, P>> {
         let index =
             |at: Option<usize>| at.and_then(|at| self.0.get(at)).map_or(AIR, |layer| layer.refractive_index);
-        let row = |(at, layer): (usize, &Layer)| kernel::Layer {
+        let row = |(at, layer): (usize, &Layer)| photon::Layer {
             thickness: R::from_f64(layer.thickness * layer.attenuation()),
             absorbed_share: R::from_f64(layer.absorption / layer.attenuation()),
             ratio_above: R::from_f64(layer.refractive_index / index(at.checked_sub(1))),

@@ -2,7 +2,7 @@
 
 use bytemuck::{Pod, Zeroable};
 
-use super::kernel::{Sums, Tally, WEIGHT_UNIT};
+use super::tally::{Sums, Tally, WEIGHT_UNIT};
 
 /// A share of the incident light.
 #[derive(Clone, Copy, Debug)]

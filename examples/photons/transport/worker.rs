@@ -7,9 +7,11 @@ use cl_runtime::Result;
 use cl_runtime::prelude::*;
 
 use super::budget::Allowance;
-use super::kernel::{Beam, Layer, MAP_SIDE, RUN, Tally, Transport, map_copies};
+use super::kernel::{Beam, RUN, Transport};
 use super::map::Map;
 use super::phase::Phase;
+use super::photon::Layer;
+use super::tally::{MAP_SIDE, Tally, map_copies};
 use super::totals::Totals;
 use super::{Experiment, Findings};
 
@@ -20,7 +22,7 @@ const MOST_RUNS: u64 = (1 << 32) / RUN;
 /// Groups share this many tallies, so that they seldom wait for one.
 const TALLIES: usize = 256;
 
-pub struct Worker<'a, R: Real, P: Phase> {
+pub struct Worker<'a, R: Real, P: Phase<R>> {
     experiment: &'a Experiment,
     variant: Transport<R, P>,
     queue: Queue,
@@ -30,7 +32,7 @@ pub struct Worker<'a, R: Real, P: Phase> {
     findings: Findings,
 }
 
-impl<'a, R: Real, P: Phase> Worker<'a, R, P> {
+impl<'a, R: Real, P: Phase<R>> Worker<'a, R, P> {
     /// Uploads the layers, and gets the kernel ready.
     pub fn new(
         device: &Device,
@@ -79,7 +81,7 @@ impl<'a, R: Real, P: Phase> Worker<'a, R, P> {
             photons,
             weight: R::from_f64(1.0 - stack.specular()),
         };
-        let cells_per_cm = map_extent.map(|extent| Real::from_f64(MAP_SIDE as f64 / extent));
+        let cells_per_cm = map_extent.map_or(R::ZERO, |extent| R::from_f64(MAP_SIDE as f64 / extent));
         let grid = self.variant.grid(self.queue.device().info());
         self.variant.walk(
             queue,

@@ -22,13 +22,15 @@ typedef union { V all; R lane[WIDTH]; } Lanes;
 #define UNROLLED(i, count) _Pragma("unroll") for (uint i = 0; i < (count); i++)
 
 // An item's rows and columns are interleaved with its neighbours' a vector at a time, so that
-// neighbours read adjacent memory.
+// neighbours read adjacent memory. Items go across the tile two rows at a time, as in the example.
+#define TOGETHER (GROUP_M % 2 == 0 ? 2 : 1)
 #define ROW_RUN (ITEM_M < WIDTH ? ITEM_M : WIDTH)
 INLINE uint item_row(uint i) {
-    return (i / ROW_RUN * GROUP_M + (uint)get_local_id(0) / GROUP_N) * ROW_RUN + i % ROW_RUN;
+    uint id = get_local_id(0), down = id / (TOGETHER * GROUP_N) * TOGETHER + id % TOGETHER;
+    return (i / ROW_RUN * GROUP_M + down) * ROW_RUN + i % ROW_RUN;
 }
 INLINE uint item_column(uint j) {
-    return (j * GROUP_N + (uint)get_local_id(0) % GROUP_N) * WIDTH;
+    return (j * GROUP_N + (uint)get_local_id(0) / TOGETHER % GROUP_N) * WIDTH;
 }
 
 // The part of a matrix below and to the right of some corner.
