@@ -1,39 +1,29 @@
 //! OpenCL from Rust. Declare a struct and a kernel once; get the OpenCL C, checked layouts, typed launchers
-//! and a cache of compiled variants.
+//! and a cache of compiled variants. A kernel's body is safe Rust, or OpenCL C.
 //!
 //! ```no_run
 //! use cl_runtime::prelude::*;
 //!
-//! kernel_variant! {
-//!     pub struct Scale<R: Real> {
-//!         pub clamp: bool = false,
-//!     }
-//!
-//!     unsafe extern "OpenCL" {
-//!         pub safe fn scale(factor: R, values: &mut [R]) {
-//!             r#"
-//!             size_t i = get_global_id(0);
-//!             if (i >= values_len) return;
-//!             values[i] *= factor;
-//!             #if CLAMP
-//!             values[i] = fmin(values[i], R_LIT(1));
-//!             #endif
-//!             "#
-//!         }
+//! #[kernel]
+//! fn scale<R: Real>(factor: R, values: &mut [R]) {
+//!     let i = global_id(0);
+//!     if i < values.len() {
+//!         values[i] *= factor;
 //!     }
 //! }
 //!
 //! let queue = Device::best()?.queue()?;
 //! let mut values = queue.upload(&[0.25f32, 0.75])?;
-//! Scale::default().with_clamp(true).scale(&queue, 2, 2.0, &mut values)?;
-//! assert_eq!(queue.download(&values)?, [0.5, 1.0]);
+//! scale(&queue, 2, 2.0, &mut values)?;
+//! assert_eq!(queue.download(&values)?, [0.5, 1.5]);
 //! # Ok::<(), cl_runtime::Error>(())
 //! ```
 //!
 //! | To | Start at |
 //! | --- | --- |
 //! | share a type with the device | [`ClStruct`], [`ClEnum`](macro@ClEnum), [`Vector`] |
-//! | declare kernels and their options | [`kernel_variant!`], [`Variant`], [`Component`] |
+//! | write a kernel in Rust | [`kernel`](macro@kernel), [`device`](macro@device), [`device_fn!`] |
+//! | give kernels options, or write them in C | [`kernel_variant!`], [`Variant`], [`Component`] |
 //! | move data | [`Device`], [`Queue`], [`Buffer`], [`Image`] |
 //! | build a program from a user's input | [`Source`], [`Program`] |
 //! | test every variant | [`Variant::check_all`], [`Matrix`] |
