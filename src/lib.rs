@@ -8,6 +8,7 @@ mod manual {
 
     pages! {
         readme: "../README.md",
+        algorithms: "../docs/algorithms.md",
         architecture: "../docs/architecture.md",
         cache: "../docs/cache.md",
         clusters: "../docs/clusters.md",

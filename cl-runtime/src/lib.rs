@@ -25,6 +25,7 @@
 //! | write a kernel in Rust | [`kernel`](macro@kernel), [`device`](macro@device), [`device_fn!`] |
 //! | give kernels options, or write them in C | [`kernel_variant!`], [`Variant`], [`Component`] |
 //! | move data | [`Device`], [`Queue`], [`Buffer`], [`Image`] |
+//! | map, reduce, scan, sort or draw random numbers | [`algorithms`] |
 //! | build a program from a user's input | [`Source`], [`Program`] |
 //! | test every variant | [`Variant::check_all`], [`Matrix`] |
 //! | find the fastest variant | [`Tuner`](tune::Tuner) |
@@ -68,6 +69,8 @@ mod language;
 
 pub mod tune;
 
+pub mod algorithms;
+
 #[cfg(feature = "cli")]
 #[doc(hidden)]
 pub mod cli;
@@ -96,6 +99,8 @@ pub use variant::{Matrix, MatrixReport, Tolerance, Variant};
 
 /// What most programs need: `use cl_runtime::prelude::*;`.
 pub mod prelude {
+    #[doc(no_inline)]
+    pub use crate::algorithms::{Algorithms, DeviceIterator, Rng};
     #[doc(no_inline)]
     pub use crate::builtins::*;
     #[doc(no_inline)]

@@ -64,6 +64,8 @@ pub(crate) struct Quirks {
     pub can_round_division_correctly: bool,
     /// NVIDIA's compiler takes PTX, for the shuffles, float atomics and fences that it has no extension for.
     pub takes_inline_ptx: bool,
+    /// NVIDIA's compiler keeps a chain of 32-bit products in 64 bits, at one more instruction for each.
+    pub wastes_work_on_wide_products: bool,
     /// PoCL and ROCm turn Clang's own fence into one that holds between work-groups. Their `mem_fence` does not.
     pub takes_compiler_fence: bool,
     /// After a barrier that is in a branch, or in a loop with two exits, PoCL may run only a group's first item.
@@ -128,6 +130,7 @@ impl DeviceInfo {
             can_round_division_correctly: self.rare.can_round_division_correctly,
             miscompiles_conditional_barriers: is_pocl && self.is_cpu(),
             takes_inline_ptx: is_nvidia,
+            wastes_work_on_wide_products: is_nvidia,
             takes_compiler_fence: is_pocl && self.is_cpu() || self.vendor == Vendor::Amd && self.is_gpu(),
             // With glibc, PoCL's threads are given larger stacks.
             private_memory_of_group: self.is_cpu().then_some(

@@ -33,6 +33,11 @@ impl<T: ClType> Buffer<T> {
         Ok(Self { region: Region::uninitialised(device, kind, bytes)?, element: PhantomData })
     }
 
+    /// Keeps only the first `len` elements, if it has more. As with a `Vec`, the memory stays allocated.
+    pub fn truncate(&mut self, len: usize) {
+        self.region.range.end = len.min(self.len()) * size_of::<T>();
+    }
+
     /// Uses an existing `cl_mem` buffer of `device`'s context. It is retained, so the caller keeps theirs.
     ///
     /// # Safety
@@ -110,6 +115,10 @@ impl Queue {
     /// Each element must be written, by a kernel, a copy or a fill, before anything reads or maps it. If that
     /// write fails or faults, drop the buffer.
     pub unsafe fn uninit<T: ClType>(&self, len: usize) -> Result<Buffer<T>> {
+        // Oclgrind would take what a kernel writes here for uninitialised, if a smaller buffer had the address before.
+        if self.device().info().quirks().forgets_what_is_initialised {
+            return self.zeros(len);
+        }
         Buffer::uninitialised(self.device(), MemoryKind::Buffer, len)
     }
 

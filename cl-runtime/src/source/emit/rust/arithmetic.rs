@@ -63,6 +63,14 @@ impl Writer<'_, '_> {
         if let Some(unsigned) = wrapping_type(ty).filter(|_| can_overflow(op)) {
             return self.wrapped(expr, &unsigned);
         }
+        if op == BinaryOp::Multiply
+            && self.unit.device.quirks().wastes_work_on_wide_products
+            && let Some(factors) = hash_factors(left, right).or_else(|| hash_factors(right, left))
+        {
+            let [word, constant] = factors.map(|factor| self.expr(&factor));
+            let high = Code::call("mul_hi", [word.clone(), constant.clone()]);
+            return Code::call("upsample", [high, word.infix("*", constant)]);
+        }
         let operator = match op {
             BinaryOp::And | BinaryOp::Min if *ty == Type::BOOL => "&&",
             BinaryOp::Or | BinaryOp::Max if *ty == Type::BOOL => "||",
@@ -156,4 +164,12 @@ impl Writer<'_, '_> {
             Code::call(&format!("as_{name}"), [integer])
         }
     }
+}
+
+/// The 32-bit factors of `word as u64 * CONSTANT`, as hashes and generators have it. A small constant is a stride.
+fn hash_factors(wide: &Expr, constant: &Expr) -> Option<[Expr; 2]> {
+    let constant = constant.as_whole().filter(|value| (1 << 24..1 << 32).contains(value))?;
+    let word = wide.args.first().filter(|word| word.ty == Type::U32 && word.as_variable().is_some())?;
+    let is_widened = matches!(wide.op, Op::Cast) && wide.ty == Type::Scalar(Scalar::U64);
+    is_widened.then(|| [word.clone(), Expr::whole(Scalar::U32, constant)])
 }

@@ -1,0 +1,45 @@
+//! Calls a closure once for each index.
+
+use cl_runtime::prelude::*;
+use cl_runtime::{Result, Scratch};
+
+use super::pieces::{for_each_slot, piece, places};
+use crate::algorithms::runner::Runner;
+
+const ROWS: usize = 4;
+const MOST_PER_ITEM: usize = 16;
+
+pub fn for_each_index(runner: &Runner, len: usize, visit: DeviceFn<'_, impl FnMut(usize)>) -> Result<()> {
+    let (each, size) = match runner.tiling(1) {
+        Some(tiling) => {
+            (Each { group: tiling.group, rows: ROWS }, runner.share(len, tiling.group, MOST_PER_ITEM))
+        }
+        None => (Each::default(), runner.run(len)),
+    };
+    each.for_each(&runner.queue, len.div_ceil(size) * each.group, len, size, visit)
+}
+
+/// Scratch memory that holds zeros. On NVIDIA a kernel clears a small array sooner than `Queue::fill` does.
+pub fn cleared(runner: &Runner, len: usize) -> Result<Scratch<u64>> {
+    let mut words = runner.queue.scratch(len)?;
+    let store = places(&mut words);
+    for_each_index(runner, len, device_fn!(move |index: usize| (store)(index, 0)))?;
+    Ok(words)
+}
+
+kernel_variant! {
+    struct Each {
+        group: usize = 1,
+        rows: usize = 1,
+    }
+}
+
+#[device]
+impl Each {
+    #[kernel]
+    #[work_group(self.group)]
+    fn for_each(&self, len: usize, size: usize, mut visit: impl FnMut(usize)) {
+        let (start, count) = piece(group_id(0), size, len);
+        for_each_slot(self.rows, count, |slot| visit(start + slot));
+    }
+}

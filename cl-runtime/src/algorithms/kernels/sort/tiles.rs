@@ -1,0 +1,249 @@
+//! One pass of the sort on a GPU.
+//!
+//! A group first sorts its tile by the digit in local memory, so that what it then writes lies in long stretches. Each
+//! warp owns a stretch of the tile and ranks it a row at a time, which keeps equal digits in order. Item `d` does the
+//! bookkeeping for digit `d`.
+
+use cl_runtime::prelude::*;
+
+use super::digits::{DIGITS, LARGEST_STAGED, digit};
+use crate::algorithms::kernels::look_back::take_ticket;
+use crate::algorithms::kernels::pieces::{for_each_row, piece};
+use crate::algorithms::runner::{Runner, WARP};
+
+/// One item for each digit.
+pub const GROUP: usize = DIGITS;
+
+/// How many earlier tiles a look-back reads at once.
+const REACH: usize = 4;
+
+/// A word of the board has a count, and above that a stage: how far its tile has come, over all the passes.
+const STAGE_SHIFT: u32 = 56;
+const COUNT_BITS: u64 = (1 << STAGE_SHIFT) - 1;
+
+kernel_variant! {
+    pub struct ScatterTiles {
+        pub rows: usize = 1,
+        pub looks_back: bool = false,
+        has_values: bool = false,
+        /// The bytes of local memory for each element.
+        width: usize = 4,
+    }
+}
+
+impl ScatterTiles {
+    /// `None` if the device is to sort in runs.
+    pub fn suited<K, V>(runner: &Runner, has_values: bool) -> Option<Self> {
+        runner.tiling(1).filter(|tiling| tiling.group >= DIGITS)?;
+        let is_staged = has_values && size_of::<V>() <= LARGEST_STAGED;
+        let width = size_of::<K>().max(if is_staged { size_of::<V>() } else { 1 });
+        let rows = runner.tile_bytes() / (GROUP * width.max(4));
+        Some(Self { rows, looks_back: runner.looks_back(), has_values, width })
+    }
+
+    /// The board has the first place of each digit in each pass, a ticket counter for each pass, and each tile's words.
+    pub fn board_len<K>(tiles: usize) -> usize {
+        (size_of::<K>() + 1 + tiles) * DIGITS
+    }
+}
+
+#[device]
+impl ScatterTiles {
+    /// `table` is the board. Without look-back, it has the first place for each digit, and within that for each tile.
+    #[kernel]
+    #[work_group(GROUP)]
+    pub fn scatter_tiles<K: Number, V: ClType>(
+        &self,
+        pass: usize,
+        table: &mut [u64],
+        keys: &[K],
+        values: &[V],
+        keys_out: &mut [K],
+        values_out: &mut [V],
+    ) {
+        let (item, size) = (local_id(0), GROUP * self.rows);
+        let (warp, warps) = (item / WARP, GROUP / WARP);
+        let first_slot = warp * WARP * self.rows + item % WARP;
+        // SAFETY: the table comes from counting these keys, so each has a place of its own below the common length.
+        // Ranks are below the tile's size, and only slots below `count` touch the keys and values.
+        unsafe {
+            let tile = match self.looks_back {
+                true => take_ticket(table, size_of::<K>() * DIGITS + pass),
+                false => group_id(0),
+            };
+            let (start, count) = piece(tile, size, keys.len());
+            // The last tile is filled up with the greatest key, which stays behind all the real ones.
+            let mut own = private_array(K::from_sort_key(u64::MAX), self.rows);
+            for_each_row(self.rows, first_slot, WARP, count, |row, slot| {
+                *own.get_unchecked_mut(row) = *keys.get_unchecked(start + slot);
+            });
+
+            // For each warp and digit: first a count, and then the next free slot in the tile.
+            let counters = local_array::<u32>(warps * DIGITS);
+            let own_counters = warp * DIGITS;
+            #[unroll]
+            for key in own.iter() {
+                atomic_add(counters.get_unchecked_mut(own_counters + digit(*key, pass) as usize), 1);
+            }
+            barrier();
+            let mut with_digit = 0;
+            #[unroll]
+            for warp in 0..warps {
+                with_digit += *counters.get_unchecked(warp * DIGITS + item);
+            }
+            if self.looks_back && tile > 0 {
+                publish::<K>(table, tile, 2 * pass + 1, with_digit as u64);
+            }
+            let digit_slot = group_exclusive_scan(with_digit, 0, |a, b| a + b).0;
+            let mut slot = digit_slot;
+            #[unroll]
+            for warp in 0..warps {
+                let counter = counters.get_unchecked_mut(warp * DIGITS + item);
+                (*counter, slot) = (slot, slot + *counter);
+            }
+            barrier();
+
+            // The keys pass through here, and after them the values.
+            let staged = local_array::<u64>(size * self.width / 8).as_mut_ptr();
+            let (staged_keys, staged_values) = (staged as *mut K, staged as *mut V);
+            let masks = local_array::<u32>(if self.looks_back { 1 } else { warps * DIGITS });
+            let mut ranks = private_array(0u32, self.rows);
+            #[unroll]
+            for (key, rank) in own.iter().zip(ranks.iter_mut()) {
+                let counter = own_counters + digit(*key, pass) as usize;
+                *rank = match self.looks_back {
+                    true => rank_by_ballots(digit(*key, pass), counters.get_unchecked_mut(counter)),
+                    false => {
+                        rank_by_mask(masks.get_unchecked_mut(counter), counters.get_unchecked_mut(counter))
+                    }
+                };
+                staged_keys.add(*rank as usize).write(*key);
+            }
+
+            // What to add to a slot in the tile, to get its place in the output.
+            let shifts = local_array::<u64>(DIGITS);
+            let place = self.first_place::<K>(table, pass, tile, with_digit);
+            *shifts.get_unchecked_mut(item) = place.wrapping_sub(digit_slot as u64);
+            barrier();
+            let place_of = |digit: u32, slot: usize| {
+                shifts.get_unchecked(digit as usize).wrapping_add(slot as u64) as usize
+            };
+            let mut digits = private_array(0u32, self.rows);
+            for_each_row(self.rows, item, GROUP, count, |row, slot| {
+                let key = staged_keys.add(slot).read();
+                *digits.get_unchecked_mut(row) = digit(key, pass);
+                *keys_out.get_unchecked_mut(place_of(digit(key, pass), slot)) = key;
+            });
+
+            if self.has_values && size_of::<V>() <= LARGEST_STAGED {
+                barrier();
+                for_each_row(self.rows, first_slot, WARP, count, |row, slot| {
+                    staged_values
+                        .add(*ranks.get_unchecked(row) as usize)
+                        .write(*values.get_unchecked(start + slot));
+                });
+                barrier();
+                for_each_row(self.rows, item, GROUP, count, |row, slot| {
+                    let place = place_of(*digits.get_unchecked(row), slot);
+                    *values_out.get_unchecked_mut(place) = staged_values.add(slot).read();
+                });
+            } else if self.has_values {
+                for_each_row(self.rows, first_slot, WARP, count, |row, slot| {
+                    let place =
+                        place_of(digit(*own.get_unchecked(row), pass), *ranks.get_unchecked(row) as usize);
+                    *values_out.get_unchecked_mut(place) = *values.get_unchecked(start + slot);
+                });
+            }
+        }
+    }
+
+    /// Where the tile's first key with this item's digit goes.
+    ///
+    /// # Safety
+    ///
+    /// The table must be that of `scatter_tiles`, and have this tile.
+    unsafe fn first_place<K>(&self, table: &mut [u64], pass: usize, tile: usize, with_digit: u32) -> u64 {
+        let (item, mut place) = (local_id(0), 0);
+        // SAFETY: the caller's promise; only earlier tiles are read.
+        unsafe {
+            if !self.looks_back {
+                return *table.get_unchecked(item * group_count(0) + tile);
+            }
+            if tile == 0 {
+                place = *table.get_unchecked(pass * DIGITS + item);
+            }
+            let (counted, placed) = (2 * pass as u64 + 1, 2 * pass as u64 + 2);
+            let mut unseen = tile;
+            while unseen > 0 {
+                let mut words = private_array(0u64, REACH);
+                #[unroll]
+                for (back, word) in words.iter_mut().enumerate() {
+                    *word = atomic_load(word_of::<K>(table, unseen.saturating_sub(back + 1)));
+                }
+                #[unroll]
+                for word in words.iter() {
+                    let stage = *word >> STAGE_SHIFT;
+                    if stage < counted || unseen == 0 {
+                        break;
+                    }
+                    place += *word & COUNT_BITS;
+                    unseen = if stage == placed { 0 } else { unseen - 1 };
+                }
+            }
+            publish::<K>(table, tile, 2 * pass + 2, place + with_digit as u64);
+        }
+        place
+    }
+}
+
+/// A tile's word for this item's digit.
+///
+/// # Safety
+///
+/// The board must have the tile.
+#[device]
+unsafe fn word_of<K>(board: &mut [u64], tile: usize) -> &mut u64 {
+    // SAFETY: the caller's promise.
+    unsafe { board.get_unchecked_mut((size_of::<K>() + 1 + tile) * DIGITS + local_id(0)) }
+}
+
+/// # Safety
+///
+/// As for [`word_of`].
+#[device]
+unsafe fn publish<K>(board: &mut [u64], tile: usize, stage: usize, count: u64) {
+    // SAFETY: the caller's promise.
+    atomic_swap(unsafe { word_of::<K>(board, tile) }, (stage as u64) << STAGE_SHIFT | count);
+}
+
+/// Gives the lanes of a warp that share a digit, and so a counter, its next numbers in their order.
+#[device]
+fn rank_by_ballots(digit: u32, counter: &mut u32) -> u32 {
+    let mut others = 0;
+    #[unroll]
+    for bit in 0..8u32 {
+        let in_every_lane = ((digit << (31 - bit)) as i32 >> 31) as u32;
+        others |= sub_group_ballot(in_every_lane != 0) as u32 ^ in_every_lane;
+    }
+    let peers = !others;
+    let lane = (local_id(0) % WARP) as u32;
+    let (earlier, last) = ((peers & ((1 << lane) - 1)).count_ones(), 31 - peers.leading_zeros());
+    let first = if lane == last { atomic_add(counter, earlier + 1) } else { 0 };
+    sub_group_shuffle(first, last as usize % WARP) + earlier
+}
+
+/// The same for any device. The lanes find each other in `mask`, which is 0 before and after.
+#[device]
+fn rank_by_mask(mask: &mut u32, counter: &mut u32) -> u32 {
+    let own_bit = 1u32 << (local_id(0) % WARP);
+    atomic_or(mask, own_bit);
+    barrier();
+    let (peers, first) = (*mask, *counter);
+    barrier();
+    let earlier = (peers & (own_bit - 1)).count_ones();
+    if earlier == 0 {
+        (*mask, *counter) = (0, first + peers.count_ones());
+    }
+    barrier();
+    first + earlier
+}

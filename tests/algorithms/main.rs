@@ -1,0 +1,13 @@
+//! The iterators, sorts and random numbers against `std`, with seeded random lengths and values.
+//!
+//! Most tests run under each strategy that the device can take, so that a CPU also tests a GPU's kernels.
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod cases;
+mod chains;
+mod mistakes;
+mod random;
+mod reductions;
+mod sorts;

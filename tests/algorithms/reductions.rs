@@ -1,0 +1,120 @@
+//! The ends that give one value, and histograms.
+
+use cl_runtime::Result;
+use cl_runtime::prelude::*;
+
+use crate::cases::{Affine, assert_same, once, with_each_strategy};
+
+#[test]
+fn sums_wrap_and_counts_match_std() -> Result<()> {
+    with_each_strategy(|case| {
+        for len in [case.lengths(), vec![case.long()]].concat() {
+            let xs = case.values(len, |random| random.i32(..));
+            let (queue, on_device) = (&case.queue, case.queue.upload(&xs)?);
+            assert_eq!(queue.iter(&on_device).sum()?, xs.iter().fold(0, |sum: i32, x| sum.wrapping_add(*x)));
+            let negative = queue.iter(&on_device).filter(device_fn!(|x| *x < 0)).count()?;
+            assert_eq!(negative, xs.iter().filter(|x| **x < 0).count());
+        }
+        Ok(())
+    })
+}
+
+#[test]
+fn reduce_keeps_the_order_of_an_operator_that_does_not_commute() -> Result<()> {
+    with_each_strategy(|case| {
+        for len in [case.lengths(), vec![case.long()]].concat() {
+            let maps = case.values(len, Affine::random);
+            let (queue, on_device) = (&case.queue, case.queue.upload(&maps)?);
+            let some = queue.iter(&on_device).filter(device_fn!(|map| map.shift % 8 != 0));
+            let expected =
+                maps.into_iter().filter(|map| map.shift % 8 != 0).fold(Affine::IDENTITY, Affine::then);
+            assert_eq!(some.reduce(Affine::IDENTITY, device_fn!(|a, b| a.then(b)))?, expected, "of {len}");
+        }
+        Ok(())
+    })
+}
+
+#[test]
+fn float_sums_and_scans_are_close_and_the_same_on_every_run() -> Result<()> {
+    with_each_strategy(|case| {
+        let len = case.long();
+        let xs = case.values(len, |random| random.f32());
+        let (queue, on_device) = (&case.queue, case.queue.upload(&xs)?);
+        let run = || -> Result<_> {
+            let running = queue.iter(&on_device).inclusive_scan(device_fn!(|a, b| a + b)).collect()?;
+            Ok((queue.iter(&on_device).sum()?, queue.download(&running)?))
+        };
+        let ((sum, running), exact) = (run()?, xs.iter().map(|x| f64::from(*x)).sum::<f64>());
+        assert!((f64::from(sum) / exact - 1.0).abs() < 2e-6, "{sum} is not {exact}");
+        assert!((f64::from(running[len - 1]) / exact - 1.0).abs() < 1e-4);
+        for _ in 0..3 {
+            let again = run()?;
+            assert_eq!(again.0.to_bits(), sum.to_bits());
+            assert_same(&again.1, &running);
+        }
+        Ok(())
+    })
+}
+
+#[test]
+fn ties_go_to_the_first_least_and_the_last_greatest() -> Result<()> {
+    with_each_strategy(|case| {
+        for len in case.lengths() {
+            let xs = case.values(len, |random| random.i8(..));
+            let (queue, on_device) = (&case.queue, case.queue.upload(&xs)?);
+            let (found, expected) =
+                (|| queue.iter(&on_device).enumerate(), || xs.iter().copied().enumerate());
+            assert_eq!(
+                found().min_by_key(device_fn!(|(_, x)| *x / 8))?,
+                expected().min_by_key(|(_, x)| *x / 8)
+            );
+            assert_eq!(
+                found().max_by_key(device_fn!(|(_, x)| *x > 0))?,
+                expected().max_by_key(|(_, x)| *x > 0)
+            );
+        }
+        Ok(())
+    })
+}
+
+#[test]
+fn min_and_max_find_the_types_limits_and_nothing_in_an_empty_chain() -> Result<()> {
+    once(|case| {
+        let queue = &case.queue;
+        let floats = queue.upload(&[0.0, -0.0, f32::INFINITY, 3.0])?;
+        assert_eq!(queue.iter(&floats).min()?.map(f32::to_bits), Some((-0.0f32).to_bits()));
+        assert_eq!(queue.iter(&floats).max()?, Some(f32::INFINITY));
+        let greatest = queue.upload(&[u64::MAX; 3])?;
+        for (least, expected) in [(0, Some(u64::MAX)), (u64::MAX, None)] {
+            assert_eq!(queue.iter(&greatest).filter(device_fn!(|x| *x > least)).min()?, expected);
+        }
+        Ok(())
+    })
+}
+
+#[test]
+fn a_result_can_stay_on_the_device() -> Result<()> {
+    once(|case| {
+        let queue = &case.queue;
+        let (points, mut results) = (queue.upload(&[vec2(1, 20), vec2(3, 4), vec2(-5, 6)])?, queue.zeros(3)?);
+        queue.iter(&points).sum_to(&mut *results.slice_mut(..1)?)?;
+        let least = Vector::splat(i32::MIN);
+        queue.iter(&points).reduce_to(least, device_fn!(|a, b| a.max(b)), &mut *results.slice_mut(2..)?)?;
+        assert_eq!(queue.download(&results)?, [vec2(-1, 30), vec2(0, 0), vec2(3, 20)]);
+        Ok(())
+    })
+}
+
+#[test]
+fn histograms_of_few_and_many_bins_match_a_loop() -> Result<()> {
+    with_each_strategy(|case| {
+        for (len, bins) in [(0, 3), (100, 1), (case.long(), 4096), (case.long(), 4097)] {
+            let xs = case.values(len, |random| (random.f64().powi(3) * bins as f64) as u32);
+            let (queue, mut expected) = (&case.queue, vec![0; bins]);
+            xs.iter().filter(|x| **x != 7).for_each(|x| expected[*x as usize] += 1);
+            let found = queue.iter(&queue.upload(&xs)?).filter(device_fn!(|x| *x != 7)).histogram(bins)?;
+            assert_same(&queue.download(&found)?, &expected);
+        }
+        Ok(())
+    })
+}
