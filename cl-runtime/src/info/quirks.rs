@@ -27,6 +27,12 @@ pub(crate) struct Quirks {
     pub needs_one_call_at_a_time: bool,
     /// After a write, copy or fill, Oclgrind takes the rest of the buffer for uninitialised.
     pub forgets_what_is_initialised: bool,
+    /// Oclgrind cannot run some of what its optimiser makes of Rust's integer methods, such as `llvm.abs`. It also
+    /// takes the spare lane of a three-lane vector for uninitialised.
+    pub needs_plain_code: bool,
+    /// After a branch that all items take alike, PoCL 7 may give a group's first item the global id after its last one's.
+    /// It also leaves some calls of `get_num_groups` unlinked.
+    pub mishandles_grid_functions: bool,
     /// Oclgrind interprets kernels, so any other device is faster, whatever figures it gives.
     pub is_simulator: bool,
     /// An integrated GPU counts many small compute units, so the makers of separate cards are preferred by name.
@@ -102,6 +108,8 @@ impl DeviceInfo {
             understates_kernel_work_group: is_nvidia,
             needs_one_call_at_a_time: is_oclgrind,
             forgets_what_is_initialised: is_oclgrind,
+            needs_plain_code: is_oclgrind,
+            mishandles_grid_functions: is_pocl && self.is_cpu(),
             is_simulator: is_oclgrind,
             is_likely_a_separate_card: self.is_gpu() && matches!(self.vendor, Vendor::Nvidia | Vendor::Amd),
             checks_only_whole_buffers: is_oclgrind,

@@ -35,6 +35,9 @@ pub(super) fn assemble(plan: &Plan) -> Result<String> {
     {
         flags.push(EXACT_DIVISION);
     }
+    if quirks.needs_plain_code && !plan.translated.is_empty() {
+        flags.extend(["-cl-opt-disable", "-fpreserve-vec3-type"]);
+    }
     if quirks.miscompiles_misaligned_doubles
         && let Some(packed) = plan.types.named.iter().find(|layout| layout.contents().misaligns_doubles)
     {

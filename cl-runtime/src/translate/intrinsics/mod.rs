@@ -139,7 +139,7 @@ impl Translator {
                 })?
             }
             ("map", [array @ Value { shape: Shape::Array(_, len), .. }, closure]) => {
-                let array = self.snapshot(array.clone());
+                let array = self.pinned_value("array", array.clone());
                 self.array_from(*len, &mut |this, index| {
                     let element = this.element(&array, index)?;
                     this.call_closure(closure, vec![element], *origin)

@@ -12,21 +12,23 @@ use crate::translate::state::{Flow, Translator};
 /// The width of a sub-group where the hardware has none to use.
 const PORTABLE_WIDTH: usize = 32;
 
+fn ask(function: &'static str) -> Expr {
+    Expr::builtin(Builtin::SubGroup(function), Vec::new(), Type::U32).cast(Scalar::Usize)
+}
+
 impl Translator {
     pub(super) fn sub_group_function(&mut self, request: &Request<'_>) -> Outcome {
         let width = self.target.sub_group_width.or((!self.target.has_sub_groups).then_some(PORTABLE_WIDTH));
-        let or_ask = |known: Option<Expr>, function| {
-            let asked =
-                || Expr::builtin(Builtin::SubGroup(function), Vec::new(), Type::U32).cast(Scalar::Usize);
-            Value::from(known.unwrap_or_else(asked))
-        };
+        let or_ask = |known: Option<Expr>, function| Value::from(known.unwrap_or_else(|| ask(function)));
         let item_by_width = |op| width.map(|width| self.item_in_group().binary(op, fixed_size(width)));
         Ok(Some(match (request.name, &request.args[..]) {
             ("has_sub_groups", []) => Expr::fixed(Number::truth(self.target.has_sub_groups)).into(),
             ("sub_group_width", []) => or_ask(width.map(fixed_size), "get_max_sub_group_size"),
             ("sub_group_id", []) => or_ask(item_by_width(BinaryOp::Divide), "get_sub_group_id"),
             ("sub_group_lane", []) => or_ask(item_by_width(BinaryOp::Remainder), "get_sub_group_local_id"),
-            ("lanes_in_sub_group", []) => or_ask(width.map(|width| self.lanes(width)), "get_sub_group_size"),
+            ("lanes_in_sub_group", []) => {
+                width.map_or_else(|| self.lanes_by_driver(), |width| self.lanes(width)).into()
+            }
             ("sub_groups_in_group", []) => {
                 let count = |width: usize| {
                     let rounded_up = self.items_in_group().plus(Expr::size(width - 1));
@@ -62,6 +64,12 @@ impl Translator {
         }
         let first = self.item_in_group().binary(BinaryOp::Divide, Expr::size(width)).times(Expr::size(width));
         items.minus(first).binary(BinaryOp::Min, Expr::size(width))
+    }
+
+    /// The same where the width is the driver's choice. Rusticl says that a group's last sub-group is full when it is not.
+    fn lanes_by_driver(&self) -> Expr {
+        let first = self.item_in_group().minus(ask("get_sub_group_local_id"));
+        self.items_in_group().minus(first).binary(BinaryOp::Min, ask("get_sub_group_size"))
     }
 
     /// A bit for each lane of the item's sub-group, for hardware of a fixed width.
