@@ -5,6 +5,7 @@ mod support;
 
 mod back_end;
 mod binding;
+mod builtins;
 mod closures;
 mod first_program;
 mod language;
