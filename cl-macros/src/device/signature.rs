@@ -73,6 +73,7 @@ pub fn of_method_twin(
     described: &TokenStream,
     is_for_sized: bool,
 ) -> TokenStream {
+    let signature = &with_named_operands(context, signature);
     let (language, name, result) = (&context.language, twin_name(&signature.ident), result(signature));
     let mut generics = with_operator_bounds(context, &signature.generics);
     if is_for_sized {
@@ -88,6 +89,19 @@ pub fn of_method_twin(
     });
     let where_clause = &generics.where_clause;
     quote!(fn #name #generics(#receiver #(#params),*) -> #language::Twin<#result, #described> #where_clause)
+}
+
+/// Names a parameter such as `impl Into<u64>`, so that the twin can ask for its operator's device code. A method with
+/// generics of its own stays as it is, since a caller's `::<..>` would no longer fit.
+fn with_named_operands(context: &Context, signature: &Signature) -> Signature {
+    let mut named = signature.clone();
+    let unnamed = name_impl_traits(&mut named);
+    let has_generics = signature.generics.params.len() > signature.generics.lifetimes().count();
+    if has_generics || with_operator_bounds(context, &unnamed).where_clause.is_none() {
+        return signature.clone();
+    }
+    named.generics.params.extend(unnamed.params);
+    named
 }
 
 /// Turns each `impl Trait` in the parameters into a type parameter, and returns those.

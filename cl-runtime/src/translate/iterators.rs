@@ -52,6 +52,16 @@ impl Translator {
                     body(this, Value::tuple(vec![index, item]))
                 })
             }
+            (name @ ("take" | "skip"), parts) if !is_indexed(&parts[0]) => {
+                let left = self.stored("left", parts[1].clone(), true)?;
+                match name {
+                    "take" => self.take_counting(&parts[0], &left, inner, body),
+                    _ => self.iterate(&parts[0], inner, &mut |this, item| {
+                        let keep = &mut |this: &mut Self| body(this, item.clone()).map(|()| Value::unit());
+                        this.branch(is_zero(&left), keep, &mut |this| this.count_down(&left)).map(drop)
+                    }),
+                }
+            }
             ("step_by", parts) if self.plain_range(&parts[0], &parts[1].leaves[0]).is_some() => {
                 let bounds = self.plain_range(&parts[0], &parts[1].leaves[0]);
                 bounds.map_or(Ok(()), |bounds| {
@@ -63,6 +73,29 @@ impl Translator {
                 None => self.iterate_by_position(&sequence, origin, body),
             },
         }
+    }
+
+    /// As on the host, no item is made after the last one that is wanted.
+    fn take_counting(&mut self, inner: &Value, left: &Value, origin: Origin, body: Body<'_>) -> Flow<()> {
+        let mut turns = |this: &mut Self| {
+            let stop = this.frame().exits.len() - 1;
+            let stop_if_done = |this: &mut Self| {
+                let leave = &mut |this: &mut Self| this.leave(stop, Value::unit());
+                this.branch(is_zero(left), leave, &mut |_| Ok(Value::unit())).map(drop)
+            };
+            stop_if_done(this)?;
+            this.iterate(inner, origin, &mut |this, item| {
+                body(this, item)?;
+                this.count_down(left)?;
+                stop_if_done(this)
+            })?;
+            Ok(Value::unit())
+        };
+        self.leavable(None, &mut turns).map(drop)
+    }
+
+    fn count_down(&mut self, left: &Value) -> Flow<Value> {
+        self.store(left, left.leaves[0].clone().minus(Expr::size(1)).into()).map(|()| Value::unit())
     }
 
     /// The iterator, safe from whatever the loop's body changes. Its closures keep their own state.
@@ -163,7 +196,7 @@ impl Translator {
         }
         let (name, parts) = adaptor(sequence);
         if !is_indexed(sequence) {
-            return self.refuse("this iterator cannot give an item by its position, so it cannot be reversed, zipped, stepped or cut; use an index");
+            return self.refuse("this iterator cannot give an item by its position, so it cannot be reversed, zipped or stepped; use an index");
         }
         let Extent { has_items, count } = self.extent(&parts[0])?;
         let number = parts.get(1).and_then(Value::as_leaf).cloned().unwrap_or(Expr::size(1));
@@ -269,6 +302,10 @@ impl Translator {
             _ => self.item(&parts[0], position, inner),
         }
     }
+}
+
+fn is_zero(counter: &Value) -> Expr {
+    counter.leaves[0].clone().equals(Expr::size(0))
 }
 
 fn is_indexed(iterator: &Value) -> bool {

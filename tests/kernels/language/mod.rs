@@ -38,6 +38,7 @@ mod calls;
 mod conditions;
 mod control;
 mod data;
+mod idioms;
 mod sequences;
 
 const INPUTS: [u32; 16] = [0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 12, 31, 100, 255, 1000, 65_537];

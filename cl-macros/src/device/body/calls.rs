@@ -7,7 +7,7 @@ use syn::{Expr, ExprCall, ExprMethodCall, ExprPath, PathArguments, Type, parse_q
 
 use super::names::{
     Case, HEAP_TYPES, NO_HEAP, WORK_ITEM_FUNCTIONS, is_number_method, is_primitive, is_primitive_name,
-    standard_variant,
+    number_method_arity, standard_variant,
 };
 use super::state::{Around, Known, Lowerer, Node, list, optional, take};
 use crate::device::context::{hidden, twin_name};
@@ -223,9 +223,10 @@ impl Lowerer<'_> {
     /// Rewrites the `f32::max` of `fold(0.0, f32::max)` as a closure. The method tells how many parameters it has.
     fn function_as_closure(&mut self, method: &str, arg: &mut Expr) {
         let arity = match method {
-            "fold" | "reduce" => 2,
+            "fold" | "reduce" | "min_by" | "max_by" => 2,
             "map" | "map_or" | "filter" | "filter_map" | "and_then" | "for_each" | "any" | "all"
-            | "is_some_and" => 1,
+            | "is_some_and" | "is_none_or" | "find" | "find_map" | "position" | "flat_map" | "take_while"
+            | "min_by_key" | "max_by_key" => 1,
             _ => return,
         };
         let Expr::Path(path) = &*arg else { return };
@@ -233,11 +234,26 @@ impl Lowerer<'_> {
         let is_variable =
             path.path.get_ident().is_some_and(|name| self.signature.is_none() || self.find(name).is_some());
         if !is_variable && (Case::of(&last.ident) == Case::Lower || last.ident == "Some") {
-            let params: Vec<_> =
-                (0..arity).map(|index| format_ident!("__item{index}", span = last.ident.span())).collect();
+            let params = item_names(arity, last.ident.span());
             *arg = parse_quote_spanned!(last.ident.span()=> |#(#params),*| #path(#(#params),*));
         }
     }
+
+    /// A closure for a path such as `f32::max`, whose name tells how many parameters it has.
+    pub fn number_method_as_closure(&self, expr: &Expr) -> Option<Expr> {
+        let Expr::Path(path) = expr else { return None };
+        let (name, number) = (&path.path.segments.last()?.ident, self.number_owner(path)?);
+        let text = Some(name.to_string()).filter(|text| is_number_method(text))?;
+        let params = item_names(number_method_arity(&text), name.span());
+        let ((receiver, others), borrow) = (params.split_first()?, text.ends_with("cmp").then(|| quote!(&)));
+        Some(
+            parse_quote_spanned!(name.span()=> |#receiver: #borrow #number #(, #others)*| #path(#(#params),*)),
+        )
+    }
+}
+
+fn item_names(count: usize, span: Span) -> Vec<Ident> {
+    (0..count).map(|index| format_ident!("__item{index}", span = span)).collect()
 }
 
 /// The place that a method's twin is looked up on: the receiver without its references.

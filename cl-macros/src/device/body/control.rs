@@ -101,6 +101,7 @@ impl Lowerer<'_> {
                     Stmt::Local(local) => statements.push(this.local(local)),
                     Stmt::Expr(expr, None) if index + 1 == count => tail = Some(this.expr(expr)),
                     Stmt::Expr(expr, _) => statements.push(format!("Expr {}", this.expr(expr))),
+                    Stmt::Item(syn::Item::Fn(function)) => this.inner_function(function),
                     _ => {}
                 }
             }
@@ -113,6 +114,16 @@ impl Lowerer<'_> {
             block.brace_token.span.open(),
             format_args!("Block {} {} {}", optional(label), list(statements), optional(tail)),
         )
+    }
+
+    /// A function inside device code is device code. A `const fn` is left alone, since it may serve only a constant.
+    fn inner_function(&self, function: &mut syn::ItemFn) {
+        let is_marked = |attr| context::is_named(attr, "device") || context::is_named(attr, "kernel");
+        if function.sig.constness.is_none() && !function.attrs.iter().any(is_marked) {
+            let runtime = &self.context.runtime;
+            function.attrs.push(syn::parse_quote!(#[#runtime::device]));
+            function.attrs.push(syn::parse_quote!(#[cl(crate = #runtime)]));
+        }
     }
 
     fn local(&mut self, local: &mut Local) -> String {

@@ -185,9 +185,15 @@ impl Lowerer<'_> {
                 let path = path.clone();
                 self.construct(expr, &path, Vec::new(), optional(None::<Node>))
             }
-            (_, Case::Lower) if single.is_none() => {
-                self.refuse(expr, "in device code a function is no value; write a closure that calls it")
-            }
+            (_, Case::Lower) if single.is_none() => match self.number_method_as_closure(expr) {
+                Some(closure) => {
+                    *expr = closure;
+                    self.expr(expr)
+                }
+                None => {
+                    self.refuse(expr, "in device code a function is no value; write a closure that calls it")
+                }
+            },
             _ => Node::new(span, format_args!("Constant {}", self.constant(expr))),
         }
     }

@@ -33,6 +33,19 @@ pub fn is_number_method(name: &str) -> bool {
         || FAMILIES.iter().any(|family| name.starts_with(family))
 }
 
+/// How many parameters a method of numbers has, with its receiver.
+pub fn number_method_arity(name: &str) -> usize {
+    const BINARY: &str = "abs_diff atan2 cmp copysign div_ceil div_euclid hypot is_multiple_of log max min \
+        next_multiple_of partial_cmp pow powf powi rem_euclid total_cmp";
+    match name.split_once('_') {
+        _ if matches!(name, "clamp" | "mul_add") => 3,
+        _ if BINARY.split_whitespace().any(|known| known == name) => 2,
+        Some((_, "neg" | "abs")) => 1,
+        Some(("wrapping" | "saturating" | "checked" | "overflowing" | "rotate", _)) => 2,
+        _ => 1,
+    }
+}
+
 pub fn is_primitive_name(name: &Ident) -> bool {
     PRIMITIVES.iter().any(|known| name == known)
 }

@@ -1,10 +1,11 @@
 //! Iterators and ranges.
 
+use std::cmp::Ordering;
 use std::iter::{
     Chain, Cloned, Copied, Enumerate, Filter, FilterMap, FlatMap, Map, Product, Rev, Skip, StepBy, Sum, Take,
     TakeWhile, Zip,
 };
-use std::ops::RangeBounds;
+use std::ops::{Range, RangeBounds, RangeInclusive};
 
 use cl_macros::device;
 
@@ -54,6 +55,12 @@ pub trait IteratorMethods: Iterator + Sized {
     fn max(self) -> Option<Self::Item>
     where
         Self::Item: Ordered;
+    fn min_by<F: FnMut(&Self::Item, &Self::Item) -> Ordering>(self, compare: F) -> Option<Self::Item>;
+    fn max_by<F: FnMut(&Self::Item, &Self::Item) -> Ordering>(self, compare: F) -> Option<Self::Item>;
+    fn min_by_key<B: Ordered, F: FnMut(&Self::Item) -> B>(self, key: F) -> Option<Self::Item>;
+    fn max_by_key<B: Ordered, F: FnMut(&Self::Item) -> B>(self, key: F) -> Option<Self::Item>;
+    fn last(self) -> Option<Self::Item>;
+    fn find_map<B, F: FnMut(Self::Item) -> Option<B>>(&mut self, f: F) -> Option<B>;
     fn any<F: FnMut(Self::Item) -> bool>(&mut self, test: F) -> bool;
     fn all<F: FnMut(Self::Item) -> bool>(&mut self, test: F) -> bool;
     fn position<P: FnMut(Self::Item) -> bool>(&mut self, test: P) -> Option<usize>;
@@ -68,3 +75,13 @@ pub trait RangeMethods<T> {
 }
 
 impl<T, R: RangeBounds<T>> RangeMethods<T> for R {}
+
+/// Of the ranges that have both ends, which are not `Copy`.
+#[device(twins)]
+pub trait ClosedRangeMethods: Sized {
+    fn is_empty(&self) -> bool;
+    fn clone(&self) -> Self;
+}
+
+impl<T: Ordered + Copy> ClosedRangeMethods for Range<T> {}
+impl<T: Ordered + Copy> ClosedRangeMethods for RangeInclusive<T> {}

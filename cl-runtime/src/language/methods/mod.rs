@@ -8,7 +8,9 @@ mod numbers;
 mod options;
 mod sequences;
 
-pub use self::iterators::{IntoIteratorMethods as _, IteratorMethods as _, RangeMethods as _};
+pub use self::iterators::{
+    ClosedRangeMethods as _, IntoIteratorMethods as _, IteratorMethods as _, RangeMethods as _,
+};
 pub use self::numbers::{CloneMethods as _, NumberFunctions as _, OrderMethods as _};
 pub use self::options::{
     OptionMethods as _, OrderingMethods as _, ReferenceOptionMethods as _, ResultMethods as _,

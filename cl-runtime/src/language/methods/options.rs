@@ -22,6 +22,7 @@ pub trait OptionMethods<T>: Sized {
     fn filter<P: FnOnce(&T) -> bool>(self, keeps: P) -> Self;
     fn or(self, other: Self) -> Self;
     fn or_else<F: FnOnce() -> Self>(self, make: F) -> Self;
+    fn zip<U>(self, other: Option<U>) -> Option<(T, U)>;
     fn ok_or<E>(self, error: E) -> Result<T, E>;
     fn as_ref(&self) -> Option<&T>;
     fn as_mut(&mut self) -> Option<&mut T>;

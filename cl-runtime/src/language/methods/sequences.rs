@@ -24,6 +24,10 @@ pub trait SliceMethods<T> {
     fn get_mut<I: SliceIndex<[T]>>(&mut self, index: I) -> Option<&mut I::Output>;
     fn get_unchecked<I: SliceIndex<[T]>>(&self, index: I) -> &I::Output;
     fn get_unchecked_mut<I: SliceIndex<[T]>>(&mut self, index: I) -> &mut I::Output;
+    fn split_first(&self) -> Option<(&T, &[T])>;
+    fn split_first_mut(&mut self) -> Option<(&mut T, &mut [T])>;
+    fn split_last(&self) -> Option<(&T, &[T])>;
+    fn split_last_mut(&mut self) -> Option<(&mut T, &mut [T])>;
     fn split_at(&self, middle: usize) -> (&[T], &[T]);
     fn split_at_mut(&mut self, middle: usize) -> (&mut [T], &mut [T]);
     fn chunks(&self, size: usize) -> Chunks<'_, T>;

@@ -1,7 +1,7 @@
 //! The methods of iterators. An adaptor only records its arguments; one that consumes the iterator is a loop.
 
 use super::{Outcome, Request};
-use crate::ir::{BinaryOp, Expr, Number, Op, Type};
+use crate::ir::{BinaryOp, Expr, Number, Op, Scalar, Type};
 use crate::translate::aggregates::SUCCESS;
 use crate::translate::shape::{Origin, RecordKind, Value};
 use crate::translate::state::{Flow, Translator};
@@ -51,22 +51,26 @@ impl Translator {
             ("count", []) => self.fold(iterator, Expr::size(0).into(), origin, &mut |_, count, _| {
                 Ok(count.leaves[0].clone().plus(Expr::size(1)).into())
             })?,
-            ("sum" | "product", []) => {
-                let Some(start) = ty.as_ref().and_then(|ty| identity(name, ty)) else { return Ok(None) };
-                let op = if name == "sum" { BinaryOp::Add } else { BinaryOp::Multiply };
-                self.fold(iterator, start.into(), origin, &mut |this, so_far, item| {
-                    this.built_in(op, so_far, item).map(Value::from)
-                })?
-            }
+            ("sum" | "product", []) => self.total(name, iterator, ty.as_ref(), origin)?,
+            ("last", []) => self.reduce(iterator, origin, &mut |_, _, item| Ok(item))?,
             ("reduce", [f]) => {
                 self.reduce(iterator, origin, &mut |this, so_far, item| call(this, f, vec![so_far, item]))?
             }
             ("min" | "max", []) => self.reduce(iterator, origin, &mut |this, best, item| {
-                // Of equal items, Rust keeps the first for `min` and the last for `max`.
                 let is_below = this.built_in(BinaryOp::Less, item.clone(), best.clone())?;
-                let [below, not_below] = if name == "min" { [&item, &best] } else { [&best, &item] };
-                this.branch(is_below, &mut |_| Ok(below.clone()), &mut |_| Ok(not_below.clone()))
+                this.extreme(name, is_below, best, item)
             })?,
+            ("min_by" | "max_by", [f]) => self.reduce(iterator, origin, &mut |this, best, item| {
+                let best = this.snapshot(best);
+                let shown = vec![this.borrow(best.clone(), false)?, this.borrow(item.clone(), false)?];
+                let order = call(this, f, shown)?.leaves[0].clone();
+                this.extreme(name, Expr::zero(&order.ty).less_than(order), best, item)
+            })?,
+            ("min_by_key" | "max_by_key", [f]) => self.extreme_by_key(name, iterator, f, origin)?,
+            ("find_map", [_]) => {
+                let made = Value::positional(RecordKind::Iterator("filter_map"), args.clone());
+                self.first(&made, origin.rotate_left(3), &mut |_, item| Ok((Expr::truth(true), item)))?
+            }
             ("any", [f]) => self.finds(iterator, origin, &mut |this, item| holds(this, f, item))?.into(),
             ("all", [f]) => self
                 .finds(iterator, origin, &mut |this, item| holds(this, f, item).map(Expr::negated))?
@@ -94,16 +98,66 @@ impl Translator {
         Ok(total)
     }
 
+    /// A `sum` or a `product`.
+    fn total(&mut self, name: &str, iterator: &Value, ty: Option<&Type>, origin: Origin) -> Flow<Value> {
+        // The host works out a total of halves in `f32`, and rounds it once.
+        let is_half = ty == Some(&Type::Scalar(Scalar::F16));
+        let ty = if is_half { Some(&Type::Scalar(Scalar::F32)) } else { ty };
+        let Some(start) = ty.and_then(|ty| identity(name, ty)) else {
+            return self
+                .refuse(format_args!("a device has a `{name}` only of numbers and vectors; use `fold`"));
+        };
+        let op = if name == "sum" { BinaryOp::Add } else { BinaryOp::Multiply };
+        let total = self.fold(iterator, start.into(), origin, &mut |this, so_far, item| {
+            let item =
+                if is_half { this.leaves(&[item])?.swap_remove(0).cast(Scalar::F32).into() } else { item };
+            this.built_in(op, so_far, item).map(Value::from)
+        })?;
+        Ok(if is_half { self.leaf(&total)?.cast(Scalar::F16).into() } else { total })
+    }
+
+    /// Of equal items, Rust keeps the first for `min` and its kin, and the last for `max`.
+    fn extreme(&mut self, name: &str, is_item_below: Expr, best: Value, item: Value) -> Flow<Value> {
+        let [below, not_below] = if name.starts_with("min") { [&item, &best] } else { [&best, &item] };
+        self.branch(is_item_below, &mut |_| Ok(below.clone()), &mut |_| Ok(not_below.clone()))
+    }
+
+    /// The best item so far is kept with its key, so that each key is made once.
+    fn extreme_by_key(&mut self, name: &str, iterator: &Value, key: &Value, origin: Origin) -> Flow<Value> {
+        let (none, part) = (self.standard("None", Vec::new(), origin)?, |pair: &Value, index| {
+            pair.parts().swap_remove(index)
+        });
+        let best = self.fold(iterator, none, origin, &mut |this, so_far, item| {
+            let item = this.pinned_value("item", item);
+            let shown = this.borrow(item.clone(), false)?;
+            let pair = Value::tuple(vec![this.call_closure(key, vec![shown], !origin)?, item]);
+            this.merged(so_far, pair, origin, &mut |this, best, pair| {
+                let is_below = this.built_in(BinaryOp::Less, part(&pair, 0), part(&best, 0))?;
+                this.extreme(name, is_below, best, pair)
+            })
+        })?;
+        let origin = origin.rotate_left(3);
+        let item = &mut |this: &mut Self| {
+            this.success_of(&best).and_then(|pair| this.standard("Some", vec![part(&pair, 1)], origin))
+        };
+        self.branch(self.is_variant(&best, SUCCESS), item, &mut |this| {
+            this.standard("None", Vec::new(), origin)
+        })
+    }
+
     fn reduce(&mut self, iterator: &Value, origin: Origin, step: Step<'_>) -> Flow<Value> {
         let none = self.standard("None", Vec::new(), origin)?;
-        self.fold(iterator, none, origin, &mut |this, so_far, item| {
-            let item = this.pinned_value("item", item);
-            let later = &mut |this: &mut Self| {
-                this.success_of(&so_far).and_then(|so_far| step(this, so_far, item.clone()))
-            };
-            let next = this.branch(this.is_variant(&so_far, SUCCESS), later, &mut |_| Ok(item.clone()))?;
-            this.standard("Some", vec![next], origin)
-        })
+        self.fold(iterator, none, origin, &mut |this, so_far, item| this.merged(so_far, item, origin, step))
+    }
+
+    /// One turn of a reduction, whose result so far is an `Option`.
+    fn merged(&mut self, so_far: Value, item: Value, origin: Origin, step: Step<'_>) -> Flow<Value> {
+        let item = self.pinned_value("item", item);
+        let later = &mut |this: &mut Self| {
+            this.success_of(&so_far).and_then(|so_far| step(this, so_far, item.clone()))
+        };
+        let next = self.branch(self.is_variant(&so_far, SUCCESS), later, &mut |_| Ok(item.clone()))?;
+        self.standard("Some", vec![next], origin)
     }
 
     /// `Some` of what `test` gives for the first item that passes it.

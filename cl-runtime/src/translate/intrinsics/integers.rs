@@ -301,6 +301,11 @@ impl Translator {
 
     /// From an integer to another, or from a slice to an array.
     fn try_conversion(&mut self, from: &Value, to: &Type, origin: u64) -> Flow<Value> {
+        // In `items[..2].try_into()` Rust borrows the receiver by itself.
+        let from = &match from.shape {
+            Shape::Elements(..) | Shape::Array(..) => self.borrow(from.clone(), false)?,
+            _ => from.clone(),
+        };
         let (fits, place) = match (to, &from.shape) {
             (Type::Array(_, len), Shape::Slice(element, _)) => {
                 let from = self.snapshot(from.clone());

@@ -17,7 +17,7 @@ mod vectors;
 use super::shape::{Origin, RecordKind, Shape, Value};
 use super::state::{Flow, Translator};
 use super::syntax;
-use crate::ir::{Expr, Op, Type};
+use crate::ir::{BinaryOp, Expr, Op, Type};
 
 /// A call of an intrinsic.
 pub(super) struct Request<'a> {
@@ -58,7 +58,7 @@ impl Translator {
                 self.borrow(place, true)
             }
             Shape::Record(_)
-                if matches!(name, "any" | "all" | "find" | "position")
+                if matches!(name, "any" | "all" | "find" | "find_map" | "position")
                     && matches!(expr.kind, syntax::ExprKind::Variable(_))
                     && is_variable() =>
             {
@@ -144,6 +144,14 @@ impl Translator {
                     let element = this.element(&array, index)?;
                     this.call_closure(closure, vec![element], *origin)
                 })?
+            }
+            ("is_empty", [range]) if matches!(range.shape.record_kind(), Some(RecordKind::Range(_))) => {
+                let (Some(start), Some(end)) = (range.part("start"), range.part("end")) else {
+                    return Ok(None);
+                };
+                let is_inclusive = range.shape.record_kind() == Some(&RecordKind::Range(true));
+                let op = if is_inclusive { BinaryOp::LessOrEqual } else { BinaryOp::Less };
+                self.built_in(op, start, end)?.negated().into()
             }
             ("contains", [range, value])
                 if matches!(self.peeled(range.clone())?.shape.record_kind(), Some(RecordKind::Range(_))) =>

@@ -103,6 +103,15 @@ impl Translator {
             ("or_else", [f]) => {
                 either(self, &mut |_, _| Ok(subject.clone()), &mut |this| call(this, f, Vec::new()))?
             }
+            ("zip", [other]) => {
+                let other = self.snapshot(other.clone());
+                let has_both = is_success.clone().and(self.is_variant(&other, SUCCESS));
+                let both = &mut |this: &mut Self| {
+                    let pair = vec![this.success_of(&subject)?, this.success_of(&other)?];
+                    some(this, Value::tuple(pair))
+                };
+                self.branch(has_both, both, &mut { none })?
+            }
             ("ok", []) => either(self, &mut { some }, &mut { none })?,
             ("ok_or", [error]) => {
                 either(self, &mut |this, value| this.standard("Ok", vec![value], origin), &mut |this| {

@@ -25,6 +25,18 @@ impl Translator {
                     self.element(&slice, index).and_then(|element| self.borrow(element, is_mutable))?;
                 self.optional(zero.less_than(len), element)?
             }
+            ("split_first" | "split_last", []) => {
+                let has_items = zero.clone().less_than(len.clone());
+                let split = &mut |this: &mut Self| {
+                    let others = len.clone().minus(one.clone());
+                    let (index, start) = if name == "split_first" { (&zero, &one) } else { (&others, &zero) };
+                    let end =
+                        this.element(&slice, index.clone()).and_then(|end| this.borrow(end, is_mutable))?;
+                    let rest = this.sub_slice(&slice, start.clone(), others);
+                    this.standard("Some", vec![Value::tuple(vec![end, rest])], request.origin)
+                };
+                self.branch(has_items, split, &mut |this| this.standard("None", Vec::new(), request.origin))?
+            }
             ("get" | "get_unchecked", [index]) => {
                 let (is_inside, part) = self.part_if_inside(&slice, index, is_mutable)?;
                 if name == "get" { self.optional(is_inside, part)? } else { part }
