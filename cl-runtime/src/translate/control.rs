@@ -84,10 +84,9 @@ impl Translator {
         self.leave(depth, value)
     }
 
-    /// Each turn of a loop is a block, whose exit lies just inside the loop's own.
+    /// Each turn of a loop is a block with a name of its own, since an adaptor may put exits between it and the loop's.
     pub fn continue_loop(&mut self, name: LabelIndex) -> Flow<Value> {
-        let depth = self.exit_named(name)?;
-        self.leave(depth + 1, Value::unit())
+        self.jump(Some(turn_of(name)), None)
     }
 
     pub fn question_mark(&mut self, operand: &syntax::Expr, origin: Origin) -> Flow<Value> {
@@ -279,7 +278,8 @@ impl Translator {
     }
 
     pub fn loop_expression(&mut self, code: &syntax::Loop, origin: Origin) -> Flow<Value> {
-        let turn = |this: &mut Self| this.leavable(None, &mut |this| this.value(&code.body));
+        let turn =
+            |this: &mut Self| this.leavable(Some(turn_of(code.label)), &mut |this| this.value(&code.body));
         let sequence = match &code.head {
             LoopHead::For(_, sequence) => Some(self.value(sequence)?),
             _ => None,
@@ -365,4 +365,9 @@ fn mark_for_unrolling(block: &mut [Stmt]) {
         Some(StmtKind::If { then, .. }) => mark_for_unrolling(then),
         _ => {}
     }
+}
+
+/// The name of one turn of a loop. The code's own labels count up from 1, so none is the same.
+fn turn_of(label: LabelIndex) -> LabelIndex {
+    !label
 }

@@ -7,7 +7,7 @@ use cl_runtime::prelude::*;
 
 use crate::support::queue;
 
-agree!(inner_functions number_methods_as_values unnamed_operands extremes searches closed_ranges split_ends cut_after_filter part_as_array);
+agree!(inner_functions number_methods_as_values unnamed_operands extremes searches closed_ranges split_ends cut_after_filter part_as_array continue_after_adaptors);
 
 #[device]
 fn inner_functions(x: u32) -> u32 {
@@ -118,6 +118,23 @@ fn cut_after_filter(x: u32) -> u32 {
         sum += item;
     }
     100 * sum + tried
+}
+
+#[device]
+fn continue_after_adaptors(x: u32) -> u32 {
+    let mut sum = 0;
+    'rows: for row in [1, 2, 3].iter().copied() {
+        for item in (0..6).map(|item| item + row).filter(|item| *item != 4) {
+            if item == x {
+                continue;
+            }
+            if item == x + 3 {
+                continue 'rows;
+            }
+            sum += row * item;
+        }
+    }
+    sum
 }
 
 #[device]
