@@ -1,7 +1,7 @@
 //! Tunes the matrix product of `examples/gemm` and its twin in unchecked C, and races them and CLBlast.
 //!
 //! ```text
-//! cargo bench --bench gemm -- [--seconds N | --variant OPTIONS...] [SIZE...]
+//! cargo bench --bench gemm -- [--seconds N] [--variant OPTIONS]... [SIZE...]
 //! ```
 //!
 //! The sizes are 1024 and, on a GPU, 4096. The driver has a cache of its own: for a cold tuning time, set
@@ -20,6 +20,8 @@ mod pack;
 mod problem;
 #[path = "../../examples/gemm/slabs.rs"]
 mod slabs;
+#[path = "../support/stopwatch.rs"]
+mod stopwatch;
 #[path = "../../examples/gemm/tile.rs"]
 mod tile;
 
@@ -32,20 +34,22 @@ use clap::Parser;
 
 use in_c::GemmInC;
 use options::Gemm;
-use problem::{ODD_SIZES, Problem, time, tolerance};
+use problem::{ODD_SIZES, Problem, tolerance};
+use stopwatch::busy_time;
 
 const ROUNDS: usize = 7;
+const BATCH: Duration = Duration::from_millis(25);
 
 #[derive(Parser)]
 struct Args {
     /// The sides of the square matrices
     #[arg(value_parser = clap::value_parser!(u16).range(1..))]
     sizes: Vec<u16>,
-    /// How long to tune each of the two kernels
+    /// How long to tune each of the two kernels; 0 for not at all
     #[arg(long, default_value_t = 60)]
     seconds: u64,
-    /// Do not tune: race with these options. It may be repeated
-    #[arg(long, value_name = "OPTIONS", conflicts_with = "seconds")]
+    /// Race with these options too. It may be repeated
+    #[arg(long, value_name = "OPTIONS", required_if_eq("seconds", "0"))]
     variant: Vec<Gemm<f32>>,
     /// Passed by `cargo bench`
     #[arg(long, hide = true)]
@@ -64,8 +68,8 @@ fn main() -> Result<()> {
         device.configure_cache(|cache| cache.directory = None);
         let mut problem = Problem::<f32>::new(&device, [side.into(); 3])?;
         let mut variants = variant.clone();
-        if variants.is_empty() {
-            variants = tune_both(&device, &mut problem, Duration::from_secs(seconds))?;
+        if seconds > 0 {
+            variants.extend(tune_both(&device, &mut problem, Duration::from_secs(seconds))?);
         }
         race(&device, &mut problem, &variants)?;
     }
@@ -101,10 +105,8 @@ fn race(device: &Device, problem: &mut Problem<f32>, variants: &[Gemm<f32>]) -> 
     for _ in 0..ROUNDS {
         for (gemm, [in_rust, in_c]) in variants.iter().zip(&mut seconds) {
             let peer = GemmInC::like(gemm);
-            *in_rust = time(queue, || Ok(gemm.multiply(queue, *size, a, b, c)?))?.as_secs_f64().min(*in_rust);
-            *in_c = time(queue, || Ok(peer.multiply(queue, *size, a, b, &mut peers_c)?))?
-                .as_secs_f64()
-                .min(*in_c);
+            *in_rust = time(queue, || gemm.multiply(queue, *size, a, b, c))?.min(*in_rust);
+            *in_c = time(queue, || peer.multiply(queue, *size, a, b, &mut peers_c))?.min(*in_c);
         }
     }
 
@@ -133,4 +135,11 @@ fn race(device: &Device, problem: &mut Problem<f32>, variants: &[Gemm<f32>]) -> 
         None => println!("CLBlast is not installed"),
     }
     Ok(())
+}
+
+/// The seconds of one launch in a batch, whose length a first launch decides.
+fn time(queue: &Queue, mut launch: impl FnMut() -> cl_runtime::Result<()>) -> Result<f64> {
+    let launches = BATCH.div_duration_f64(busy_time(queue, &mut launch)?).clamp(1.0, 1000.0) as u32;
+    let batch = busy_time(queue, || (0..launches).try_for_each(|_| launch()))?;
+    Ok(batch.as_secs_f64() / f64::from(launches))
 }

@@ -5,18 +5,21 @@
 //! ```
 
 mod in_c;
+#[path = "../support/stopwatch.rs"]
+mod stopwatch;
 #[allow(dead_code)]
 #[path = "../../examples/photons/transport/mod.rs"]
 mod transport;
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use cl_runtime::prelude::*;
 
 use in_c::{Formula, InC, TransportInC};
+use stopwatch::busy_time;
 use transport::budget::Budget;
-use transport::kernel::{Beam, Transport};
+use transport::kernel::{Beam, RUN, Transport};
 use transport::phase::{HenyeyGreenstein, Isotropic, Phase, Tabulated};
 use transport::profile::Profile;
 use transport::published::Case;
@@ -67,7 +70,9 @@ fn compare<P: Phase<f32> + Formula>(
     ensure!(case.agrees_with(&outcome.findings.totals), "{name} misses the published answer: {outcome:?}");
     let whole_run = outcome.findings.totals.photons() as f64 / outcome.elapsed.as_secs_f64();
 
-    let photons = (whole_run * LAUNCH_SECONDS) as u64;
+    // Each work-item gets the same number of whole runs.
+    let each_gets_one = Transport::<f32, P>::default().grid(device.info()) as u64 * RUN;
+    let photons = ((whole_run * LAUNCH_SECONDS) as u64).next_multiple_of(each_gets_one);
     let [rust, c] =
         race(&device.queue()?, case, phase, photons)?.map(|time| photons as f64 / time.as_secs_f64());
     println!("  {name:<22}{whole_run:>12.2e}{rust:>12.2e}{c:>12.2e}{:>24.3}", c / rust);
@@ -87,14 +92,11 @@ fn race<P: Phase<f32> + Formula>(queue: &Queue, case: Case, phase: P, photons: u
     for _ in 0..ROUNDS {
         for (language, shortest) in ["Rust", "C"].into_iter().zip(&mut shortest) {
             queue.fill(&mut tallies, Tally::default())?;
-            queue.finish()?;
-            let start = Instant::now();
-            match language {
-                "Rust" => rust.walk(queue, grid, &layers, beam, &mut tallies, None, 0.0)?,
-                _ => c.walk(queue, grid, &layers_in_c, beam, &mut tallies, None, None)?,
-            }
-            queue.finish()?;
-            *shortest = start.elapsed().min(*shortest);
+            let time = busy_time(queue, || match language {
+                "Rust" => rust.walk(queue, grid, &layers, beam, &mut tallies, None, 0.0),
+                _ => c.walk(queue, grid, &layers_in_c, beam, &mut tallies, None, None),
+            })?;
+            *shortest = time.min(*shortest);
 
             let mut totals = Totals::default();
             totals.add(&queue.download(&tallies)?, photons, stack.specular());

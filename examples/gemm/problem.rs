@@ -94,7 +94,7 @@ impl<R: Real> Problem<R> {
 }
 
 /// The time of one launch in a batch, whose length a first launch decides.
-pub fn time(queue: &Queue, mut launch: impl FnMut() -> Result<()>) -> Result<Duration> {
+fn time(queue: &Queue, mut launch: impl FnMut() -> Result<()>) -> Result<Duration> {
     let mut batch = |launches: u32| {
         let start = Instant::now();
         (0..launches).try_for_each(|_| launch())?;
