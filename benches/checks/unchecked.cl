@@ -38,6 +38,10 @@ KERNEL(32, 8) stencil(int width, int height, IN(float) weights, IN(float) image,
     out[y * width + x] = sum;
 }
 
+// Intel's runtime would vectorise this across items, which on some processors is ten times slower.
+#if HAS_WIDE_INDICES
+__attribute__((vec_type_hint(float4)))
+#endif
 KERNEL(128, 1) sparse(int rows, IN(uint) starts, IN(uint) columns, IN(float) values, IN(float) x, OUT(float) y)
 {
     index_t row = get_global_id(0);

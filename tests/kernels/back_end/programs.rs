@@ -131,5 +131,12 @@ fn a_warm_launch_allocates_nothing() -> Result<()> {
     };
     assert_ne!(allocations(1)?, 0);
     assert_eq!(allocations(100)?, 0);
+
+    // Nor does one whose new length has to be tested against the proof.
+    let (mut longer, before) = (queue.zeros(100)?, ALLOCATIONS.get());
+    for len in 2..100 {
+        Lookup::default().lookup(&queue, 2, &indices, &mut longer.slice_mut(..len)?)?;
+    }
+    assert_eq!(ALLOCATIONS.get(), before);
     Ok(())
 }
