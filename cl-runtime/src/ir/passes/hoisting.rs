@@ -7,7 +7,7 @@
 //! - `counter < len`, or `base + counter < len`. One test of the loop's end shows that it passes in every turn.
 //! - `index < len`, just after `index` is loaded. The copy notes a bad index and takes 0 instead, so it runs as the loop
 //!   would with other numbers in memory, for which every proof holds as well. It may then change only variables,
-//!   which are put back before the loop itself runs.
+//!   which are put back before the loop itself runs. A CPU predicts branches, so there the copy just stops instead.
 
 use std::sync::{Arc, OnceLock};
 
@@ -15,7 +15,7 @@ use rustc_hash::FxHashMap;
 
 use crate::ir::{BinaryOp, Counter, Expr, Label, Memory, Op, Program, Stmt, StmtKind, Type, Variable, walk};
 
-pub(super) fn hoist_checks(program: &mut Program) {
+pub(super) fn hoist_checks(program: &mut Program, is_for_cpu: bool) {
     let mut next_label = 0;
     for function in program.all_functions() {
         walk(&function.body, &mut |stmt| {
@@ -29,6 +29,7 @@ pub(super) fn hoist_checks(program: &mut Program) {
         is_pointed_to: program.pointed_to(),
         variable_count: program.variable_count,
         next_label,
+        is_for_cpu,
         copies: FxHashMap::default(),
     };
     for function in program.all_functions_mut() {
@@ -46,7 +47,9 @@ struct Hoister {
     /// By variable.
     is_pointed_to: Vec<bool>,
     variable_count: usize,
+    /// That of the quick loop being made.
     next_label: Label,
+    is_for_cpu: bool,
     /// The quick loop's own variables, by the ids of the loop's.
     copies: FxHashMap<usize, Arc<Variable>>,
 }
@@ -95,12 +98,20 @@ impl Hoister {
                 continue;
             }
             is_just_loaded(index, body[..position].last()?).then_some(())?;
-            let zero = Expr::zero(&index.ty);
-            can_run = can_run.and(zero.clone().less_than(len.clone()));
             may_run_again = true;
-            let noted = assign(&is_done, condition.clone().and(is_done.clone()));
-            let redirected = assign(index, condition.clone().select(index.clone(), zero));
-            quick.extend([noted, redirected].map(|kind| Stmt { kind, line: stmt.line }));
+            let at_line = |kind| Stmt { kind, line: stmt.line };
+            if self.is_for_cpu {
+                let stop = [assign(&is_done, Expr::truth(false)), StmtKind::Break(self.next_label)];
+                let (condition, then) = (condition.clone().negated(), stop.map(at_line).into());
+                quick.push(at_line(StmtKind::If { condition, then, otherwise: Vec::new() }));
+            } else {
+                let zero = Expr::zero(&index.ty);
+                can_run = can_run.and(zero.clone().less_than(len.clone()));
+                let noted = assign(&is_done, condition.clone().and(is_done.clone()));
+                quick.extend(
+                    [noted, assign(index, condition.clone().select(index.clone(), zero))].map(at_line),
+                );
+            }
         }
         if may_run_again && !body.iter().all(|stmt| self.can_be_undone(stmt)) {
             return None;
@@ -175,11 +186,17 @@ impl Hoister {
             variable.name.get().map(|name| copy.name.get_or_init(|| name.clone()));
             self.copies.insert(variable.id, copy);
         }
-        let copy = |stmt: &Stmt| match &stmt.kind {
-            StmtKind::Assign { place, value } => {
-                Stmt { kind: assign(&self.copy(place), self.copy(value)), line: stmt.line }
-            }
-            _ => unreachable!("the quick loop has nothing but assignments"),
+        let copy = |stmt: &Stmt| {
+            let kind = match &stmt.kind {
+                StmtKind::Assign { place, value } => assign(&self.copy(place), self.copy(value)),
+                StmtKind::If { condition, then, .. } => StmtKind::If {
+                    condition: self.copy(condition),
+                    then: then.clone(),
+                    otherwise: Vec::new(),
+                },
+                _ => unreachable!("the quick loop only assigns and stops"),
+            };
+            Stmt { kind, line: stmt.line }
         };
         let counter = Counter { variable: self.copies[&counter.variable.id].clone(), ..counter.clone() };
         let body = body.iter().map(copy).collect();

@@ -44,14 +44,14 @@ use super::tidy::tidy;
 use crate::ir::{Label, Program, SiteId};
 
 /// The proved form, whose faults are yet to be contained, and what a launch must show to take it. `None` if it would
-/// be no better than the checked one. With `narrows`, sizes have 32 bits where they can.
-pub(crate) fn proved_form(program: &Program, narrows: bool) -> Option<(Program, Obligations)> {
+/// be no better than the checked one. Sizes have 32 bits where they can, except on a CPU, where that is slower.
+pub(crate) fn proved_form(program: &Program, is_for_cpu: bool) -> Option<(Program, Obligations)> {
     let subject = Subject::new(program.clone());
-    let (granted, refuted) = trials::likely_claims(&subject, narrows)?;
+    let (granted, refuted) = trials::likely_claims(&subject, !is_for_cpu)?;
     let (mut program, mut claims) = rewrite::rewrite(&subject.program, &granted);
     claims.extend(granted.iter().filter(|claim| matches!(claim, Claim::Short(_))));
     tidy(&mut program);
-    hoist_checks(&mut program);
+    hoist_checks(&mut program, is_for_cpu);
     (!claims.is_empty()).then(|| (program, Obligations { subject, claims, refuted }))
 }
 

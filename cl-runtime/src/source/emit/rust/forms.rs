@@ -70,8 +70,8 @@ impl Translated {
             let messages = Arc::new(Messages::new(&kernel.name, label, sites));
             let subject = format!("{}: kernel `{}` of {label}", kernel.place, kernel.name);
             let origin = Origin { subject, device, messages, largest_group };
-            // A CPU's registers have 64 bits anyway. A simulator is there to find mistakes in what a GPU would run.
-            let proved = bounds::proved_form(&program, !device.is_cpu() || device.quirks().is_simulator);
+            // A simulator is there to find mistakes in what a GPU would run.
+            let proved = bounds::proved_form(&program, device.is_cpu() && !device.quirks().is_simulator);
             let name = identifier(&kernel.name);
             let mut forms = vec![Form::new(program, format!("clrt_{name}"), None, &origin)?];
             let mut obligations = None;

@@ -159,7 +159,7 @@ impl Kernel {
             work_group: self.group.map(|size| [size, 1, 1]),
             is_fast_math: false,
         };
-        match proved_form(&program, true) {
+        match proved_form(&program, false) {
             Some((program, obligations)) => Proved { program, obligations: Some(obligations) },
             None => Proved { program, obligations: None },
         }
