@@ -76,6 +76,11 @@ pub(crate) struct Quirks {
     pub takes_compiler_fence: bool,
     /// After a barrier that is in a branch, or in a loop with two exits, PoCL may run only a group's first item.
     pub miscompiles_conditional_barriers: bool,
+    /// If nothing before a load can have written its memory and its value is needed across a barrier, Intel's CPU
+    /// compiler may make the load at the kernel's start, ahead of the condition that guards it.
+    pub hoists_guarded_loads: bool,
+    /// After OpenCL C 1.2 a driver may make the last group smaller, unless a flag forbids it. NVIDIA's never does.
+    pub may_choose_uneven_groups: bool,
     /// On a CPU the private memory of a whole work-group is on one thread's stack, which has room for this many bytes.
     pub private_memory_of_group: Option<u64>,
 }
@@ -137,6 +142,8 @@ impl DeviceInfo {
             lacks_64_bit_integers: self.rare.lacks_64_bit_integers,
             can_round_division_correctly: self.rare.can_round_division_correctly,
             miscompiles_conditional_barriers: is_pocl && self.is_cpu(),
+            hoists_guarded_loads: is_intel_cpu,
+            may_choose_uneven_groups: !is_nvidia && self.opencl_version.0 >= 2,
             takes_inline_ptx: is_nvidia,
             wastes_work_on_wide_products: is_nvidia,
             takes_compiler_fence: is_pocl && self.is_cpu() || self.vendor == Vendor::Amd && self.is_gpu(),

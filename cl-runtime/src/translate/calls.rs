@@ -317,6 +317,8 @@ fn is_trivial(leaf: &Expr) -> bool {
 fn has_effect(stmt: &Stmt) -> bool {
     match &stmt.kind {
         StmtKind::Assign { place, .. } => place.root().is_none(),
+        // It may never end, and a proof about the code after the call relies on its having ended.
+        StmtKind::Loop { counter, .. } => counter.is_none(),
         StmtKind::Effect { .. } | StmtKind::Call { .. } | StmtKind::Check { .. } | StmtKind::Print { .. } => {
             true
         }

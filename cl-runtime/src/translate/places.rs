@@ -45,12 +45,12 @@ impl Translator {
     /// The value in a place.
     pub fn read(&mut self, place: Value) -> Flow<Value> {
         match &place.shape {
-            // Rust reads only an array by value, so the length in its type holds.
+            // Rust reads only an array by value.
             Shape::Elements(to, Some(len)) => {
                 let array = Shape::Array(Rc::new(to.target.clone()), *len);
                 let copy = self.cell("array", &super::storage::blank(&array), true);
                 let target = self.borrow(copy.clone(), true)?;
-                self.copy_elements(&target, &place).map(|()| copy)
+                self.copy_array(&target, &place).map(|()| copy)
             }
             _ => Ok(place),
         }
@@ -227,6 +227,14 @@ impl Translator {
             written_end: end.unwrap_or(len.clone()),
             is_inclusive,
         })
+    }
+
+    /// Copies an array through references to its elements. The shape of a variable that first pointed to an array
+    /// keeps that length even if it is later given a shorter slice, so the length is checked.
+    pub fn copy_array(&mut self, target: &Value, source: &Value) -> Flow<()> {
+        let is_as_long = self.len(target)?.equals(self.len(source)?);
+        self.require(is_as_long, |_| "a slice is copied as an array of another length".to_owned())?;
+        self.copy_elements(target, source)
     }
 
     /// Copies one slice into another that is as long.

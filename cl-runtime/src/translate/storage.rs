@@ -113,7 +113,7 @@ impl Translator {
     pub fn store(&mut self, place: &Value, value: Value) -> Flow<()> {
         if let Shape::Elements(..) = place.shape {
             let source = self.borrow(value, false)?;
-            return self.copy_elements(place, &source);
+            return self.copy_array(place, &source);
         }
         let mut leaves = self.converted(value, &place.shape)?.leaves;
         // All of the value is read before any of the place is written.

@@ -10,3 +10,4 @@ mod memory_limits;
 mod parameters;
 mod prints;
 mod programs;
+mod stray_accesses;

@@ -8,12 +8,15 @@
 //!
 //! A loop of the skeleton might go on for ever where the host's panic would have ended it. Unless it is known to be
 //! short, each of its turns has a [`StmtKind::Vote`].
+//!
+//! A load in the skeleton may be safe only because of a check in a region, as in `x[..local_id(0)][9]`. So the group
+//! also votes before such a load, if an item can have faulted since the last vote.
 
 use std::collections::{HashMap, HashSet};
 
 use super::spinning;
 use super::uniformity::Uniformity;
-use crate::ir::{Label, Op, Program, Stmt, StmtKind, walk, walk_exprs};
+use crate::ir::{Builtin, Expr, Label, Memory, Op, Program, Stmt, StmtKind, Type, walk, walk_exprs};
 
 /// `is_short` says whether a loop is known to end soon, whatever faults happen in it.
 pub(crate) fn contain(program: &mut Program, is_short: &dyn Fn(Label) -> bool) {
@@ -22,10 +25,9 @@ pub(crate) fn contain(program: &mut Program, is_short: &dyn Fn(Label) -> bool) {
         return;
     }
     let splitter = Splitter::new(program, is_short);
-    let body = splitter.split(&program.kernel.body);
-    let has_own_faults =
-        |stmt: &Stmt| matches!(stmt.kind, StmtKind::UnlessFaulted(_)) && splitter.may_fault(stmt);
-    if body.iter().any(|stmt| stmt.any(&has_own_faults)) {
+    let mut body = splitter.split(&program.kernel.body);
+    if body.iter().any(|stmt| splitter.has_own_faults(stmt)) {
+        splitter.vote_before_loads(&mut body, false);
         program.kernel.body = body;
     }
 }
@@ -139,6 +141,55 @@ impl<'a> Splitter<'a> {
             }
         });
         matters
+    }
+
+    /// `is_in_doubt` says whether an item that has faulted can come to the start of the block.
+    fn vote_before_loads(&self, block: &mut Vec<Stmt>, mut is_in_doubt: bool) {
+        for mut stmt in std::mem::take(block) {
+            let has_own_faults = self.has_own_faults(&stmt);
+            match stmt.kind {
+                StmtKind::UnlessFaulted(_) => {}
+                StmtKind::Vote => is_in_doubt = false,
+                _ => {
+                    if is_in_doubt && self.relies_on_checks(&stmt) {
+                        block.push(Stmt { kind: StmtKind::Vote, line: stmt.line });
+                        is_in_doubt = false;
+                    }
+                    let comes_again = has_own_faults && matches!(stmt.kind, StmtKind::Loop { .. });
+                    stmt.blocks_mut()
+                        .for_each(|inner| self.vote_before_loads(inner, is_in_doubt || comes_again));
+                }
+            }
+            is_in_doubt |= has_own_faults;
+            block.push(stmt);
+        }
+    }
+
+    /// Whether a statement of the skeleton evaluates something that only an earlier check may have made safe.
+    fn relies_on_checks(&self, stmt: &Stmt) -> bool {
+        let is_pointer = |expr: &Expr| matches!(expr.ty, Type::Pointer(..));
+        let reads = |expr: &Expr| match expr.op {
+            Op::Index => matches!(expr.memory(), Some(Memory::Global | Memory::Constant)),
+            Op::Call(_) => expr.args.iter().any(is_pointer),
+            Op::Builtin(builtin) => matches!(builtin, Builtin::LoadVector | Builtin::ReadPixel),
+            _ => false,
+        };
+        let mut relies = match &stmt.kind {
+            // A faulted item gives a group operation 0 in place of its value.
+            StmtKind::Effect { .. } => return false,
+            StmtKind::Call { args, .. } => args.iter().any(is_pointer),
+            StmtKind::Check { values, .. } => {
+                values.iter().any(|value| value.is_larger_than(1) && self.uniformity.varies(value))
+            }
+            _ => false,
+        };
+        stmt.exprs().iter().for_each(|expr| expr.walk(&mut |part| relies |= reads(part)));
+        relies
+    }
+
+    /// Whether it is or holds a region in which an item can fault.
+    fn has_own_faults(&self, stmt: &Stmt) -> bool {
+        stmt.any(&|stmt| matches!(stmt.kind, StmtKind::UnlessFaulted(_)) && self.may_fault(stmt))
     }
 
     fn may_fault(&self, stmt: &Stmt) -> bool {

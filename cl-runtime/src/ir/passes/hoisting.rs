@@ -236,7 +236,8 @@ fn is_invariant(expr: &Expr, own: &[Arc<Variable>]) -> bool {
 
 /// A condition, for before the loop, under which `index < len` in every turn.
 fn passes_in_every_turn(index: &Expr, len: &Expr, counter: &Counter, own: &[Arc<Variable>]) -> Option<Expr> {
-    let (ty, counted) = (index.ty.as_scalar()?, counter.variable.ty.as_scalar()?);
+    let ty = index.ty.as_scalar().filter(|ty| ty.is_integer())?;
+    let counted = counter.variable.ty.as_scalar()?;
     let is_counter = |expr: &Expr| {
         let inner =
             if matches!(expr.op, Op::Cast) && ty.max() >= counted.max() { &expr.args[0] } else { expr };

@@ -20,6 +20,7 @@ pub(super) fn assemble(plan: &Plan) -> Result<String> {
             problem,
         ));
     }
+    check_vouched_for(plan)?;
     let mut flags = without_repeats(&given.iter().map(|flags| flags.trim()).collect::<Vec<_>>());
     if !flags.iter().any(|flags| flags.contains("-cl-std=")) {
         flags.insert(0, default_language(plan));
@@ -27,6 +28,11 @@ pub(super) fn assemble(plan: &Plan) -> Result<String> {
     let quirks = plan.device.quirks();
     if quirks.needs_image_feature_macro && flags.contains(&"-cl-std=CL1.2") {
         flags.push("-D__opencl_c_images");
+    }
+    // The proofs about a Rust kernel take every group to be full.
+    let is_newer = |flags: &&str| flags.contains("-cl-std=") && !flags.ends_with("-cl-std=CL1.2");
+    if quirks.may_choose_uneven_groups && !plan.translated.is_empty() && flags.iter().any(is_newer) {
+        flags.push("-cl-uniform-work-group-size");
     }
     let is_exact = plan.translated.iter().any(|kernel| !kernel.forms[0].program.is_fast_math);
     if is_exact
@@ -49,6 +55,25 @@ pub(super) fn assemble(plan: &Plan) -> Result<String> {
         flags.push("-cl-opt-disable");
     }
     Ok(flags.join(" ").replace(char::is_whitespace, " "))
+}
+
+/// A flag such as `-D` can turn checked code into any other, so it needs the promise of an `unsafe extern` block.
+fn check_vouched_for(Plan { source, translated, .. }: &Plan) -> Result<()> {
+    if translated.is_empty() || translated.len() < source.kernels.len() || !source.fragments.is_empty() {
+        return Ok(());
+    }
+    let is_harmless = |flag: &str| match flag {
+        "-cl-fast-relaxed-math" | "-cl-finite-math-only" => false,
+        _ => flag.starts_with("-cl-") || flag == "-w" || flag == "-Werror",
+    };
+    match source.flags.iter().flat_map(|flags| flags.split_whitespace()).find(|flag| !is_harmless(flag)) {
+        Some(flag) => Err(Error::declaration(
+            format_args!("the flag {flag:?} of {}", source.label),
+            "it could undo the checks of a Rust kernel, so it needs C in an `unsafe extern` block of the variant; \
+             use an option for a constant, and #[kernel(fast_math)] for speed",
+        )),
+        None => Ok(()),
+    }
 }
 
 /// Drops what was given before, as when two components ask for the same flag, unless that would change the meaning.

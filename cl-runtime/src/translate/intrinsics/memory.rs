@@ -123,7 +123,7 @@ impl Translator {
                     },
                 )?;
             }
-            position.push(if part.ty == Type::USIZE { part.cast(Scalar::I32) } else { part });
+            position.push(if part.ty == Type::USIZE { part.cast(Scalar::I32) } else { finite(part) });
         }
         args.push(widened(position, dimensions.next_power_of_two()));
         let channels = if let Type::Vector(_, lanes) = pixel { *lanes } else { 1 };
@@ -147,6 +147,12 @@ impl Translator {
             Expr::builtin(Builtin::ReadPixel, args, Type::Vector(pixel.lane().unwrap_or(Scalar::F32), 4));
         Ok(if channels == 4 { read } else { widened(lanes(self.pinned("pixel", read)), channels) }.into())
     }
+}
+
+/// OpenCL leaves sampling at an infinity or a NaN undefined. Beyond 2^24 every position gives the same anyway.
+fn finite(position: Expr) -> Expr {
+    let edge = |sign: i128| Expr::whole(Scalar::F32, sign << 24);
+    position.binary(BinaryOp::Max, edge(-1)).binary(BinaryOp::Min, edge(1))
 }
 
 /// A vector of `count` lanes that starts with these, or for one lane a scalar.

@@ -53,9 +53,19 @@ impl Writer<'_, '_> {
         self.braced("", |this| {
             this.forbid_contraction();
             signature.prologue.iter().for_each(|statement| this.put(statement));
+            if this.must_pin_loads() {
+                this.put(BARRIER);
+            }
             this.prepare_group();
             this.reporting(&this.function.body, "");
         });
+    }
+
+    /// Whether the compiler must be made to think that any load could follow a write: by a barrier at the start, and
+    /// no `restrict`.
+    fn must_pin_loads(&self) -> bool {
+        self.unit.device.quirks().hoists_guarded_loads
+            && self.function.body.iter().any(|stmt| stmt.any(&Stmt::is_collective))
     }
 
     /// The IR's parameter for an input that passes the test, if the code uses it.
@@ -171,7 +181,8 @@ impl Writer<'_, '_> {
             (self.unit.names.variable(&format!("{}_buffer", param.name)), qualifier(memory));
         // Nothing writes what a shared slice holds. A mutable one is shared by the items, so it promises nothing.
         let constant = if is_read_only { "const " } else { "" };
-        let restrict = if is_read_only && !self.facts.may_alias { "restrict " } else { "" };
+        let is_unchanging = is_read_only && !self.facts.may_alias && !self.must_pin_loads();
+        let restrict = if is_unchanging { "restrict " } else { "" };
         let (qualifiers, declarator) = (format!("{space}{constant}"), format!("*{restrict}{buffer}"));
         signature.params.push(self.unit.declaration(&Type::of(element), &qualifiers, &declarator));
         let is_pointer = |input| matches!(input, Input::Pointer { argument: other, .. } if other == argument);
