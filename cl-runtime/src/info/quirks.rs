@@ -23,6 +23,8 @@ pub(crate) struct Quirks {
     pub aborts_on_binary_during_launch: bool,
     /// NVIDIA's figure for a kernel's largest work-group is often lower than what the kernel can run with.
     pub understates_kernel_work_group: bool,
+    /// After one build with `-Werror`, every later build of the process has it too.
+    pub keeps_warnings_as_errors: bool,
     /// Oclgrind is not thread-safe, and keeps state for each thread that calls it.
     pub needs_one_call_at_a_time: bool,
     /// After a write, copy or fill, Oclgrind takes the rest of the buffer for uninitialised.
@@ -111,6 +113,7 @@ impl DeviceInfo {
             compiles_at_first_launch: is_pocl,
             aborts_on_binary_during_launch: is_pocl,
             understates_kernel_work_group: is_nvidia,
+            keeps_warnings_as_errors: is_nvidia,
             needs_one_call_at_a_time: is_oclgrind,
             forgets_what_is_initialised: is_oclgrind,
             needs_plain_code: is_oclgrind,

@@ -54,6 +54,9 @@ impl<'a> Inspector<'a> {
             // NVIDIA gives no log for a text that its own cache has seen.
             let text = format!("{}// {}\n", rendered.text.compiler_input(), fastrand::u64(..));
             let build = |flags: &str| trial_build(context, &text, flags);
+            if self.device.info().quirks().keeps_warnings_as_errors {
+                return build(&rendered.flags);
+            }
             let strict = build(&format!("{} -Werror", rendered.flags));
             // PoCL stops at the preprocessor's errors, which would hide the other warnings.
             if warnings_in(&strict, rendered).is_empty() {
