@@ -50,7 +50,7 @@ impl<R: Real> Gemm<R> {
 
     fn store<P: Pack<R>>(&self, sums: &[P], m: usize, n: usize, c: &mut [R]) {
         if let Some(packs) = P::all_in_mut(c)
-            && n % P::LANES == 0
+            && n.is_multiple_of(P::LANES)
         {
             return self.each_sum(sums, |row, pack, sum| {
                 if row < m && pack < n / P::LANES {

@@ -82,7 +82,7 @@ pub struct Matrix<'a, R> {
 impl<'a, R: Real> Matrix<'a, R> {
     /// The elements as packs, if every row starts with an aligned one.
     pub fn packs<P: Pack<R>>(self) -> Option<&'a [P]> {
-        P::all_in(self.elements).filter(|_| self.columns % P::LANES == 0)
+        P::all_in(self.elements).filter(|_| self.columns.is_multiple_of(P::LANES))
     }
 
     /// One of a row's packs, wherever it lies. Elements outside the matrix read as zero.

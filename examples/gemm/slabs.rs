@@ -120,7 +120,7 @@ impl<R: Real> Gemm<R> {
         let (item, items) = (local_id(0), self.group());
         #[unroll]
         for s in 0..self.share(rows, packs) {
-            if items % packs == 0 && rows * packs % items == 0 {
+            if items % packs == 0 && (rows * packs).is_multiple_of(items) {
                 // The same place as below, in a form whose offsets the compiler folds into constants.
                 visit(s, item / packs + s * (items / packs), item % packs);
             } else if (s * items + item) / packs < rows {

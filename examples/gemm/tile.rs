@@ -49,7 +49,7 @@ impl<R: Real> Gemm<R> {
     /// Items go across the tile two rows at a time. NVIDIA's local memory is twice as quick when each pack that is
     /// read goes to a pair of close neighbours, and this gives both A and B such pairs.
     fn rows_at_once(&self) -> usize {
-        if self.items_down() % 2 == 0 { 2 } else { 1 }
+        if self.items_down().is_multiple_of(2) { 2 } else { 1 }
     }
 
     /// Which run of the tile's rows is the item's `r`th. Its runs lie between its neighbours'.

@@ -27,9 +27,12 @@ fn inputs() -> Vec<[u64; 4]> {
 /// Whether the device's arithmetic can be the host's for these types.
 fn can_run(floats: &[&str]) -> bool {
     let config = opencl3::device::Device::new(support::device().raw_id()).single_fp_config().unwrap();
-    let needed = CL_FP_DENORM | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT;
-    (!floats.contains(&"f32") || support::offers("exact-floats", config & needed == needed))
-        && (!floats.contains(&"f64") || support::has("fp64"))
+    let has = |capability, bits| support::offers(capability, config & bits == bits);
+    match floats {
+        [] => true,
+        [_] => has("exact-floats", CL_FP_DENORM | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
+        _ => has("denormals", CL_FP_DENORM) && support::has("fp64"),
+    }
 }
 
 macro_rules! batch {

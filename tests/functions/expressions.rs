@@ -90,26 +90,32 @@ impl Generator {
 
     fn float(&mut self, ty: Type, depth: usize) -> String {
         let (a, b) = (self.expression(ty, depth), self.expression(ty, depth));
+        let [root, reciprocal, over] =
+            if self.can_divide(ty) { ["sqrt", "recip", "/"] } else { ["abs", "abs", "*"] };
         match self.random.u8(..10) {
             0 => format!("(-{a})"),
             1 => format!(
                 "{a}.{}()",
                 self.pick(&[
                     "abs",
-                    "sqrt",
+                    root,
                     "floor",
                     "ceil",
                     "round",
                     "trunc",
                     "round_ties_even",
                     "fract",
-                    "recip"
+                    reciprocal
                 ])
             ),
             2 => format!("({a}.{}({b}) + 0.0)", self.pick(&["min", "max"])),
             3 => format!("{a}.mul_add({b}, {})", self.expression(ty, depth)),
-            _ => format!("({a} {} {b})", self.pick(&["+", "+", "-", "-", "*", "*", "/", "%"])),
+            _ => format!("({a} {} {b})", self.pick(&["+", "+", "-", "-", "*", "*", over, "%"])),
         }
+    }
+
+    pub fn can_divide(&self, ty: Type) -> bool {
+        ty != "f32" || self.divides_singles
     }
 
     fn integer(&mut self, ty: Type, depth: usize) -> String {

@@ -30,6 +30,8 @@ struct Generator {
     /// The labels of the loops around this point.
     loops: Vec<String>,
     names: usize,
+    /// Whether `f32`s are divided, which not every device does exactly.
+    divides_singles: bool,
     /// Whether `return` would leave the function itself.
     can_return: bool,
 }
@@ -97,7 +99,7 @@ fn main() {
     let mut code = String::new();
     for batch in 0..count.div_ceil(FUNCTIONS_PER_KERNEL) {
         // A device without doubles, or with inexact floats, still runs the other batches.
-        let floats = &FLOATS[..batch % 3];
+        let (floats, divides_singles) = (&FLOATS[..batch % 3], batch % 3 == 1);
         let names: Vec<_> = (0..FUNCTIONS_PER_KERNEL)
             .map(|index| format!("function_{}", batch * FUNCTIONS_PER_KERNEL + index))
             .collect();
@@ -106,6 +108,7 @@ fn main() {
             let mut generator = Generator {
                 random,
                 floats,
+                divides_singles,
                 variables: Vec::new(),
                 loops: Vec::new(),
                 names: 0,

@@ -58,6 +58,7 @@ impl Generator {
         let Variable { name, ty, .. } = self.target();
         let operators: &[&str] = match ty {
             "bool" => &["", "&", "|", "^"],
+            _ if !self.can_divide(ty) => &["", "+", "-", "*"],
             _ if FLOATS.contains(&ty) => &["", "+", "-", "*", "/"],
             _ => &["", "+", "+", "-", "*", "^", "|", "<<", ">>"],
         };

@@ -25,6 +25,8 @@ pub(crate) struct Quirks {
     pub understates_kernel_work_group: bool,
     /// After one build with `-Werror`, every later build of the process has it too.
     pub keeps_warnings_as_errors: bool,
+    /// It crashes at the release of a sub-buffer that was kept for later launches.
+    pub crashes_on_kept_sub_buffers: bool,
     /// Oclgrind is not thread-safe, and keeps state for each thread that calls it.
     pub needs_one_call_at_a_time: bool,
     /// After a write, copy or fill, Oclgrind takes the rest of the buffer for uninitialised.
@@ -76,6 +78,8 @@ pub(crate) struct Quirks {
     pub wastes_work_on_wide_products: bool,
     /// PoCL and ROCm turn Clang's own fence into one that holds between work-groups. Their `mem_fence` does not.
     pub takes_compiler_fence: bool,
+    /// Its compiler aborts the process at inline assembly, even an empty one.
+    pub aborts_on_assembly: bool,
     /// After a barrier that is in a branch, or in a loop with two exits, PoCL may run only a group's first item.
     pub miscompiles_conditional_barriers: bool,
     /// If nothing before a load can have written its memory and its value is needed across a barrier, Intel's CPU
@@ -114,6 +118,7 @@ impl DeviceInfo {
             aborts_on_binary_during_launch: is_pocl,
             understates_kernel_work_group: is_nvidia,
             keeps_warnings_as_errors: is_nvidia,
+            crashes_on_kept_sub_buffers: is_nvidia,
             needs_one_call_at_a_time: is_oclgrind,
             forgets_what_is_initialised: is_oclgrind,
             needs_plain_code: is_oclgrind,
@@ -147,6 +152,7 @@ impl DeviceInfo {
             miscompiles_conditional_barriers: is_pocl && self.is_cpu(),
             hoists_guarded_loads: is_intel_cpu,
             may_choose_uneven_groups: !is_nvidia && self.opencl_version.0 >= 2,
+            aborts_on_assembly: is_pocl && matches!(self.driver_version.as_bytes(), [b'4'..=b'6', b'.', ..]),
             takes_inline_ptx: is_nvidia,
             wastes_work_on_wide_products: is_nvidia,
             takes_compiler_fence: is_pocl && self.is_cpu() || self.vendor == Vendor::Amd && self.is_gpu(),

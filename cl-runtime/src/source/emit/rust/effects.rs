@@ -35,6 +35,9 @@ impl Writer<'_, '_> {
                 codes.push(Code::atom(LOG_ARGUMENTS));
                 self.unit.helper("has_launch_faulted", |_, name| log_format::question_function(name))
             }
+            Effect::Opaque if self.unit.device.quirks().aborts_on_assembly => {
+                return self.put("{ volatile int clrs_opaque = __LINE__; }");
+            }
             Effect::Opaque => return self.put(r#"__asm__ volatile("");"#),
             Effect::Extern(name) => name.to_string(),
         };

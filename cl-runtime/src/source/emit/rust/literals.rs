@@ -72,7 +72,8 @@ fn float(number: Number) -> Code {
         let kind = if number.bits & quiet_bit == 0 { "nans" } else { "nan" };
         format!("__builtin_{kind}{suffix}(\"{:#x}\")", number.bits & (quiet_bit - 1))
     } else if value.is_infinite() {
-        if is_single { "INFINITY" } else { "(double)INFINITY" }.to_owned()
+        // NVIDIA's `INFINITY` is no constant, so a table could not hold it.
+        format!("__builtin_inf{suffix}()")
     } else if is_single {
         // Rust prints the shortest digits that read back as the same number.
         format!("{:?}f", value as f32)
