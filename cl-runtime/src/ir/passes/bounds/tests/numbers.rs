@@ -7,6 +7,7 @@ use crate::ir::passes::bounds::polynomial::Polynomial;
 use crate::ir::passes::bounds::product::Atom;
 use crate::ir::{Expr, Op, Position, Scalar, walk_exprs};
 
+#[allow(clippy::erasing_op, reason = "a lost value must stay lost")]
 #[test]
 fn a_polynomial_that_overflows_is_lost_and_an_interval_becomes_infinite() {
     let x = Polynomial::from(Atom::Launch(0));
