@@ -10,7 +10,6 @@ use cl_runtime::prelude::*;
 pub const WARP: usize = 32;
 
 const LARGEST_GROUP: usize = 256;
-const GROUPS_PER_UNIT: usize = 8;
 const LONGEST_RUN: usize = 1 << 16;
 
 /// How work is divided, and how a piece learns what came before it. It is no part of the API.
@@ -82,14 +81,18 @@ impl Runner {
 
     /// The bytes of local memory for a tile. Other GPUs than NVIDIA's also need room for their group operations.
     pub(super) fn tile_bytes(&self) -> usize {
-        if self.device().vendor == Vendor::Nvidia { 32 << 10 } else { 8 << 10 }
+        if self.looks_back() && self.device().vendor == Vendor::Nvidia { 32 << 10 } else { 8 << 10 }
     }
 
     /// The tile for elements of this many bytes; `None` if they are to be walked in runs.
     pub(super) fn tiling(&self, bytes: usize) -> Option<Tiling> {
+        self.tiling_within(LARGEST_GROUP, bytes)
+    }
+
+    pub(super) fn tiling_within(&self, largest_group: usize, bytes: usize) -> Option<Tiling> {
         let device = self.device();
         let fitting = (device.local_mem_size as usize).min(48 << 10) / 8 / bytes.max(1);
-        let group = 1 << fitting.min(device.max_work_group_size).clamp(1, LARGEST_GROUP).ilog2();
+        let group = 1 << fitting.min(device.max_work_group_size).clamp(1, largest_group).ilog2();
         // Three quarters of the room leave space for more groups on a compute unit, which was faster.
         let rows = (self.tile_bytes() * 3 / 4 / (group * bytes.max(4))).clamp(1, 32);
         (self.strategy != Strategy::Runs && group >= WARP).then_some(Tiling { group, rows: (rows - 1) | 1 })
@@ -97,7 +100,9 @@ impl Runner {
 
     /// How many of `len` elements each group takes, so that all compute units have work: a multiple of `group`.
     pub(super) fn share(&self, len: usize, group: usize, most_per_item: usize) -> usize {
-        let items = self.device().compute_units.max(1) as usize * GROUPS_PER_UNIT * group;
+        // A CPU's many short runs even out its cores. A GPU is faster with fewer and longer pieces.
+        let groups_per_unit = if group == 1 { 8 } else { 2 };
+        let items = self.device().compute_units.max(1) as usize * groups_per_unit * group;
         len.div_ceil(items).clamp(1, most_per_item) * group
     }
 

@@ -21,7 +21,7 @@ pub fn histogram(
     let mut counts = runner.queue.zeros::<u64>(bins)?;
     let group = runner.tiling(1).map_or(1, |tiling| tiling.group);
     // A piece is short enough for 32-bit counts.
-    let size = runner.share(len, group, 1 << 20).max(LOCAL_BINS);
+    let size = runner.share(len, group, if group == 1 { 1 << 20 } else { 256 }).max(LOCAL_BINS);
     let (grid, mut words) = (len.div_ceil(size) * group, counts.cast_mut::<u32>()?);
     Histogram { group }.histogram(&runner.queue, grid, len, size, load, &mut words)?;
     drop(words);

@@ -6,14 +6,13 @@ use cl_runtime::prelude::*;
 use cl_runtime::{Result, Scratch};
 
 use super::pieces::{elements, for_each_slot, piece};
-use super::scan::total_pieces;
+use super::scan::{self, total_pieces};
 use crate::algorithms::runner::Runner;
 
-/// How many totals a CPU keeps apart in a run, so that it can hold them in vector registers.
-const LANES: usize = 16;
-const ROWS: usize = 8;
+/// How many elements an item loads at a time. A CPU keeps a total for each, which it can hold in vector registers.
+const ROWS: usize = 16;
 /// The most that one total takes in on a GPU. A longer chain of additions would lose a float's low bits.
-const MOST_PER_ITEM: usize = 128;
+const MOST_PER_ITEM: usize = 64;
 
 /// Leaves the total in `result`, which has one element. Elements are combined in any order, unless `IN_ORDER`.
 pub fn reduce<V: ClType, const IN_ORDER: bool>(
@@ -26,7 +25,7 @@ pub fn reduce<V: ClType, const IN_ORDER: bool>(
     if len == 0 {
         return runner.queue.fill(result, identity);
     }
-    let tiling = runner.tiling(size_of::<V>());
+    let tiling = if IN_ORDER { scan::tiling::<V>(runner) } else { runner.tiling(size_of::<V>()) };
     let (size, largest) = match tiling {
         Some(tiling) if IN_ORDER => (tiling.len(), tiling.len()),
         Some(tiling) => (runner.share(len, tiling.group, MOST_PER_ITEM), tiling.group * MOST_PER_ITEM),
@@ -58,7 +57,7 @@ pub fn level<V: ClType, const IN_ORDER: bool>(
         return total_pieces(runner, (len, size), load, op, totals);
     }
     let group = runner.tiling(size_of::<V>()).map_or(1, |tiling| tiling.group);
-    let variant = Reduce { group, rows: if group == 1 { LANES } else { ROWS } };
+    let variant = Reduce { group, rows: ROWS };
     variant.reduce(&runner.queue, totals.len() * group, len, size, load, identity, op.by_ref(), totals)
 }
 

@@ -8,7 +8,14 @@ use cl_runtime::prelude::*;
 
 use super::look_back::{look_back, new_board, take_ticket};
 use super::pieces::{for_each_slot, join, piece};
-use crate::algorithms::runner::Runner;
+use crate::algorithms::runner::{Runner, Tiling};
+
+/// Each item of a group watches one earlier tile, and more than this many got in each other's way.
+const LARGEST_GROUP: usize = 128;
+
+pub fn tiling<V>(runner: &Runner) -> Option<Tiling> {
+    runner.tiling_within(LARGEST_GROUP, size_of::<V>())
+}
 
 /// Calls `store` once for each index. If `first` gives a value the totals start from it and leave out their own element.
 pub fn scan<V: ClType>(
@@ -34,7 +41,7 @@ pub fn scan<V: ClType>(
     variant.scan(queue, grid, len, size, load, first, op.by_ref(), &totals, &mut board, store)
 }
 
-/// Writes the total of each piece of `size`, which on a GPU must be that of a tile.
+/// Writes the total of each piece of `size`, which on a GPU must be that of a [`tiling`].
 pub fn total_pieces<V: ClType>(
     runner: &Runner,
     (len, size): (usize, usize),
@@ -67,7 +74,7 @@ kernel_variant! {
 
 impl Scan {
     fn suited<V>(runner: &Runner) -> Self {
-        runner.tiling(size_of::<V>()).map_or(Self::default(), |tiling| Self {
+        tiling::<V>(runner).map_or(Self::default(), |tiling| Self {
             group: tiling.group,
             rows: tiling.rows,
             looks_back: runner.looks_back(),

@@ -45,7 +45,7 @@ pub fn sort<K: Number, V: ClType, const HAS_VALUES: bool>(
     let (mut counts, mut starts);
     if looks_back {
         (counts, starts) = (cleared(runner, ScatterTiles::board_len::<K>(pieces))?, queue.scratch(0)?);
-        let share = runner.share(len, group, 1 << 20).next_multiple_of(group * COUNTED_ROWS);
+        let share = runner.share(len, group, 256).next_multiple_of(group * COUNTED_ROWS);
         counter.count_digits(queue, len.div_ceil(share) * group, 0, share, from.0, &mut counts)?;
     } else {
         (counts, starts) = (queue.scratch(DIGITS * pieces)?, queue.scratch(DIGITS * pieces)?);
