@@ -36,7 +36,7 @@ fn main() -> Result<()> {
             device.configure_cache(|cache| cache.directory = None);
             let start = Instant::now();
             gravity.compile(device)?;
-            println!("  building:    {:.0?}", start.elapsed());
+            println!("  building:    {:.2?}", start.elapsed());
         }
     }
     Ok(())
