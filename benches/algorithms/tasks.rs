@@ -93,7 +93,7 @@ impl Ours {
                 let products = queue.iter(input).zip(&*values).map(device_fn!(|(x, y)| x * y));
                 products.sum_to(&mut *keys.slice_mut(..1)?)?;
             }
-            Task::Copy => copy(queue, input.len() / 4, &*input.cast()?, &mut *keys.cast_mut()?)?,
+            Task::Copy => copy(queue, input.len() / 4, &input.cast()?, &mut keys.cast_mut()?)?,
         }
         queue.finish()?;
         let wall = start.elapsed();

@@ -74,7 +74,7 @@ fn last_of_clone(rows: &[[u32; 4]], values: &[u32], out: &mut [u32]) {
 fn a_slice_is_not_read_with_the_length_of_an_array_that_it_once_was() -> Result<()> {
     let queue = queue();
     let (rows, values, mut out) = (queue.zeros(1)?, queue.upload(&[1, 2, 3, 4])?, queue.zeros(1)?);
-    last_of_clone(&queue, 1, &rows, &*values.slice(..1)?, &mut out)?;
+    last_of_clone(&queue, 1, &rows, &values.slice(..1)?, &mut out)?;
     fault_of(queue.finish());
     Ok(())
 }
