@@ -25,8 +25,10 @@ pub(crate) struct Quirks {
     pub understates_kernel_work_group: bool,
     /// After one build with `-Werror`, every later build of the process has it too.
     pub keeps_warnings_as_errors: bool,
-    /// It crashes at the release of a sub-buffer that was kept for later launches.
+    /// It may crash at the release of a sub-buffer if others of that buffer have outlived their launches.
     pub crashes_on_kept_sub_buffers: bool,
+    /// Where the negation of a `short` is widened again, that of -32768 is 32768.
+    pub miscompiles_short_negation: bool,
     /// Oclgrind is not thread-safe, and keeps state for each thread that calls it.
     pub needs_one_call_at_a_time: bool,
     /// After a write, copy or fill, Oclgrind takes the rest of the buffer for uninitialised.
@@ -119,6 +121,7 @@ impl DeviceInfo {
             understates_kernel_work_group: is_nvidia,
             keeps_warnings_as_errors: is_nvidia,
             crashes_on_kept_sub_buffers: is_nvidia,
+            miscompiles_short_negation: is_nvidia,
             needs_one_call_at_a_time: is_oclgrind,
             forgets_what_is_initialised: is_oclgrind,
             needs_plain_code: is_oclgrind,

@@ -91,13 +91,16 @@ unsafe fn enqueue(
         None => None,
     };
     // SAFETY: the caller's promise.
-    let _sub_buffers = unsafe { bind::arguments(object, queue, &kernel.declaration, args, log.as_ref()) }?;
+    let sub_buffers = unsafe { bind::arguments(object, queue, &kernel.declaration, args, log.as_ref()) }?;
     let wants_event = queue.is_profiling() || first_launches.is_some();
     // SAFETY: the caller's promise. The arguments are set, and the sub-buffers are still held.
     let event = unsafe {
         object.kernel.enqueue(driver_queue, range.offset(), range.global(), range.local.as_ref(), wants_event)
     }?;
     drop(log);
+    if !sub_buffers.is_empty() && queue.device().info().quirks().crashes_on_kept_sub_buffers {
+        driver_queue.finish()?;
+    }
     if is_first {
         background::guard_exit();
     }

@@ -2,7 +2,7 @@
 
 use cl_runtime::prelude::*;
 
-agree!(shared_structs own_structs enums_with_data shared_enums references constants conversions vectors);
+agree!(shared_structs own_structs enums_with_data shared_enums references constants conversions vectors smallest_short);
 
 #[derive(ClEnum, Clone, Copy, Debug, Default, PartialEq)]
 enum Phase {
@@ -175,4 +175,14 @@ fn vectors(x: u32) -> u32 {
     let [a, b, ..] = v.to_array();
     let w = 2.0 * vec2(a as f32, b as f32) - Float2::from([0.5, 1.5]);
     v.sum() + (-w).x.abs() as u32 + u32::from(v == v * 1)
+}
+
+#[device]
+fn smallest_short(x: u32) -> u32 {
+    let short = (x << 15) as i16;
+    let negations =
+        [short.wrapping_neg(), short.wrapping_abs(), 0i16.wrapping_sub(short), short.wrapping_mul(-1)];
+    negations
+        .iter()
+        .fold(0, |so_far, negation| so_far * 4 + u32::from(*negation > 6) + (*negation as u32 >> 30))
 }

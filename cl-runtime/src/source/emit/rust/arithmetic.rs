@@ -4,6 +4,7 @@
 //! overflow is computed in `uint` or `ulong`, which wrap, and is converted back once at the end.
 
 use super::code::Code;
+use super::unit::static_function;
 use super::writer::Writer;
 use crate::ir::{BinaryOp, Expr, Number, Op, Scalar, Type, UnaryOp};
 
@@ -36,6 +37,22 @@ fn wrapping_type(ty: &Type) -> Option<Type> {
     let is_promoted = ty.as_scalar().is_some() && lane.bits() < 32;
     let unsigned = if is_promoted { Scalar::U32 } else { lane.unsigned() };
     (unsigned != lane).then(|| ty.with_lane(unsigned))
+}
+
+/// The `x` of `-x`, `0 - x` or `-1 * x`, for an integer of 16 bits.
+fn negated_short(expr: &Expr) -> Option<&Expr> {
+    expr.ty.as_scalar().filter(|scalar| scalar.is_integer() && scalar.bits() == 16)?;
+    let has_bits = |operand: &Expr, bits| operand.as_number().is_some_and(|number| number.bits == bits);
+    match (&expr.op, &expr.args[..]) {
+        (Op::Unary(UnaryOp::Negate), [operand]) => Some(operand),
+        (Op::Binary(BinaryOp::Subtract), [zero, operand]) if has_bits(zero, 0) => Some(operand),
+        (Op::Binary(BinaryOp::Multiply), [factor, operand] | [operand, factor])
+            if has_bits(factor, 0xffff) =>
+        {
+            Some(operand)
+        }
+        _ => None,
+    }
 }
 
 fn can_overflow(op: BinaryOp) -> bool {
@@ -140,6 +157,17 @@ impl Writer<'_, '_> {
     /// A value of type `unsigned` whose low bits are those of the expression.
     fn as_unsigned(&mut self, expr: &Expr, unsigned: &Type) -> Code {
         let args = &expr.args[..];
+        if let Some(operand) = negated_short(expr)
+            && self.unit.device.quirks().miscompiles_short_negation
+        {
+            // In assembly, the compiler cannot narrow it to the instruction that it gets wrong.
+            let negation = self.unit.helper("negated", |_, name| {
+                let body =
+                    ["uint result;", r#"asm("neg.s32 %0, %1;" : "=r"(result) : "r"(x));"#, "return result;"];
+                static_function(&format!("uint {name}(uint x)"), &body)
+            });
+            return Code::call(&negation, [self.as_unsigned(operand, unsigned)]);
+        }
         match expr.op {
             Op::Number(number, _) => self.unit.literal(number.cast(unsigned.lane().unwrap_or(number.ty))),
             Op::Unary(UnaryOp::Negate) => self.as_unsigned(&args[0], unsigned).prefixed("-"),
