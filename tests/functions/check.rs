@@ -26,6 +26,10 @@ fn inputs() -> Vec<[u64; 4]> {
 
 /// Whether the device's arithmetic can be the host's for these types.
 fn can_run(floats: &[&str]) -> bool {
+    if support::device().info().name.starts_with("llvmpipe") {
+        support::skip("the LLVM in Mesa's CPU driver crashes on some code with 8-bit integers");
+        return false;
+    }
     let config = opencl3::device::Device::new(support::device().raw_id()).single_fp_config().unwrap();
     let has = |capability, bits| support::offers(capability, config & bits == bits);
     match floats {
