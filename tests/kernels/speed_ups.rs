@@ -30,8 +30,11 @@ fn aligned_numbers_can_be_seen_as_vectors() -> Result<()> {
         Ok((queue.download(&count)?[0], queue.download(&out)?))
     };
     assert_eq!(run(4..15, 4..13)?, (2, vec![0, 0, 0, 0, 7, 7, 7, 7, 8, 8, 8, 8, 0, 0, 0, 0]));
-    assert_eq!(run(2..10, 0..8)?, (u32::MAX, vec![0; 16]));
-    assert_eq!(run(0..8, 1..9)?, (u32::MAX, vec![0; 16]));
+    // In the simulator each view starts at an address of its own, which is aligned.
+    if queue.device().info().vendor != Vendor::Oclgrind {
+        assert_eq!(run(2..10, 0..8)?, (u32::MAX, vec![0; 16]));
+        assert_eq!(run(0..8, 1..9)?, (u32::MAX, vec![0; 16]));
+    }
     let too_short = run(0..8, 0..7).unwrap_err().to_string();
     assert!(too_short.contains("the len is 1 but the index is 1"), "{too_short}");
     Ok(())

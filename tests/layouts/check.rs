@@ -97,7 +97,13 @@ fn every_number_crosses_both_ways(batch: &[MakeCase]) -> Result<()> {
     let (queue, mut checked) = (device.queue()?, 0);
     // Oclgrind reports the optimiser's own placeholders as uninitialised.
     let flags = if device.info().vendor == Vendor::Oclgrind { "-cl-opt-disable -w" } else { "" };
-    let cases = batch.iter().map(|make| make(&queue)).collect::<Result<Vec<_>>>()?;
+    let mut cases = batch.iter().map(|make| make(&queue)).collect::<Result<Vec<_>>>()?;
+    if device.info().name.starts_with("llvmpipe") {
+        eprintln!("skipping the large structs: Mesa's CPU driver takes minutes to compile their kernels");
+        cases.retain(|case| case.paths().len() <= 16 && case.layout().size() <= 128);
+        assert!(!cases.is_empty());
+    }
+    let count = cases.len();
     let name = |case: &dyn Case| format!("check_{}", case.layout());
     let kernels = cases.iter().map(|case| kernel(&name(&**case), &**case, device.info()));
     let program = device.compile(&kernels.fold(Source::new("layouts").flags(flags), Source::kernel))?;
@@ -110,6 +116,6 @@ fn every_number_crosses_both_ways(batch: &[MakeCase]) -> Result<()> {
         assert_eq!(case.results(&queue)?, expected, "{}", case.layout());
         checked += usize::from(count);
     }
-    println!("{} structs and {checked} numbers agree on {device}", batch.len());
+    println!("{count} structs and {checked} numbers agree on {device}");
     Ok(())
 }

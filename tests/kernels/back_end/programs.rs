@@ -132,6 +132,10 @@ fn a_warm_launch_allocates_nothing() -> Result<()> {
     assert_ne!(allocations(1)?, 0);
     assert_eq!(allocations(100)?, 0);
 
+    if device().info().vendor == Vendor::Oclgrind {
+        crate::support::skip("the simulator gets a sub-buffer for each view");
+        return Ok(());
+    }
     // Nor does one whose new length has to be tested against the proof.
     let (mut longer, before) = (queue.zeros(100)?, ALLOCATIONS.get());
     for len in 2..100 {

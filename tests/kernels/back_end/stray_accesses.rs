@@ -137,7 +137,7 @@ fn sample_at(image: &Image2d<Float4>, sampler: Sampler, places: &[f32], out: &mu
 }
 
 #[test]
-fn a_sampler_never_sees_a_position_that_is_not_finite() -> Result<()> {
+fn an_image_can_be_sampled_at_any_position() -> Result<()> {
     if !has("images") {
         return Ok(());
     }
