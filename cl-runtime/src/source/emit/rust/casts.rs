@@ -60,7 +60,10 @@ impl Unit<'_> {
             if unit.device.quirks().takes_inline_ptx && float.bits() == 32 && integer.bits() == 32 {
                 let sign = if integer.is_signed() { "s" } else { "u" };
                 let convert = format!(r#"asm("cvt.rzi.{sign}32.f32 %0, %1;" : "=r"(whole) : "f"(x));"#);
-                return static_function(&head, &[&format!("{to} whole;"), &convert, "return whole;"]);
+                return static_function(
+                    &head,
+                    &[format!("{to} whole;"), convert, "return whole;".to_owned()],
+                );
             }
             // Both are powers of two, or zero, so the float holds them exactly.
             let [below, above] = [integer.min(), integer.max() + 1]
