@@ -45,7 +45,7 @@ fn an_unfilled_buffer_costs_no_command() -> Result<()> {
     assert_eq!(queue.download(&out)?, [4, 8, 12]);
     let profile = queue.take_profile()?;
     // Oclgrind does not see that a kernel has written it, so there it is filled.
-    let fill = (queue.device().info().vendor == Vendor::Oclgrind).then_some("fill");
+    let fill = (queue.device().info().vendor == cl_runtime::Vendor::Oclgrind).then_some("fill");
     let expected = ["write"].into_iter().chain(fill).chain(["mix", "read"]);
     assert!(profile.entries().iter().map(|entry| &*entry.name).eq(expected), "{profile}");
     Ok(())

@@ -27,8 +27,8 @@ fn render(source: Source) -> Result<String> {
 
 #[test]
 fn two_types_under_one_name_get_their_modules_names() -> Result<()> {
-    let text =
-        render(Source::new("p").uses(Layout::of::<screen::Point>()).uses(Layout::of::<world::Point>()))?;
+    let (screen, world) = (Layout::of::<screen::Point>(), Layout::of::<world::Point>());
+    let text = render(Source::new("p").alias("A", screen).alias("B", world))?;
     assert!(
         text.contains("} source_names_screen_Point;") && text.contains("} source_names_world_Point;"),
         "{text}"
@@ -36,6 +36,12 @@ fn two_types_under_one_name_get_their_modules_names() -> Result<()> {
     // Neither is the likelier one, so code that says `Point` must not build.
     assert!(!text.contains("#define Point"), "{text}");
     Ok(())
+}
+
+#[test]
+fn code_that_says_it_uses_two_namesakes_of_one_crate_is_told_to_rename_one() {
+    let source = Source::new("p").uses(Layout::of::<screen::Point>()).uses(Layout::of::<world::Point>());
+    fails_with(render(source), &["names::screen::Point", "names::world::Point", "#[cl(name"]);
 }
 
 #[test]

@@ -87,6 +87,9 @@ pub(crate) struct Quirks {
     /// If nothing before a load can have written its memory and its value is needed across a barrier, Intel's CPU
     /// compiler may make the load at the kernel's start, ahead of the condition that guards it.
     pub hoists_guarded_loads: bool,
+    /// When Intel's CPU compiler runs items side by side, their stores to a private array of numbers may all go to
+    /// one item's array. An array inside a struct is spared.
+    pub mixes_up_private_arrays: bool,
     /// After OpenCL C 1.2 a driver may make the last group smaller, unless a flag forbids it. NVIDIA's never does.
     pub may_choose_uneven_groups: bool,
     /// On a CPU the private memory of a whole work-group is on one thread's stack, which has room for this many bytes.
@@ -154,6 +157,7 @@ impl DeviceInfo {
             can_round_division_correctly: self.rare.can_round_division_correctly,
             miscompiles_conditional_barriers: is_pocl && self.is_cpu(),
             hoists_guarded_loads: is_intel_cpu,
+            mixes_up_private_arrays: is_intel_cpu,
             may_choose_uneven_groups: !is_nvidia && self.opencl_version.0 >= 2,
             aborts_on_assembly: is_pocl && matches!(self.driver_version.as_bytes(), [b'4'..=b'6', b'.', ..]),
             takes_inline_ptx: is_nvidia,

@@ -33,10 +33,7 @@ impl TypeNames {
             if can_be_renamed(layout) {
                 qualifiers.insert(layout.identity(), free_qualifier(layout, &mut taken));
             } else if let Some(other) = others.find(|other| !can_be_renamed(other)) {
-                let (first, second) = (rust_path(layout), rust_path(other));
-                let advice = "rename one with #[cl(name = \"..\")]";
-                let problem = format!("both `{first}` and `{second}` have this name; {advice}");
-                return Err(Error::declaration(format_args!("C type `{name}`"), problem));
+                return Err(clash(layout, other));
             }
         }
         Ok(Self { qualifiers })
@@ -71,6 +68,29 @@ impl TypeNames {
     fn qualifier(&self, layout: &Layout) -> Option<&String> {
         self.has_renamed_any().then(|| self.qualifiers.get(&layout.identity()))?
     }
+}
+
+/// Code lists a type as used in order to name it, and could name neither of two namesakes. If they are of one crate,
+/// its author can rename one.
+pub(super) fn check_used(used: &[Layout]) -> Result<()> {
+    let home = |layout: &Layout| rust_path(layout).split_once("::").map(|(home, _)| home);
+    for (index, layout) in used.iter().enumerate().filter(|(_, layout)| home(layout).is_some()) {
+        let clashes = |other: &&Layout| {
+            home(other) == home(layout)
+                && rust_path(other) != rust_path(layout)
+                && other.to_string() == layout.to_string()
+        };
+        if let Some(other) = used[..index].iter().find(clashes) {
+            return Err(clash(other, layout));
+        }
+    }
+    Ok(())
+}
+
+fn clash(first: &Layout, second: &Layout) -> Error {
+    let advice = "rename one with #[cl(name = \"..\")]";
+    let problem = format!("both `{}` and `{}` have this name; {advice}", rust_path(first), rust_path(second));
+    Error::declaration(format_args!("C type `{first}`"), problem)
 }
 
 fn can_be_renamed(layout: &Layout) -> bool {

@@ -4,7 +4,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::type_names::TypeNames;
+use super::type_names::{TypeNames, check_used};
 use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
 use crate::source::Source;
@@ -51,6 +51,7 @@ impl TypeSet {
         device: &DeviceInfo,
         supplied: BTreeSet<String>,
     ) -> Result<Self> {
+        check_used(&source.types)?;
         let mut set = Self { supplied, ..Self::default() };
         source.named_types().chain(more).try_for_each(|layout| set.add_with_code(layout, device))?;
         while let Some(target) = set.pointed_to.pop() {

@@ -26,7 +26,7 @@ impl Writer<'_, '_> {
 
     /// A variable is zeroed unless it is sure to be assigned, since a fault may skip the statement that does it.
     pub fn put_declaration(&mut self, variable: &Arc<Variable>, zeroes: bool) {
-        let declared = self.declare(variable);
+        let declared = self.declare_storage(variable);
         if zeroes && !is_long_array(&variable.ty) {
             let zero = self.unit.zero_initialiser(&variable.ty);
             return self.put(format!("{declared} = {zero};"));
@@ -38,6 +38,19 @@ impl Writer<'_, '_> {
             self.assign(&Expr::variable(variable), &Expr::zero(&variable.ty));
             self.undeclared = undeclared;
         }
+    }
+
+    /// As [`declare`](Self::declare), for a variable that is no parameter. An array's initialiser suits its struct too.
+    fn declare_storage(&mut self, variable: &Variable) -> String {
+        let is_at_risk = variable.memory == Memory::Private
+            && variable.ty.is_array()
+            && variable.ty.element().as_scalar().is_some();
+        if !(is_at_risk && self.unit.device.quirks().mixes_up_private_arrays) {
+            return self.declare(variable);
+        }
+        let name = self.name(variable);
+        self.variables.insert(variable.id, Code::atom(format!("{name}.clrs_items")));
+        format!("struct {{ {}; }} {name}", self.unit.declaration(&variable.ty, "", "clrs_items"))
     }
 
     /// Writes a statement that evaluates a call, and keeps its result if anything reads that.
@@ -58,7 +71,7 @@ impl Writer<'_, '_> {
                 self.note_largest(variable, value);
             }
             let value = self.initialiser(value);
-            let declared = self.declare(variable);
+            let declared = self.declare_storage(variable);
             return self.put(format!("{declared} = {value};"));
         }
         if let Type::Array(_, len) = place.ty {
