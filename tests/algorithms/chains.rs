@@ -45,12 +45,7 @@ fn scans_keep_the_order_of_an_operator_that_does_not_commute() -> Result<()> {
 
 #[test]
 fn an_inclusive_scan_of_tuples_sums_each_segment() -> Result<()> {
-    // On Mesa's CPU driver a GPU's kernel gives wrong sums for these items. Its own strategy is another.
-    let is_mesa = crate::support::device().info().name.starts_with("llvmpipe");
-    if is_mesa {
-        crate::support::skip("a GPU's scan of `(bool, u16)` is wrong on Mesa's CPU driver");
-    }
-    let test = |case: &mut crate::cases::Case| -> Result<()> {
+    with_each_strategy(|case| {
         for len in case.lengths() {
             let xs = case.values(len, |random| random.u16(..));
             let (queue, on_device) = (&case.queue, case.queue.upload(&xs)?);
@@ -65,8 +60,7 @@ fn an_inclusive_scan_of_tuples_sums_each_segment() -> Result<()> {
             assert_same(&queue.download(&found)?, &expected.collect::<Vec<_>>());
         }
         Ok(())
-    };
-    if is_mesa { crate::cases::once(test) } else { with_each_strategy(test) }
+    })
 }
 
 #[test]

@@ -90,6 +90,8 @@ pub(crate) struct Quirks {
     /// When Intel's CPU compiler runs items side by side, their stores to a private array of numbers may all go to
     /// one item's array. An array inside a struct is spared.
     pub mixes_up_private_arrays: bool,
+    /// Once Mesa has unrolled a loop, a copy of a whole struct inside it may give stale or no values.
+    pub miscompiles_unrolled_struct_copies: bool,
     /// After OpenCL C 1.2 a driver may make the last group smaller, unless a flag forbids it. NVIDIA's never does.
     pub may_choose_uneven_groups: bool,
     /// On a CPU the private memory of a whole work-group is on one thread's stack, which has room for this many bytes.
@@ -158,6 +160,7 @@ impl DeviceInfo {
             miscompiles_conditional_barriers: is_pocl && self.is_cpu(),
             hoists_guarded_loads: is_intel_cpu,
             mixes_up_private_arrays: is_intel_cpu,
+            miscompiles_unrolled_struct_copies: self.platform == "rusticl",
             may_choose_uneven_groups: !is_nvidia && self.opencl_version.0 >= 2,
             aborts_on_assembly: is_pocl && matches!(self.driver_version.as_bytes(), [b'4'..=b'6', b'.', ..]),
             takes_inline_ptx: is_nvidia,

@@ -115,6 +115,7 @@ impl Writer<'_, '_> {
                     if is_zero(value) { Expr::zero(&value.ty) } else { self.with_fixed_indices(value) };
                 let bounds = [Expr::size(0), Expr::size(len), Expr::size(1)];
                 self.count(bounds, len <= LONGEST_UNROLLED, |this, index| {
+                    this.before_copying(&place.ty.element());
                     this.assign(&place.index(index.clone()), &value.index(index));
                 });
             }
