@@ -1,4 +1,4 @@
-//! The input of each kernel. A CPU gets a smaller one, so that some runs end before another process gets the core.
+//! The input of each kernel. A CPU gets a smaller one, which still takes it some milliseconds.
 
 use anyhow::Result;
 use cl_runtime::prelude::*;
@@ -13,8 +13,8 @@ pub const ALL: [(&str, Workload); 7] = [
     ("saxpy", saxpy),
     ("stencil", stencil),
     ("sparse", sparse),
-    ("naive", |race, is_cpu| product(race, if is_cpu { 160 } else { 2048 }, false)),
-    ("tiled", |race, is_cpu| product(race, if is_cpu { 160 } else { 2048 }, true)),
+    ("naive", |race, is_cpu| product(race, if is_cpu { 384 } else { 2048 }, false)),
+    ("tiled", |race, is_cpu| product(race, if is_cpu { 384 } else { 2048 }, true)),
     ("histogram", histogram),
     ("nbody", nbody),
 ];
@@ -35,7 +35,7 @@ fn same_bits<T: bytemuck::Pod>(a: &[T], b: &[T]) -> bool {
 }
 
 fn saxpy(race: &Race, is_cpu: bool) -> Result<Times> {
-    let (queue, len) = (&race.queue, if is_cpu { 1 << 19 } else { 1 << 25 });
+    let (queue, len) = (&race.queue, if is_cpu { 1 << 23 } else { 1 << 25 });
     let x = floats(queue, len)?;
     race.run(len, same_bits, |peer, y| match peer {
         None => in_rust::saxpy(queue, len, 2.0, &x, y),
@@ -45,7 +45,7 @@ fn saxpy(race: &Race, is_cpu: bool) -> Result<Times> {
 }
 
 fn stencil(race: &Race, is_cpu: bool) -> Result<Times> {
-    let (queue, n) = (&race.queue, if is_cpu { 256 } else { 4096 });
+    let (queue, n) = (&race.queue, if is_cpu { 1024 } else { 4096 });
     let (weights, image) = (floats(queue, 25)?, floats(queue, n * n)?);
     race.run(n * n, same_bits, |peer, out| match peer {
         None => in_rust::stencil(queue, [n, n], n, n, &weights, &image, out),
@@ -56,7 +56,7 @@ fn stencil(race: &Race, is_cpu: bool) -> Result<Times> {
 
 /// Rows of 8 to 24 entries, in random columns.
 fn sparse(race: &Race, is_cpu: bool) -> Result<Times> {
-    let (queue, rows) = (&race.queue, if is_cpu { 1 << 14 } else { 1 << 20 });
+    let (queue, rows) = (&race.queue, if is_cpu { 1 << 17 } else { 1 << 20 });
     let (mut rng, mut starts) = (fastrand::Rng::with_seed(1), vec![0u32]);
     (0..rows).for_each(|row| starts.push(starts[row] + rng.u32(8..=24)));
     let (entries, starts) = (starts[rows] as usize, queue.upload(&starts)?);
@@ -83,7 +83,7 @@ fn product(race: &Race, n: usize, is_tiled: bool) -> Result<Times> {
 }
 
 fn histogram(race: &Race, is_cpu: bool) -> Result<Times> {
-    let (queue, (len, items)) = (&race.queue, if is_cpu { (1 << 17, 1 << 12) } else { (1 << 26, 1 << 18) });
+    let (queue, (len, items)) = (&race.queue, if is_cpu { (1 << 21, 1 << 12) } else { (1 << 26, 1 << 18) });
     let keys = random(queue, len, |rng| rng.u32(..BINS as u32))?;
     race.run(BINS, same_bits, |peer, bins| match peer {
         None => in_rust::histogram(queue, items, &keys, bins),
@@ -93,7 +93,7 @@ fn histogram(race: &Race, is_cpu: bool) -> Result<Times> {
 }
 
 fn nbody(race: &Race, is_cpu: bool) -> Result<Times> {
-    let (queue, count) = (&race.queue, if is_cpu { 1 << 9 } else { 1 << 16 });
+    let (queue, count) = (&race.queue, if is_cpu { 1 << 11 } else { 1 << 16 });
     let bodies = random(queue, count, |rng| Body {
         position: vec3(rng.f32(), rng.f32(), rng.f32()),
         mass: rng.f32(),

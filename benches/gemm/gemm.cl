@@ -212,3 +212,14 @@ INLINE void multiply_tile(Block a, Block b, Block c, uint top, uint left, __loca
         UNROLLED(i, ITEM_M) UNROLLED(j, VECTORS) store(tile, item_row(i), item_column(j), sums[i][j], false);
     }
 }
+
+// Without the hint, Intel's CPU runtime takes wide vectors apart to run items side by side.
+#if WIDTH >= 8 && !STAGE
+__attribute__((vec_type_hint(float4)))
+#endif
+__kernel __attribute__((reqd_work_group_size(GROUP, 1, 1)))
+void product(int m, int n, int k, __global const R *a, __global const R *b, __global R *c) {
+    __local Slabs slabs[1 + DOUBLE_BUFFER];
+    uint top = get_group_id(1) * TILE_M, left = get_group_id(0) * TILE_N;
+    multiply_tile((Block){ a, k, m, k }, (Block){ b, n, k, n }, (Block){ c, n, m, n }, top, left, slabs);
+}

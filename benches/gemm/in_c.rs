@@ -34,15 +34,7 @@ kernel_variant! {
         include!("gemm.cl");
 
         #[work_group(tile_m / item_m * (tile_n / item_n), 1)]
-        safe fn product(m: i32, n: i32, k: i32, a: &[R], b: &[R], c: &mut [R]) {
-            r#"
-            __local Slabs slabs[1 + DOUBLE_BUFFER];
-            ulong top = get_group_id(1) * (ulong)TILE_M, left = get_group_id(0) * (ulong)TILE_N;
-            if (m <= 0 || n <= 0 || k < 0 || top >= m || left >= n) return;
-            if ((ulong)m * k > a_len || (ulong)k * n > b_len || (ulong)m * n > c_len) return;
-            multiply_tile((Block){ a, k, m, k }, (Block){ b, n, k, n }, (Block){ c, n, m, n }, top, left, slabs);
-            "#
-        }
+        unsafe fn product(m: i32, n: i32, k: i32, a: &[R], b: &[R], c: &mut [R]);
     }
 }
 
@@ -66,6 +58,8 @@ impl<R: Real> GemmInC<R> {
     ) -> cl_runtime::Result<()> {
         let groups = [n.div_ceil(self.tile_n as usize), m.div_ceil(self.tile_m as usize)];
         let group = (self.tile_m / self.item_m * (self.tile_n / self.item_n)) as usize;
-        self.product(queue, [groups[0] * group, groups[1]], m as i32, n as i32, k as i32, a, b, c)
+        assert!(a.len() >= m * k && b.len() >= k * n && c.len() >= m * n, "a matrix is too short");
+        // SAFETY: the matrices are whole, and each group's tile starts inside C.
+        unsafe { self.product(queue, [groups[0] * group, groups[1]], m as i32, n as i32, k as i32, a, b, c) }
     }
 }

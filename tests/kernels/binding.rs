@@ -1,6 +1,6 @@
 //! A call never leads to other code on the device than on the host. Where it would, the kernel is refused.
 
-use cl_runtime::__private::language::{Builtin, Twin};
+use cl_runtime::__private::language::{Builtin, Describe, Twin};
 use cl_runtime::prelude::*;
 
 use self::library::*;
@@ -142,6 +142,39 @@ trait Forged: Sized {
 }
 
 impl Forged for DevicePtr<u32> {}
+
+struct Writer;
+
+#[device]
+impl Writer {
+    fn write(self, out: &mut [u32]) {
+        let mut rows = [out];
+        rows[global_id(0)][0] = 1;
+    }
+}
+
+/// Its twin is written by hand, and passes a `&` to a function that takes a `&mut`.
+trait Launders: Sized {
+    fn launder(self, _: &[u32]) {}
+
+    fn launder_with_device_attribute(self, _: &[u32]) -> Twin<(), impl Describe> {
+        Writer.write_with_device_attribute(&mut [])
+    }
+}
+
+impl Launders for u32 {}
+
+#[kernel]
+fn writes_to_its_input(input: &[u32]) {
+    0u32.launder(input);
+}
+
+#[test]
+fn a_forged_twin_cannot_write_to_what_was_lent_to_be_read() -> cl_runtime::Result<()> {
+    let queue = queue();
+    fails_with(writes_to_its_input(&queue, 1, &queue.zeros(1)?), &["only to read", "binding.rs"]);
+    Ok(())
+}
 
 #[test]
 fn a_forged_twin_cannot_reach_memory_through_a_pointer() {

@@ -38,6 +38,7 @@ pub struct Rng {
 #[device]
 impl Rng {
     /// The start of one of a seed's streams.
+    #[inline]
     pub fn new(seed: u64, stream: u64) -> Self {
         Self { seed, stream, position: 0, spare: (0, 0, 0) }
     }
@@ -45,6 +46,7 @@ impl Rng {
     /// Philox4x32-10 itself.
     ///
     /// Block `n` of a stream is `philox([n, n >> 32, stream, stream >> 32], [seed, seed >> 32])`.
+    #[inline]
     pub fn philox(counter: [u32; 4], key: [u32; 2]) -> [u32; 4] {
         let (mut a, mut b, mut c, mut d) = (counter[0], counter[1], counter[2], counter[3]);
         #[unroll]
@@ -59,6 +61,7 @@ impl Rng {
     }
 
     /// The next 32 bits.
+    #[inline]
     pub fn next_u32(&mut self) -> u32 {
         let position = self.position;
         self.position = position.wrapping_add(1);
@@ -75,6 +78,7 @@ impl Rng {
     }
 
     /// The next 64 bits, of which the low half comes first.
+    #[inline]
     pub fn next_u64(&mut self) -> u64 {
         let low = self.next_u32() as u64;
         low | (self.next_u32() as u64) << 32
@@ -85,6 +89,7 @@ impl Rng {
     /// # Panics
     ///
     /// If `bound` is 0. On a device that is a fault.
+    #[inline]
     pub fn below(&mut self, bound: u32) -> u32 {
         assert!(bound > 0, "there is no number below 0");
         // Lemire's method: scale, and draw again in the few cases that would favour some results.

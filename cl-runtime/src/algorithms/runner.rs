@@ -79,6 +79,16 @@ impl Runner {
         self.strategy == Strategy::LookBack
     }
 
+    /// Whether a run may wait for an earlier one. These drivers give each group to a thread, which stays with it.
+    pub(super) fn runs_can_wait(&self) -> bool {
+        self.device().is_cpu() && matches!(self.device().vendor, Vendor::Pocl | Vendor::Intel)
+    }
+
+    /// How many items share a run whose order does not matter. Intel's compiler vectorises items, and others loops.
+    pub(super) fn items_of_run(&self) -> usize {
+        if self.device().is_cpu() && self.device().vendor == Vendor::Intel { 16 } else { 1 }
+    }
+
     /// The bytes of local memory for a tile. Other GPUs than NVIDIA's also need room for their group operations.
     pub(super) fn tile_bytes(&self) -> usize {
         if self.looks_back() && self.device().vendor == Vendor::Nvidia { 32 << 10 } else { 8 << 10 }

@@ -90,6 +90,12 @@ pub(crate) struct Quirks {
     /// When Intel's CPU compiler runs items side by side, their stores to a private array of numbers may all go to
     /// one item's array. An array inside a struct is spared.
     pub mixes_up_private_arrays: bool,
+    /// Intel's CPU compiler runs items side by side even where that is slower, unless the kernel has a `vec_type_hint`.
+    pub vectorises_items_unless_hinted: bool,
+    /// PoCL optimises a function before it inlines it, and so leaves loops over items unvectorised.
+    pub inlines_too_late: bool,
+    /// PoCL unrolls a loop of unknown length only if it is told to.
+    pub leaves_loops_rolled: bool,
     /// Once Mesa has unrolled a loop, a copy of a whole struct inside it may give stale or no values.
     pub miscompiles_unrolled_struct_copies: bool,
     /// After OpenCL C 1.2 a driver may make the last group smaller, unless a flag forbids it. NVIDIA's never does.
@@ -160,6 +166,9 @@ impl DeviceInfo {
             miscompiles_conditional_barriers: is_pocl && self.is_cpu(),
             hoists_guarded_loads: is_intel_cpu,
             mixes_up_private_arrays: is_intel_cpu,
+            vectorises_items_unless_hinted: is_intel_cpu,
+            inlines_too_late: is_pocl && self.is_cpu(),
+            leaves_loops_rolled: is_pocl && self.is_cpu(),
             miscompiles_unrolled_struct_copies: self.platform == "rusticl",
             may_choose_uneven_groups: !is_nvidia && self.opencl_version.0 >= 2,
             aborts_on_assembly: is_pocl && matches!(self.driver_version.as_bytes(), [b'4'..=b'6', b'.', ..]),

@@ -3,11 +3,12 @@
 use std::rc::Rc;
 
 use super::calls::Target as Callee;
-use super::definition::{Constant, ExternFunction, Lazy, Outline};
+use super::definition::{CParam, Constant, ExternFunction, Lazy, Outline};
 use super::message::Site;
 use super::shape::{Closure, Enum, Payload, RecordKind, Reference, Shape, Value};
 use super::state::{Flow, Stop, Target, Translator};
 use crate::error::{Error, Result};
+use crate::ir::passes::read_only::forbidden_write;
 use crate::ir::passes::tidy::tidy;
 use crate::ir::passes::uniformity::Uniformity;
 use crate::ir::{self, Expr, Input, Line, Memory, Scalar, Type};
@@ -114,6 +115,16 @@ fn translate_here(request: &KernelRequest<'_>) -> Result<Translation> {
                 found.condition
             );
             return Err(refuse(found.barrier, problem));
+        }
+        let c_writes = |name: &str, index: usize| {
+            let mut namesakes = externs.iter().filter(|(function, _)| function.header.name == name);
+            namesakes
+                .any(|(function, _)| matches!(function.params.get(index), Some(CParam::Pointer(_, true))))
+        };
+        if let Some(line) = forbidden_write(&program, &c_writes) {
+            let problem =
+                "this may write to a slice that the kernel was given only to read; take that as `&mut`";
+            return Err(refuse(line, problem.to_owned()));
         }
         return Ok(Translation {
             program,

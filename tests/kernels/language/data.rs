@@ -2,7 +2,7 @@
 
 use cl_runtime::prelude::*;
 
-agree!(shared_structs own_structs enums_with_data shared_enums references constants conversions vectors smallest_short);
+agree!(shared_structs own_structs enums_with_data shared_enums references constants conversions vectors smallest_short struct_copies);
 
 #[derive(ClEnum, Clone, Copy, Debug, Default, PartialEq)]
 enum Phase {
@@ -185,4 +185,32 @@ fn smallest_short(x: u32) -> u32 {
     negations
         .iter()
         .fold(0, |so_far, negation| so_far * 4 + u32::from(*negation > 6) + (*negation as u32 >> 30))
+}
+
+#[derive(ClStruct, Clone, Copy)]
+#[repr(C)]
+struct Segment {
+    starts: u8,
+    sum: u16,
+}
+
+#[device]
+fn joined(first: Segment, second: Segment) -> Segment {
+    if second.starts != 0 { second } else { Segment { sum: first.sum + second.sum, ..first } }
+}
+
+/// A compiler unrolls these loops, in which whole structs are copied.
+#[device]
+fn struct_copies(x: u32) -> u32 {
+    let mut segments = [Segment { starts: 0, sum: 0 }; 5];
+    for i in 0..5 {
+        segments[i] = Segment { starts: (x >> i & 1) as u8, sum: (x % 100 + i as u32) as u16 };
+    }
+    let mut so_far = segments[0];
+    for i in 1..5 {
+        let before = so_far;
+        so_far = joined(before, segments[i]);
+        segments[i] = before;
+    }
+    segments.iter().fold(so_far.sum as u32, |total, segment| total * 3 + segment.sum as u32)
 }

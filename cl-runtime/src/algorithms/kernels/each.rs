@@ -14,7 +14,7 @@ pub fn for_each_index(runner: &Runner, len: usize, visit: DeviceFn<'_, impl FnMu
         Some(tiling) => {
             (Each { group: tiling.group, rows: ROWS }, runner.share(len, tiling.group, MOST_PER_ITEM))
         }
-        None => (Each::default(), runner.run(len)),
+        None => (Each { group: runner.items_of_run(), rows: 1 }, runner.run(len)),
     };
     each.for_each(&runner.queue, len.div_ceil(size) * each.group, len, size, visit)
 }

@@ -33,7 +33,8 @@ pub fn take_ticket(board: &mut [u64], counter: usize) -> usize {
         Some(counter) if local_id(0) == 0 => atomic_add(counter, 1),
         _ => 0,
     };
-    group_broadcast(ticket, 0) as usize
+    // An item that is alone needs no barrier, which would keep a CPU's compiler from vectorising the kernel's loops.
+    (if local_size(0) == 1 { ticket } else { group_broadcast(ticket, 0) }) as usize
 }
 
 /// The totals of the tiles before `tile`, combined in order.
@@ -59,7 +60,7 @@ pub unsafe fn look_back<V: ClType>(
         if tile + item >= group {
             found = Some(wait_for(board, tile + item - group + if item == 0 { running } else { 0 }, total));
         }
-        let before = group_reduce(found, |a, b| join(a, b, op));
+        let before = if group == 1 { found } else { group_reduce(found, |a, b| join(a, b, op)) };
         if item == 0 {
             publish(board, running + tile, before.map_or(total, |before| op(before, total)));
         }

@@ -11,6 +11,8 @@ use crate::algorithms::runner::Runner;
 
 /// How many elements an item loads at a time. A CPU keeps a total for each, which it can hold in vector registers.
 const ROWS: usize = 16;
+/// The bytes of the largest element that a CPU gains by holding in the lanes of vectors.
+const LARGEST_LANE: usize = 8;
 /// The most that one total takes in on a GPU. A longer chain of additions would lose a float's low bits.
 const MOST_PER_ITEM: usize = 64;
 
@@ -56,9 +58,21 @@ pub fn level<V: ClType, const IN_ORDER: bool>(
     if IN_ORDER {
         return total_pieces(runner, (len, size), load, op, totals);
     }
-    let group = runner.tiling(size_of::<V>()).map_or(1, |tiling| tiling.group);
-    let variant = Reduce { group, rows: ROWS };
-    variant.reduce(&runner.queue, totals.len() * group, len, size, load, identity, op.by_ref(), totals)
+    let variant = match (runner.tiling(size_of::<V>()), runner.items_of_run()) {
+        (Some(tiling), _) => Reduce { group: tiling.group, rows: ROWS },
+        (None, group) if group > 1 && size_of::<V>() <= LARGEST_LANE => Reduce { group, rows: 1 },
+        (None, _) => Reduce { group: 1, rows: ROWS },
+    };
+    variant.reduce(
+        &runner.queue,
+        totals.len() * variant.group,
+        len,
+        size,
+        load,
+        identity,
+        op.by_ref(),
+        totals,
+    )
 }
 
 kernel_variant! {

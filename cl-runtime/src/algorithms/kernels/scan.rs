@@ -13,6 +13,12 @@ use crate::algorithms::runner::{Runner, Tiling};
 /// Each item of a group watches one earlier tile, and more than this many got in each other's way.
 const LARGEST_GROUP: usize = 128;
 
+/// A run that looks back is read twice, and the second time it should still be in the core's cache.
+const CACHED_RUN_BYTES: usize = 128 << 10;
+
+/// A CPU's loop does so little for each element that its counting would take a fifth of the time.
+const ROWS_OF_RUN: usize = 4;
+
 pub fn tiling<V>(runner: &Runner) -> Option<Tiling> {
     runner.tiling_within(LARGEST_GROUP, size_of::<V>())
 }
@@ -27,7 +33,11 @@ pub fn scan<V: ClType>(
     store: DeviceFn<'_, impl FnMut(usize, V)>,
 ) -> Result<()> {
     let (queue, variant) = (&runner.queue, Scan::suited::<V>(runner));
-    let size = if variant.group == 1 { runner.run(len) } else { variant.group * variant.rows };
+    let size = match variant.group {
+        1 if variant.looks_back => runner.run(len).min((CACHED_RUN_BYTES / size_of::<V>().max(1)).max(1)),
+        1 => runner.run(len),
+        group => group * variant.rows,
+    };
     let pieces = len.div_ceil(size);
     let (board, totals) = if variant.looks_back {
         (new_board::<V>(runner, pieces)?, queue.scratch(0)?)
@@ -74,7 +84,8 @@ kernel_variant! {
 
 impl Scan {
     fn suited<V>(runner: &Runner) -> Self {
-        tiling::<V>(runner).map_or(Self::default(), |tiling| Self {
+        let in_runs = Self { looks_back: runner.runs_can_wait(), ..Self::default() };
+        tiling::<V>(runner).map_or(in_runs, |tiling| Self {
             group: tiling.group,
             rows: tiling.rows,
             looks_back: runner.looks_back(),
@@ -146,10 +157,17 @@ impl Scan {
             so_far = join(so_far, totals.get(number.wrapping_sub(1)).copied(), &op);
         }
         if self.group == 1 {
-            for index in start..start + count {
-                store(index, advance(&mut so_far, load(index), is_exclusive, &op));
+            if self.looks_back {
+                let mut total = load(start);
+                for index in start + 1..start + count {
+                    total = op(total, load(index));
+                }
+                // SAFETY: `scan` made the board for this.
+                so_far = join(so_far, unsafe { look_back(board, number, total, &op) }, &op);
             }
-            return;
+            return for_each_slot(ROWS_OF_RUN, count, |slot| {
+                store(start + slot, advance(&mut so_far, load(start + slot), is_exclusive, &op))
+            });
         }
 
         let tile = local_array::<V>(self.group * self.rows);

@@ -4,6 +4,7 @@ pub(crate) mod bounds;
 mod constants;
 pub(crate) mod faults;
 mod hoisting;
+pub(crate) mod read_only;
 pub(crate) mod reconverge;
 mod spinning;
 pub(crate) mod tidy;

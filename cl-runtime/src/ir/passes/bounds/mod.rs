@@ -52,7 +52,9 @@ pub(crate) fn proved_form(program: &Program, is_for_cpu: bool) -> Option<(Progra
     claims.extend(granted.iter().filter(|claim| matches!(claim, Claim::Short(_))));
     tidy(&mut program);
     hoist_checks(&mut program, is_for_cpu);
-    (!claims.is_empty()).then(|| (program, Obligations { subject, claims, refuted }))
+    // A second form doubles the time to build, which a plainer step of a loop does not repay.
+    let is_better = claims.iter().any(|claim| !matches!(claim, Claim::RoomForStep(_)));
+    is_better.then(|| (program, Obligations { subject, claims, refuted }))
 }
 
 /// What a launch must prove to take the proved form.

@@ -7,6 +7,7 @@ use rustc_hash::FxHashSet;
 use super::code::Code;
 use super::control::BARRIER;
 use super::forms::Form;
+use super::hints::suits_one_item_at_a_time;
 use super::types::qualifier;
 use super::unit::Unit;
 use super::writer::{Facts, Writer};
@@ -49,6 +50,11 @@ impl Writer<'_, '_> {
             .map(|[x, y, z]| format!(" __attribute__((reqd_work_group_size({x}, {y}, {z})))"));
         let params =
             if signature.params.is_empty() { "void".to_owned() } else { signature.params.join(",\n    ") };
+        if self.unit.device.quirks().vectorises_items_unless_hinted
+            && suits_one_item_at_a_time(self.facts.program)
+        {
+            self.put("__attribute__((vec_type_hint(float4)))");
+        }
         self.put(format!("__kernel{} void {symbol}(\n    {params})", size.unwrap_or_default()));
         self.braced("", |this| {
             this.forbid_contraction();

@@ -40,6 +40,13 @@ impl Writer<'_, '_> {
         };
         let stays_rolled = self.unit.device.quirks().miscompiles_unrolled_struct_copies
             && body.iter().any(|stmt| stmt.any(&is_copy));
+        let has_unknown_length = !unrolls && counter.is_some_and(|counter| !counter.end.is_constant());
+        if self.unit.device.quirks().leaves_loops_rolled
+            && has_unknown_length
+            && self.facts.sizes.is_worth_unrolling(body)
+        {
+            self.put("#pragma unroll 4");
+        }
         self.put_loop(counter, unrolls, |this| {
             if stays_rolled {
                 this.put(NEVER_RUNS);

@@ -18,6 +18,7 @@ mod externs;
 mod faults;
 mod forms;
 mod functions;
+mod hints;
 mod kernel;
 mod literals;
 mod loops;

@@ -5,6 +5,7 @@ use std::sync::{Arc, OnceLock};
 use rustc_hash::FxHashMap;
 
 use super::code::Code;
+use super::hints::Sizes;
 use super::scopes::Scopes;
 use super::types::qualifier;
 use super::unit::{Lines, Unit};
@@ -20,6 +21,7 @@ pub(super) struct Facts<'a> {
     pub can_fault: Vec<bool>,
     pub takes_log: Vec<bool>,
     pub copies_struct: Vec<bool>,
+    pub sizes: Sizes,
     /// Those of the functions that are written so far. One that nothing calls has none.
     pub function_names: Vec<String>,
 }
