@@ -73,15 +73,15 @@ impl<R: Real> Gemm<R> {
     }
 
     fn add_slabs<P: Pack<R>>(&self, sums: &mut [P], slabs: &[P]) {
+        // From here the item's packs of A lie at constant offsets, so their addresses take no registers.
+        let from_first_run = &slabs[self.item_run(0)..];
         #[unroll]
         for depth in 0..self.tile_k {
-            let in_a = |i| {
-                // Where a run is a whole pack, this form lets the compiler read it just once.
-                let (pack, lane) = match self.item_m >= P::LANES {
-                    true => (self.item_run(i / P::LANES), i % P::LANES),
-                    false => (self.item_row(i) / P::LANES, self.item_row(i) % P::LANES),
-                };
-                slabs[self.line_of_a(depth) + pack].lane(lane)
+            let line = self.line_of_a(depth);
+            // Where a run is a whole pack, this form lets the compiler read it just once.
+            let in_a = |i: usize| match self.item_m >= P::LANES {
+                true => from_first_run[line + i / P::LANES * self.items_down()].lane(i % P::LANES),
+                false => slabs[line + self.item_row(i) / P::LANES].lane(self.item_row(i) % P::LANES),
             };
             self.add_products(sums, in_a, |j| slabs[self.line_of_b(depth) + self.item_pack(j)]);
         }

@@ -12,7 +12,7 @@ impl<R: Real> Gemm<R> {
         self.items_down() * self.items_across()
     }
 
-    fn items_down(&self) -> usize {
+    pub fn items_down(&self) -> usize {
         self.tile_m / self.item_m
     }
 

@@ -147,8 +147,9 @@ struct Writer;
 
 #[device]
 impl Writer {
+    #[allow(dead_code, reason = "only its twin is used")]
     fn write(self, out: &mut [u32]) {
-        let mut rows = [out];
+        let rows = [out];
         rows[global_id(0)][0] = 1;
     }
 }
