@@ -6,13 +6,13 @@
 
 use std::any::TypeId;
 use std::ops::Deref;
-use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex};
 
 use rustc_hash::FxHashMap;
 
 use super::module::Module;
-use crate::sync::lock;
+use crate::sync::{lock, thread_number};
 
 const STRIPES: usize = 64;
 
@@ -142,10 +142,6 @@ impl ResidentModules {
 
     #[inline]
     fn stripe(&self) -> &Mutex<Table<SharedModule>> {
-        static THREADS: AtomicUsize = AtomicUsize::new(0);
-        thread_local! {
-            static STRIPE: usize = THREADS.fetch_add(1, Ordering::Relaxed) % STRIPES;
-        }
-        &self.stripes[STRIPE.with(|stripe| *stripe)].0
+        &self.stripes[thread_number() % STRIPES].0
     }
 }

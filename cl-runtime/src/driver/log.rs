@@ -11,8 +11,9 @@ use std::sync::{Arc, Mutex, MutexGuard};
 use super::context::Context;
 use super::event::{Event, QueueHandle};
 use super::loader::Raw;
+use super::recipients::Recipients;
 use super::storage::Mem;
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::source::{HEADER_WORDS, LOG_WORDS, LogContents, Messages};
 use crate::sync::lock;
 
@@ -37,8 +38,7 @@ struct State {
     has_unprobed_launches: bool,
     probe_count: u64,
     launch_count: u32,
-    /// One that has been read, and that no call has returned yet.
-    fault: Option<Error>,
+    recipients: Recipients,
 }
 
 /// Keeps the log from being emptied while a kernel that writes to it is enqueued.
@@ -79,7 +79,7 @@ impl Log {
             has_unprobed_launches: false,
             probe_count: 0,
             launch_count: 0,
-            fault: None,
+            recipients: Recipients::default(),
         };
         let id = LOGS.fetch_add(1, Ordering::Relaxed);
         Ok(Arc::new(Self {
@@ -94,6 +94,7 @@ impl Log {
     pub(super) fn turn_of(&self, writer: &Arc<Messages>) -> LogTurn<'_> {
         let mut state = lock(&self.state);
         state.has_unprobed_launches = true;
+        state.recipients.note_launch();
         if !state.writers.iter().rev().any(|known| Arc::ptr_eq(known, writer)) {
             state.writers.push(writer.clone());
         }
@@ -113,6 +114,15 @@ impl Log {
         state.has_unprobed_launches = false;
         state.probe_count += 1;
         Ok(Some(Probe { log: self.clone(), number: state.probe_count, event: Arc::new(event) }))
+    }
+
+    /// Whether a wait on another thread has read a fault that this thread's launch may have left.
+    pub(super) fn owes_this_thread(&self) -> bool {
+        lock(&self.state).recipients.owes_this_thread()
+    }
+
+    pub(super) fn claim_fault(&self) -> Result<()> {
+        lock(&self.state).recipients.claim().map_or(Ok(()), Err)
     }
 
     /// Frees the buffer of a queue that has finished for good. A fault is kept for whoever reads its results.
@@ -156,7 +166,7 @@ impl Log {
         self.first_word.store(0, Ordering::Release);
         let contents = LogContents { words: &words, writers: &state.writers };
         let (fault, printed) = (contents.fault(), contents.printed());
-        state.fault = state.fault.take().or(fault);
+        state.recipients.settle(fault);
         state.has_unprobed_launches = false;
         state.writers.clear();
         Ok(printed)
@@ -171,8 +181,9 @@ impl Probe {
         let printed = self.log.empty(&mut state)?;
         if state.probe_count == self.number && !state.has_unprobed_launches {
             state.writers.clear();
+            state.recipients.settle(None);
         }
-        let fault = state.fault.take();
+        let fault = state.recipients.claim();
         drop(state);
         show(&printed);
         fault.map_or(Ok(()), Err)
@@ -193,8 +204,8 @@ fn show(printed: &str) {
 
 impl Drop for Log {
     fn drop(&mut self) {
-        let mut state = lock(&self.state);
-        if let Some(fault) = state.fault.take() {
+        let state = lock(&self.state);
+        if let Some(fault) = state.recipients.unclaimed() {
             tracing::error!(%fault, "a kernel faulted, and its queue was dropped before any call returned that");
         }
         if state.buffer.is_none() {

@@ -19,6 +19,7 @@ mod oclgrind;
 mod probes;
 mod program;
 mod queue;
+mod recipients;
 mod rectangles;
 mod stacks;
 mod status;

@@ -28,6 +28,8 @@ pub(crate) struct Probes {
     probes: SmallVec<[Probe; 1]>,
     /// The list that they are from.
     pending: Option<Arc<Mutex<Vec<Probe>>>>,
+    /// The queue's own log, if it has a fault for this thread that needs no probe.
+    owing: Option<Arc<Log>>,
 }
 
 impl Watch {
@@ -50,6 +52,7 @@ impl Watch {
         Ok(Probes {
             probes: pending.iter().cloned().collect(),
             pending: (!pending.is_empty()).then(|| self.pending.clone()),
+            owing: self.own_log.get().filter(|log| log.owes_this_thread()).cloned(),
         })
     }
 
@@ -79,6 +82,7 @@ impl Probes {
 
     /// Shows what kernels have printed, and returns the first fault. Any other is left for the next wait.
     pub fn collect(&self) -> Result<()> {
+        self.owing.as_deref().map_or(Ok(()), Log::claim_fault)?;
         let Some(pending) = &self.pending else { return Ok(()) };
         self.probes.iter().try_for_each(|probe| {
             let outcome = probe.collect();

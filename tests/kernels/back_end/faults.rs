@@ -172,3 +172,15 @@ fn threads_with_their_own_queues_get_their_own_faults() -> Result<()> {
         threads.into_iter().try_for_each(|thread| thread.join().unwrap())
     })
 }
+
+#[test]
+fn a_thread_hears_of_its_fault_although_another_waited_first() -> Result<()> {
+    let (queue, inputs) = (queue(), bad_inputs()?);
+    let finish_elsewhere = || std::thread::scope(|scope| scope.spawn(|| queue.finish()).join().unwrap());
+    let out = launch_bad(&queue, &inputs)?;
+    assert_eq!(fault_of(finish_elsewhere()).index, Some(7));
+    finish_elsewhere()?;
+    assert_eq!(fault_of(queue.download(&out)).index, Some(7));
+    assert_eq!(queue.download(&out)?, [30, 20, 0, 10]);
+    Ok(())
+}
