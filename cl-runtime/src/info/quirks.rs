@@ -27,6 +27,9 @@ pub(crate) struct Quirks {
     pub keeps_warnings_as_errors: bool,
     /// It may crash at the release of a sub-buffer if others of that buffer have outlived their launches.
     pub crashes_on_kept_sub_buffers: bool,
+    /// PoCL 7 makes sub-buffers of its own, for the bytes of a buffer that no other covers. It frees them with
+    /// that buffer, even while a command still holds them.
+    pub frees_own_sub_buffers_early: bool,
     /// Where the negation of a `short` is widened again, that of -32768 is 32768.
     pub miscompiles_short_negation: bool,
     /// Oclgrind is not thread-safe, and keeps state for each thread that calls it.
@@ -96,8 +99,8 @@ pub(crate) struct Quirks {
     pub inlines_too_late: bool,
     /// PoCL unrolls a loop of unknown length only if it is told to.
     pub leaves_loops_rolled: bool,
-    /// Once Mesa has unrolled a loop, a copy of a whole struct inside it may give stale or no values.
-    pub miscompiles_unrolled_struct_copies: bool,
+    /// Mesa drops a store to a field if another follows, and only a copy of the whole struct reads it in between.
+    pub overlooks_reads_of_whole_structs: bool,
     /// After OpenCL C 1.2 a driver may make the last group smaller, unless a flag forbids it. NVIDIA's never does.
     pub may_choose_uneven_groups: bool,
     /// On a CPU the private memory of a whole work-group is on one thread's stack, which has room for this many bytes.
@@ -132,6 +135,7 @@ impl DeviceInfo {
             understates_kernel_work_group: is_nvidia,
             keeps_warnings_as_errors: is_nvidia,
             crashes_on_kept_sub_buffers: is_nvidia,
+            frees_own_sub_buffers_early: is_pocl && self.is_cpu(),
             miscompiles_short_negation: is_nvidia,
             needs_one_call_at_a_time: is_oclgrind,
             forgets_what_is_initialised: is_oclgrind,
@@ -169,7 +173,7 @@ impl DeviceInfo {
             vectorises_items_unless_hinted: is_intel_cpu,
             inlines_too_late: is_pocl && self.is_cpu(),
             leaves_loops_rolled: is_pocl && self.is_cpu(),
-            miscompiles_unrolled_struct_copies: self.platform == "rusticl",
+            overlooks_reads_of_whole_structs: self.platform == "rusticl",
             may_choose_uneven_groups: !is_nvidia && self.opencl_version.0 >= 2,
             aborts_on_assembly: is_pocl && matches!(self.driver_version.as_bytes(), [b'4'..=b'6', b'.', ..]),
             takes_inline_ptx: is_nvidia,

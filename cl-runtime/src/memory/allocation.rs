@@ -66,10 +66,15 @@ impl Region {
     /// The range as a sub-buffer of `whole`, which is its storage. Call only inside `ordered`, and hold the result
     /// until the command is enqueued.
     pub fn sub_buffer(&self, whole: &Mem) -> Result<Arc<Mem>> {
-        if self.allocation.device.info().quirks().crashes_on_kept_sub_buffers {
+        let quirks = self.allocation.device.info().quirks();
+        if quirks.crashes_on_kept_sub_buffers {
             return whole.sub_buffer(self.range.clone()).map(Arc::new);
         }
-        lock(&self.allocation.sub_buffers).get(whole, &self.range)
+        let mut kept = lock(&self.allocation.sub_buffers);
+        if quirks.frees_own_sub_buffers_early {
+            kept.cover(whole, self.allocation.bytes)?;
+        }
+        kept.get(whole, &self.range)
     }
 
     /// Whether the two have a byte in common.

@@ -15,33 +15,45 @@ use crate::error::Result;
 /// How many are kept for reuse. There are more for as long as more are in use.
 const KEPT: usize = 16;
 
-/// Oldest first.
 #[derive(Default)]
-pub(super) struct SubBuffers(VecDeque<(Range<usize>, Arc<Mem>)>);
+pub(super) struct SubBuffers {
+    /// Oldest first.
+    parts: VecDeque<(Range<usize>, Arc<Mem>)>,
+    /// One of the whole buffer, which no kernel is given.
+    cover: Option<Mem>,
+}
 
 impl SubBuffers {
+    /// Leaves no gap for the driver to fill with sub-buffers of its own. Call before the first `get`.
+    pub fn cover(&mut self, whole: &Mem, bytes: usize) -> Result<()> {
+        if self.cover.is_none() {
+            self.cover = Some(whole.sub_buffer(0..bytes)?);
+        }
+        Ok(())
+    }
+
     /// Call with the buffer's record locked, and hold the result until its launch is enqueued.
     pub fn get(&mut self, whole: &Mem, range: &Range<usize>) -> Result<Arc<Mem>> {
-        if let Some((_, known)) = self.0.iter().rev().take(KEPT).find(|(known, _)| known == range) {
+        if let Some((_, known)) = self.parts.iter().rev().take(KEPT).find(|(known, _)| known == range) {
             return Ok(known.clone());
         }
         // Two are looked at for each that is added, so that the list shrinks again after a burst.
         self.release_oldest_if_spare();
         self.release_oldest_if_spare();
         let created = Arc::new(whole.sub_buffer(range.clone())?);
-        self.0.push_back((range.clone(), created.clone()));
+        self.parts.push_back((range.clone(), created.clone()));
         Ok(created)
     }
 
     fn release_oldest_if_spare(&mut self) {
-        if self.0.len() < KEPT {
+        if self.parts.len() < KEPT {
             return;
         }
-        let (_, oldest) = &self.0[0];
+        let (_, oldest) = &self.parts[0];
         if Arc::strong_count(oldest) > 1 || oldest.is_shared() {
-            self.0.rotate_left(1);
+            self.parts.rotate_left(1);
         } else {
-            self.0.pop_front();
+            self.parts.pop_front();
         }
     }
 }
@@ -56,13 +68,13 @@ mod tests {
     fn they_are_reused_and_only_those_in_use_outstay_the_limit() -> Result<()> {
         let buffer = Device::best()?.queue()?.zeros::<u8>(1000)?;
         let Storage::Object(whole) = buffer.region().storage() else { panic!("it is an ordinary buffer") };
-        let mut parts = SubBuffers::default();
-        let in_use = (1..=100).map(|end| parts.get(whole, &(0..end))).collect::<Result<Vec<_>>>()?;
-        assert_eq!(parts.0.len(), 100);
-        assert!(Arc::ptr_eq(&parts.get(whole, &(0..100))?, &in_use[99]));
+        let mut kept = SubBuffers::default();
+        let in_use = (1..=100).map(|end| kept.get(whole, &(0..end))).collect::<Result<Vec<_>>>()?;
+        assert_eq!(kept.parts.len(), 100);
+        assert!(Arc::ptr_eq(&kept.get(whole, &(0..100))?, &in_use[99]));
         drop(in_use);
-        (101..1000).try_for_each(|end| parts.get(whole, &(0..end)).map(drop))?;
-        assert_eq!(parts.0.len(), KEPT);
+        (101..1000).try_for_each(|end| kept.get(whole, &(0..end)).map(drop))?;
+        assert_eq!(kept.parts.len(), KEPT);
         Ok(())
     }
 }

@@ -17,9 +17,12 @@ fn slab() -> Experiment {
 #[test]
 fn every_variant_builds() {
     fn check<R: Real, P: Phase<R>>() {
-        let report = Transport::<R, P>::check_all(&device()).unwrap();
-        let expected = if R::BITS == 32 || device().info().fp64 { 8 } else { 0 };
-        assert_eq!(report.passed.len(), expected, "{report}");
+        let outcome = Transport::<R, P>::check_all(&device());
+        if R::BITS == 64 && !device().info().fp64 {
+            return assert!(outcome.unwrap_err().to_string().contains("needs f64"));
+        }
+        let report = outcome.unwrap();
+        assert_eq!(report.passed.len(), 8, "{report}");
     }
     check::<f32, HenyeyGreenstein<f32>>();
     check::<f32, Isotropic<f32>>();

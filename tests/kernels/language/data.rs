@@ -2,7 +2,7 @@
 
 use cl_runtime::prelude::*;
 
-agree!(shared_structs own_structs enums_with_data shared_enums references constants conversions vectors smallest_short struct_copies);
+agree!(shared_structs own_structs enums_with_data shared_enums references constants conversions vectors smallest_short struct_copies copies_between_stores);
 
 #[derive(ClEnum, Clone, Copy, Debug, Default, PartialEq)]
 enum Phase {
@@ -213,4 +213,26 @@ fn struct_copies(x: u32) -> u32 {
         segments[i] = before;
     }
     segments.iter().fold(so_far.sum as u32, |total, segment| total * 3 + segment.sum as u32)
+}
+
+#[derive(ClStruct, Clone, Copy)]
+#[repr(C)]
+struct Track {
+    last: Segment,
+    marks: [u32; 300],
+}
+
+/// Only a copy of the whole struct reads the first of each two stores.
+#[device]
+fn copies_between_stores(x: u32) -> u32 {
+    let mut segment = Segment { starts: 0, sum: 0 };
+    segment.sum = x as u16;
+    let (copy, passed) = (segment, joined(segment, segment));
+    segment.sum = 7;
+    let mut track = Track { last: copy, marks: [0; 300] };
+    track.marks[1] = x / 3;
+    let earlier = track;
+    (track.last.sum, track.marks[1]) = (9, 11);
+    let sums = [segment, copy, passed, earlier.last, track.last].map(|segment| segment.sum as u32);
+    sums.iter().fold(earlier.marks[1] ^ track.marks[1], |total, sum| total * 3 + sum)
 }

@@ -59,6 +59,9 @@ impl Writer<'_, '_> {
         let target = match result {
             Some(result) if is_new && self.scopes.mentions(result) == 1 => String::new(),
             Some(result) if is_new => format!("{} = ", self.declare(result)),
+            Some(result) if self.copies_by_fields(&result.ty) => {
+                return self.assign_fields_of_call(result, call);
+            }
             Some(result) => format!("{} = ", self.expr(&Expr::variable(result))),
             None => String::new(),
         };
@@ -67,6 +70,10 @@ impl Writer<'_, '_> {
 
     pub fn assign(&mut self, place: &Expr, value: &Expr) {
         if let Some(variable) = self.undeclared.take().and(place.as_variable()) {
+            if self.is_too_large_to_spell_out(value) {
+                self.put_declaration(variable, false);
+                return self.assign_fields(place, value);
+            }
             if !variable.is_mutable && self.scopes.mentions(variable) > 1 {
                 self.note_largest(variable, value);
             }
@@ -76,6 +83,9 @@ impl Writer<'_, '_> {
         }
         if let Type::Array(_, len) = place.ty {
             return self.assign_array(place, value, len);
+        }
+        if self.copies_by_fields(&place.ty) {
+            return self.assign_fields(place, value);
         }
         let target = self.target(place).to_string();
         let statement = match self.compound_operator(value) {
@@ -115,7 +125,6 @@ impl Writer<'_, '_> {
                     if is_zero(value) { Expr::zero(&value.ty) } else { self.with_fixed_indices(value) };
                 let bounds = [Expr::size(0), Expr::size(len), Expr::size(1)];
                 self.count(bounds, len <= LONGEST_UNROLLED, |this, index| {
-                    this.before_copying(&place.ty.element());
                     this.assign(&place.index(index.clone()), &value.index(index));
                 });
             }
@@ -123,7 +132,7 @@ impl Writer<'_, '_> {
     }
 
     /// The same place, with the indices on the way to it copied, since writing its elements might change them.
-    fn with_fixed_indices(&mut self, place: &Expr) -> Expr {
+    pub fn with_fixed_indices(&mut self, place: &Expr) -> Expr {
         let args = match (&place.op, &place.args[..]) {
             _ if place.is_stable_place() => return place.clone(),
             (Op::Index, [pointer, index]) if place.is_load() => vec![self.fixed(pointer), self.fixed(index)],
@@ -136,10 +145,13 @@ impl Writer<'_, '_> {
     }
 
     fn fixed(&mut self, value: &Expr) -> Expr {
-        if value.is_stable() {
-            return value.clone();
-        }
-        let copy = self.new_variable("at", value.ty.clone(), Memory::Private);
+        if value.is_stable() { value.clone() } else { self.copied(value) }
+    }
+
+    /// A new variable that holds the value.
+    pub fn copied(&mut self, value: &Expr) -> Expr {
+        let job = if value.ty.as_scalar().is_some() { "at" } else { "copy" };
+        let copy = self.new_variable(job, value.ty.clone(), Memory::Private);
         self.undeclared = Some(copy.id);
         self.assign(&Expr::variable(&copy), value);
         Expr::variable(&copy)

@@ -30,7 +30,7 @@ impl Writer<'_, '_> {
             Op::Exact(op) => self.exact(*op, expr),
             Op::Cast => self.cast(&args[0], &expr.ty),
             Op::Select => {
-                let chosen = self.expr(&args[0]).choose(self.expr(&args[1]), self.expr(&args[2]));
+                let chosen = self.expr(&args[0]).choose(self.value(&args[1]), self.value(&args[2]));
                 self.demoted(chosen, &expr.ty)
             }
             Op::Zero | Op::Compose | Op::Repeat => self.aggregate(expr),
@@ -42,9 +42,14 @@ impl Writer<'_, '_> {
         }
     }
 
+    /// The expression, for where it is copied and not only looked into.
+    fn value(&mut self, expr: &Expr) -> Code {
+        self.expr(&self.spelt_out(expr))
+    }
+
     /// The expression, for where C converts it to its type anyway.
     pub fn loose(&mut self, expr: &Expr) -> Code {
-        expr.as_number().and_then(bare).unwrap_or_else(|| self.expr(expr))
+        expr.as_number().and_then(bare).unwrap_or_else(|| self.value(expr))
     }
 
     /// The arguments of a function that has one signature.
@@ -148,6 +153,7 @@ impl Writer<'_, '_> {
 
     /// What follows the `=` in a declaration.
     pub fn initialiser(&mut self, expr: &Expr) -> String {
+        let expr = &self.spelt_out(expr);
         let is_built_here = matches!(expr.op, Op::Zero | Op::Compose | Op::Repeat);
         let parts: Vec<Expr> = match expr.ty {
             _ if is_built_here && is_zero(expr) => return self.unit.zero_initialiser(&expr.ty),

@@ -262,7 +262,6 @@ impl Writer<'_, '_> {
         let items = (0..3).map(sizes).fold(Expr::size(1), Expr::times);
         let len = if let Type::Array(_, len) = array.ty { len } else { 0 };
         self.count([item, Expr::size(len), items], false, |this, index| {
-            this.before_copying(&array.ty.element());
             this.assign(&array.clone().index(index), &Expr::zero(&array.ty.element()));
         });
     }

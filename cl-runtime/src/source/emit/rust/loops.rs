@@ -1,45 +1,14 @@
 //! Loops. A counter must end its loop even where adding the step would wrap around.
 
 use super::writer::{Destination, Writer};
-use crate::ir::{
-    BinaryOp, Builtin, Counter, Expr, Label, Memory, Op, Position, Scalar, Stmt, Type, Variable,
-};
+use crate::ir::{BinaryOp, Builtin, Counter, Expr, Label, Memory, Op, Position, Scalar, Stmt, Variable};
 
 /// No device comes near this many items along one side of a group.
 const LARGEST_GROUP_SIDE: i128 = 1 << 16;
 
-/// Mesa ignores `#pragma nounroll`, but leaves a loop rolled that has another inside.
-const NEVER_RUNS: &str = "while (get_work_dim() == 0) mem_fence(CLK_GLOBAL_MEM_FENCE);";
-
-/// Whether the statement itself uses a struct as a whole, and not only to reach a field.
-pub(super) fn copies_struct(stmt: &Stmt) -> bool {
-    fn is_copied(expr: &Expr, is_value: bool) -> bool {
-        let has_values = !matches!(expr.op, Op::Field(_) | Op::Address | Op::Index);
-        is_value && holds_struct(&expr.ty) || expr.args.iter().any(|arg| is_copied(arg, has_values))
-    }
-    stmt.exprs().into_iter().any(|expr| is_copied(expr, true))
-        || stmt.targets().iter().any(|target| holds_struct(&target.ty) && !stmt.callees().is_empty())
-}
-
-fn holds_struct(ty: &Type) -> bool {
-    matches!(ty, Type::Struct(_)) || ty.is_array() && holds_struct(&ty.element())
-}
-
 impl Writer<'_, '_> {
-    /// Starts the body of a loop that copies elements of this type.
-    pub fn before_copying(&mut self, element: &Type) {
-        if self.unit.device.quirks().miscompiles_unrolled_struct_copies && holds_struct(element) {
-            self.put(NEVER_RUNS);
-        }
-    }
-
     pub fn repeat(&mut self, label: Label, counter: Option<&Counter>, unrolls: bool, body: &[Stmt]) {
         self.loops.push(label);
-        let is_copy = |stmt: &Stmt| {
-            copies_struct(stmt) || stmt.callees().iter().any(|callee| self.facts.copies_struct[*callee])
-        };
-        let stays_rolled = self.unit.device.quirks().miscompiles_unrolled_struct_copies
-            && body.iter().any(|stmt| stmt.any(&is_copy));
         let has_unknown_length = !unrolls && counter.is_some_and(|counter| !counter.end.is_constant());
         if self.unit.device.quirks().leaves_loops_rolled
             && has_unknown_length
@@ -48,9 +17,6 @@ impl Writer<'_, '_> {
             self.put("#pragma unroll 4");
         }
         self.put_loop(counter, unrolls, |this| {
-            if stays_rolled {
-                this.put(NEVER_RUNS);
-            }
             this.block(body);
             this.put_label(Destination::NextTurn(label));
         });

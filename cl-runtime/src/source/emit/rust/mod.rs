@@ -26,6 +26,7 @@ mod names;
 mod needs;
 mod output;
 mod scopes;
+mod struct_copies;
 mod types;
 mod unit;
 mod writer;

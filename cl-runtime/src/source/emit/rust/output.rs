@@ -7,7 +7,7 @@ use super::forms::{Form, Translated};
 use super::names::Namer;
 use super::unit::Unit;
 use super::writer::Facts;
-use super::{functions, hints, kernel, loops};
+use super::{functions, hints, kernel};
 use crate::error::Result;
 use crate::info::{DeviceInfo, SubGroups};
 use crate::ir::StmtKind;
@@ -60,7 +60,6 @@ fn write_form(unit: &mut Unit<'_>, kernel: &Kernel, form: &Form, is_unsafe: bool
         can_fault: program.functions_that(|stmt| matches!(stmt.kind, StmtKind::Check { .. })),
         takes_log: program
             .functions_that(|stmt| matches!(stmt.kind, StmtKind::Print { .. }) || stmt.asks_about_faults()),
-        copies_struct: program.functions_that(loops::copies_struct),
         sizes: hints::Sizes::of(program),
         function_names: Vec::new(),
     };

@@ -20,7 +20,6 @@ pub(super) struct Facts<'a> {
     /// By function.
     pub can_fault: Vec<bool>,
     pub takes_log: Vec<bool>,
-    pub copies_struct: Vec<bool>,
     pub sizes: Sizes,
     /// Those of the functions that are written so far. One that nothing calls has none.
     pub function_names: Vec<String>,
