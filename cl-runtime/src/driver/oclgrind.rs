@@ -57,25 +57,29 @@ fn take_turn() -> Option<Turn> {
 #[cold]
 #[inline(never)]
 fn call_in_turn<T>(id: &DeviceId, call: impl FnOnce() -> T) -> T {
+    let (mut call, mut outcome) = (Some(call), None);
+    run_in_turn(id, &mut || outcome = call.take().map(|call| call()));
+    outcome.expect("the call is made on one of the two threads")
+}
+
+/// Not generic, or the code that starts a thread would be compiled again for every call into OpenCL.
+fn run_in_turn(id: &DeviceId, call: &mut dyn FnMut()) {
     let _turn = take_turn();
     if prepare_thread(id) {
         return call();
     }
-    let mut call = Lent(Some(call));
-    let mut outcome = Lent(None);
-    std::thread::scope(|scope| {
-        let (call, outcome) = (&mut call, &mut outcome);
+    let mut lent = Lent(call);
+    let has_thread = std::thread::scope(|scope| {
+        let lent = &mut lent;
         let run = move || {
             prepare_thread(id);
-            *outcome = Lent(call.take().map(|call| call()));
+            lent.call();
         };
-        drop(std::thread::Builder::new().spawn_scoped(scope, run));
+        std::thread::Builder::new().spawn_scoped(scope, run).is_ok()
     });
-    // With no thread to be had, this one has to do.
-    outcome
-        .take()
-        .or_else(|| call.take().map(|call| call()))
-        .expect("the call is made on one of the two threads")
+    if !has_thread {
+        lent.call();
+    }
 }
 
 /// Opens this thread's pool if need be. Returns false if the thread is ending, and Oclgrind's state for it may be gone.
@@ -97,15 +101,15 @@ fn prepare_thread(id: &DeviceId) -> bool {
     WITNESS.try_with(|_| ()).is_ok()
 }
 
-/// A call or its result, on loan to another thread.
-struct Lent<T>(Option<T>);
+/// A call, on loan to another thread.
+struct Lent<'a>(&'a mut dyn FnMut());
 
-impl<T> Lent<T> {
-    fn take(&mut self) -> Option<T> {
-        self.0.take()
+impl Lent<'_> {
+    fn call(&mut self) {
+        (self.0)();
     }
 }
 
-// SAFETY: it only ever holds an OpenCL call's arguments or result: numbers, handles and pointers that are tied to no
+// SAFETY: it only ever holds an OpenCL call's arguments and result: numbers, handles and pointers that are tied to no
 // thread. Their owner waits for the whole of the loan.
-unsafe impl<T> Send for Lent<T> {}
+unsafe impl Send for Lent<'_> {}
