@@ -1,22 +1,16 @@
 //! Starting this program again in a role, and reading what it prints.
 
-use std::ffi::OsString;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::sync::LazyLock;
 use std::time::{Duration, Instant};
 
 /// Far longer than any role takes on a busy machine. It only turns a hang into a failure.
 const HUNG_AFTER: Duration = Duration::from_secs(50);
 
-/// Khronos's loader cuts this variable short in place, so a child would lose all drivers but the first.
-pub static DRIVER_LIST: LazyLock<Option<OsString>> = LazyLock::new(|| std::env::var_os("OCL_ICD_FILENAMES"));
-
 pub fn child(role: &str, cache: &Path) -> Command {
-    let mut command = Command::new(std::env::current_exe().unwrap());
+    let mut command = crate::support::this_program();
     command.env("CL_TEST_ROLE", role).env("CL_RUNTIME_CACHE_DIR", cache).env_remove("CL_RUNTIME_CACHE");
-    command.envs(DRIVER_LIST.iter().map(|list| ("OCL_ICD_FILENAMES", list)));
     command.stdout(Stdio::piped());
     command
 }

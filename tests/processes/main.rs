@@ -31,7 +31,7 @@ fn main() -> cl_runtime::Result<()> {
         };
     }
     // Read before any test opens a device, which may shorten it.
-    std::sync::LazyLock::force(&children::DRIVER_LIST);
+    std::sync::LazyLock::force(&support::DRIVER_LIST);
     let trials = [cache::trials(), endings::trials(), faults::trials()].into_iter().flatten().collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }

@@ -2,16 +2,29 @@
 
 #![allow(dead_code, reason = "each test program uses a part")]
 
+use std::ffi::OsString;
 use std::fmt::Debug;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::sync::{Arc, LazyLock, Mutex};
 
 use cl_runtime::prelude::*;
 
+/// Khronos's loader cuts this variable short in place, so a child would lose all drivers but the first.
+pub static DRIVER_LIST: LazyLock<Option<OsString>> = LazyLock::new(|| std::env::var_os("OCL_ICD_FILENAMES"));
+
+/// Runs the test program again, with the same drivers.
+pub fn this_program() -> Command {
+    let mut command = Command::new(std::env::current_exe().unwrap());
+    command.envs(DRIVER_LIST.iter().map(|list| ("OCL_ICD_FILENAMES", list)));
+    command
+}
+
 /// The device under test. It leaves the user's cache folder alone.
 pub fn device() -> &'static Device {
     static DEVICE: LazyLock<Device> = LazyLock::new(|| {
+        LazyLock::force(&DRIVER_LIST);
         let device = Device::best().unwrap();
         device.configure_cache(|cache| cache.directory = None);
         announce(format_args!("testing on {device}"));

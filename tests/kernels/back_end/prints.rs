@@ -1,7 +1,5 @@
 //! `println!` in a kernel. The test program runs itself again, to see what reaches its standard output.
 
-use std::process::Command;
-
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
 
@@ -46,7 +44,7 @@ fn speaker() -> Result<()> {
 
 #[test]
 fn prints_appear_at_the_next_wait_as_rust_formats_them() {
-    let mut command = Command::new(std::env::current_exe().unwrap());
+    let mut command = crate::support::this_program();
     let output =
         command.args(["--ignored", "--exact", "--nocapture", "back_end::prints::speaker"]).output().unwrap();
     let text = String::from_utf8(output.stdout).unwrap();
