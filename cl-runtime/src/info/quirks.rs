@@ -95,6 +95,10 @@ pub(crate) struct Quirks {
     pub mixes_up_private_arrays: bool,
     /// Intel's CPU compiler runs items side by side even where that is slower, unless the kernel has a `vec_type_hint`.
     pub vectorises_items_unless_hinted: bool,
+    /// PoCL's maths functions may give a wrong result, or never return, for a constant that is infinite or NaN.
+    pub misfolds_infinity_and_nan: bool,
+    /// PoCL 7 folds a constant that passes through a private `volatile` variable.
+    pub sees_through_volatile: bool,
     /// PoCL optimises a function before it inlines it, and so leaves loops over items unvectorised.
     pub inlines_too_late: bool,
     /// PoCL unrolls a loop of unknown length only if it is told to.
@@ -171,6 +175,9 @@ impl DeviceInfo {
             hoists_guarded_loads: is_intel_cpu,
             mixes_up_private_arrays: is_intel_cpu,
             vectorises_items_unless_hinted: is_intel_cpu,
+            misfolds_infinity_and_nan: is_pocl && self.is_cpu(),
+            sees_through_volatile: is_pocl
+                && !matches!(self.driver_version.as_bytes(), [b'0'..=b'6', b'.', ..]),
             inlines_too_late: is_pocl && self.is_cpu(),
             leaves_loops_rolled: is_pocl && self.is_cpu(),
             overlooks_reads_of_whole_structs: self.platform == "rusticl",

@@ -2,7 +2,7 @@
 
 use cl_runtime::prelude::*;
 
-agree!(shared_structs own_structs enums_with_data shared_enums references constants conversions vectors smallest_short struct_copies copies_between_stores);
+agree!(shared_structs own_structs enums_with_data shared_enums references constants conversions vectors smallest_short narrow_products infinite_constants struct_copies copies_between_stores);
 
 #[derive(ClEnum, Clone, Copy, Debug, Default, PartialEq)]
 enum Phase {
@@ -185,6 +185,24 @@ fn smallest_short(x: u32) -> u32 {
     negations
         .iter()
         .fold(0, |so_far, negation| so_far * 4 + u32::from(*negation > 6) + (*negation as u32 >> 30))
+}
+
+#[device]
+fn narrow_products(x: u32) -> u32 {
+    let (byte, short) = ((x * 32) as i8, (x << 13) as i16);
+    let products = [
+        byte.saturating_mul(-1) as u32,
+        (-1i16).checked_mul(short).unwrap_or(5) as u32,
+        (short as u16).saturating_mul(x as u16) as u32,
+    ];
+    products.iter().fold(0, |total: u32, product| total.wrapping_mul(3).wrapping_add(*product))
+}
+
+#[device]
+fn infinite_constants(x: u32) -> u32 {
+    let remainder = (x as f32 * (f32::INFINITY % x as f32)) % -1.0;
+    let rounded = if f32::NAN.round_ties_even() <= x as f32 { x } else { 7 };
+    rounded * 2 + u32::from(remainder.is_nan())
 }
 
 #[derive(ClStruct, Clone, Copy)]

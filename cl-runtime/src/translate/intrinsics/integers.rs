@@ -176,6 +176,13 @@ impl Translator {
                 let is_down = y.clone().less_than(Expr::zero(&y.ty));
                 (result.clone(), result.less_than(x).binary(BinaryOp::NotEqual, is_down))
             }
+            // Intel's CPU compiler gets `mul_hi` wrong for these types if a factor is the constant -1.
+            "mul" if scalar.bits() < 32 => {
+                let wide = if scalar.is_signed() { Scalar::I32 } else { Scalar::U32 };
+                let product = self.pinned("product", x.cast(wide).times(y.cast(wide)));
+                let low = product.clone().cast(scalar);
+                (low.clone(), low.cast(wide).equals(product).negated())
+            }
             "mul" => {
                 let low = self.pinned("product", x.clone().times(y.clone()));
                 let sign = low

@@ -96,7 +96,7 @@ impl Writer<'_, '_> {
                 let function = format!("{}{}", if is_float { "f" } else { "" }, symbol(op));
                 return Code::call(&function, self.exact_arguments(&expr.args));
             }
-            BinaryOp::Remainder if is_float => return Code::call("fmod", self.exact_arguments(&expr.args)),
+            BinaryOp::Remainder if is_float => return Code::call("fmod", self.library_arguments(&expr.args)),
             BinaryOp::Divide
                 if self.is_fast(ty) && left.as_number() == Some(Number::rounded(Scalar::F32, 1.0)) =>
             {

@@ -62,6 +62,23 @@ impl Writer<'_, '_> {
         args.iter().map(|arg| self.expr(arg)).collect()
     }
 
+    /// The arguments of a function of the driver's maths library.
+    pub fn library_arguments(&mut self, args: &[Expr]) -> Vec<Code> {
+        let is_at_risk = self.unit.device.quirks().misfolds_infinity_and_nan;
+        let argument = |arg: &Expr| match arg.as_number() {
+            Some(number)
+                if is_at_risk
+                    && number.ty.bits() >= 32
+                    && number.ty.is_float()
+                    && !number.real().is_finite() =>
+            {
+                self.unit.hidden_literal(number)
+            }
+            _ => self.expr(arg),
+        };
+        args.iter().map(argument).collect()
+    }
+
     fn variable(&mut self, variable: &Variable) -> Code {
         if !self.variables.contains_key(&variable.id) {
             let name = self.table(variable);
@@ -169,7 +186,10 @@ impl Writer<'_, '_> {
     }
 
     fn builtin(&mut self, builtin: Builtin, expr: &Expr) -> Code {
-        let args = self.exact_arguments(&expr.args);
+        let args = match builtin {
+            Builtin::Math(_) => self.library_arguments(&expr.args),
+            _ => self.exact_arguments(&expr.args),
+        };
         match builtin {
             Builtin::Math(name) => {
                 expr.args.iter().for_each(|arg| self.unit.computes_with(&arg.ty));
