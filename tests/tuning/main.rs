@@ -1,5 +1,8 @@
 //! The tuner, on whichever driver is installed.
 
+#[path = "../support/mod.rs"]
+mod shared;
+
 mod checks;
 mod files;
 mod processes;

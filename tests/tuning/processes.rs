@@ -2,17 +2,16 @@
 
 use std::io::{BufRead, BufReader};
 use std::path::Path;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Stdio};
 
 use crate::support::*;
 
 /// Starts this program again, to run `child`.
 fn spawn(path: &Path, len: usize, stalls_at: Option<u32>) -> Child {
-    let mut command = Command::new(std::env::current_exe().unwrap());
+    let mut command = crate::shared::this_program();
     command.args(["--exact", "processes::child", "--ignored", "--nocapture"]).stdout(Stdio::piped());
     command.env("TUNING_FILE", path).env("TUNING_LEN", len.to_string());
     command.env("TUNING_STALLS_AT", stalls_at.map(|idle| idle.to_string()).unwrap_or_default());
-    command.envs(DRIVER_LIST.iter().map(|list| ("OCL_ICD_FILENAMES", list)));
     command.spawn().unwrap()
 }
 

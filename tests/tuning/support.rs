@@ -1,6 +1,5 @@
 //! A family whose variants share one program, so that a search costs one build.
 
-use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::sync::LazyLock;
 
@@ -54,11 +53,8 @@ impl Grow {
     }
 }
 
-/// Khronos's loader cuts this variable short in place, so a child would lose all drivers but the first.
-pub static DRIVER_LIST: LazyLock<Option<OsString>> = LazyLock::new(|| std::env::var_os("OCL_ICD_FILENAMES"));
-
 pub fn device() -> Device {
-    LazyLock::force(&DRIVER_LIST);
+    LazyLock::force(&crate::shared::DRIVER_LIST);
     Device::best().unwrap()
 }
 

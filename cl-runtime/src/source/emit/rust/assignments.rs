@@ -145,12 +145,11 @@ impl Writer<'_, '_> {
     }
 
     fn fixed(&mut self, value: &Expr) -> Expr {
-        if value.is_stable() { value.clone() } else { self.copied(value) }
+        if value.is_stable() { value.clone() } else { self.copied("at", value) }
     }
 
     /// A new variable that holds the value.
-    pub fn copied(&mut self, value: &Expr) -> Expr {
-        let job = if value.ty.as_scalar().is_some() { "at" } else { "copy" };
+    pub fn copied(&mut self, job: &'static str, value: &Expr) -> Expr {
         let copy = self.new_variable(job, value.ty.clone(), Memory::Private);
         self.undeclared = Some(copy.id);
         self.assign(&Expr::variable(&copy), value);

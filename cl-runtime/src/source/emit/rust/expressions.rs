@@ -68,8 +68,7 @@ impl Writer<'_, '_> {
         let argument = |arg: &Expr| match arg.as_number() {
             Some(number)
                 if is_at_risk
-                    && number.ty.bits() >= 32
-                    && number.ty.is_float()
+                    && matches!(number.ty, Scalar::F32 | Scalar::F64)
                     && !number.real().is_finite() =>
             {
                 self.unit.hidden_literal(number)

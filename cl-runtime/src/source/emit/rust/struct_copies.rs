@@ -35,8 +35,11 @@ impl Writer<'_, '_> {
 
     pub fn assign_fields(&mut self, place: &Expr, value: &Expr) {
         let place = self.with_fixed_indices(place);
-        let value =
-            if value.memory().is_some() { self.with_fixed_indices(value) } else { self.copied(value) };
+        let value = if value.memory().is_some() {
+            self.with_fixed_indices(value)
+        } else {
+            self.copied("copy", value)
+        };
         for (to, from) in fields(&place).iter().zip(fields(&value)) {
             self.assign(to, &from);
         }
