@@ -7,7 +7,7 @@ use crate::info::DeviceInfo;
 use crate::source::{Rebuild, Rendered, log};
 
 pub(super) fn from_source(context: &Context, device: &DeviceInfo, rendered: &Rendered) -> Result<Program> {
-    if device.quirks().reports_by_line_directives
+    if device.driver_quirks().reports_by_line_directives
         && let Ok(program) = Program::with_source(context, &line_directives::added_to(rendered))
         && program.build(&rendered.flags).is_ok()
     {
@@ -35,7 +35,7 @@ fn as_generated(context: &Context, device: &DeviceInfo, rendered: &Rendered) -> 
     for warning in &warnings {
         tracing::warn!(program = rendered.label, "{warning}");
     }
-    if device.quirks().aborts_on_binary_during_launch {
+    if device.driver_quirks().aborts_on_binary_during_launch {
         program = program.with_binary_apart_from_launches();
     }
     Ok(program)

@@ -34,7 +34,7 @@ pub(crate) struct Key {
 
 impl Key {
     pub fn new(rendered: &Rendered, device: &DeviceInfo) -> Self {
-        let names_places = device.quirks().reports_by_line_directives;
+        let names_places = device.driver_quirks().reports_by_line_directives;
         Self {
             source: hash(rendered.text.as_str()),
             flags: rendered.flags.clone(),
@@ -104,7 +104,7 @@ fn hash(text: &str) -> String {
 }
 
 fn build_environment(device: &DeviceInfo, variables: impl Iterator<Item = (OsString, OsString)>) -> String {
-    let starts = device.quirks().build_variables;
+    let starts = device.driver_quirks().build_variables;
     // Windows ignores the case of a variable's name.
     let has_start = |name: &str, start: &str| {
         name.get(..start.len()).is_some_and(|head| head.eq_ignore_ascii_case(start))

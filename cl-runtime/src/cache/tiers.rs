@@ -127,7 +127,7 @@ impl Request<'_> {
     }
 
     fn store(&self, built: &mut Built, disk: Disk, entry_lock: Option<FileLock>) {
-        if self.device.quirks().compiles_at_first_launch && background::EXIT_WAITS {
+        if self.device.driver_quirks().compiles_at_first_launch && background::EXIT_WAITS {
             built.first_launches = Some(Arc::new(FirstLaunches::new(self.rendered.kernels.len())));
         }
         let store = Store {

@@ -14,7 +14,7 @@ use serde_json::json;
 
 use crate::driver::Event;
 use crate::error::{Error, Result};
-use crate::info::{DeviceInfo, Quirks};
+use crate::info::{DeviceInfo, DriverQuirks};
 
 /// How many events may wait unread. Each holds memory in the driver.
 const MOST_PENDING: usize = 1024;
@@ -136,7 +136,7 @@ struct Command {
 
 pub(super) struct Recorder {
     device: Arc<str>,
-    quirks: Quirks,
+    quirks: DriverQuirks,
     queue: u64,
     pending: VecDeque<Command>,
     profile: Profile,
@@ -148,7 +148,7 @@ impl Recorder {
         let queue = QUEUES.fetch_add(1, Ordering::Relaxed);
         Self {
             device: device.name.as_str().into(),
-            quirks: device.quirks(),
+            quirks: device.driver_quirks(),
             queue,
             pending: VecDeque::new(),
             profile: Profile::default(),
@@ -188,7 +188,7 @@ impl Recorder {
     }
 }
 
-fn duration_of(ticks: u64, quirks: &Quirks) -> Duration {
+fn duration_of(ticks: u64, quirks: &DriverQuirks) -> Duration {
     let as_nanoseconds = Duration::from_nanos(ticks);
     if quirks.counts_time_in_mach_ticks { as_nanoseconds * 125 / 3 } else { as_nanoseconds }
 }
@@ -202,7 +202,7 @@ mod tests {
     fn only_apple_silicon_counts_in_mach_ticks() {
         let a_second = |name: &str| {
             let device = DeviceInfo { name: name.to_owned(), vendor: Vendor::Apple, ..DeviceInfo::default() };
-            duration_of(24_000_000, &device.quirks())
+            duration_of(24_000_000, &device.driver_quirks())
         };
         assert_eq!(a_second("Apple M2 Max"), Duration::from_secs(1));
         assert_eq!(a_second("AMD Radeon Pro 5500M Compute Engine"), Duration::from_millis(24));

@@ -75,7 +75,7 @@ fn choose(devices: &[&DeviceInfo], wanted: &str) -> Result<usize> {
     };
     let strength = |device: &DeviceInfo| {
         let cycles = u64::from(device.compute_units) * u64::from(device.max_clock_mhz);
-        let quirks = device.quirks();
+        let quirks = device.driver_quirks();
         let is_accelerator = device.kind == DeviceKind::Other;
         // Compared from left to right.
         (device.is_gpu(), quirks.is_likely_a_separate_card, !quirks.is_simulator, is_accelerator, cycles)
@@ -101,9 +101,9 @@ fn choose(devices: &[&DeviceInfo], wanted: &str) -> Result<usize> {
 
 /// Why a device is not chosen. One that can run only existing kernels is given to whoever names it.
 fn obstacle(device: &DeviceInfo, is_named: bool) -> Option<&'static str> {
-    let quirks = device.quirks();
-    let is_too_limited = quirks.lacks_64_bit_integers && !is_named;
-    quirks
+    let is_too_limited = device.instructions().lacks_64_bit_integers && !is_named;
+    device
+        .driver_quirks()
         .unusable_because
         .or(is_too_limited.then_some("it has no 64-bit integers, which generated kernels need"))
 }

@@ -8,14 +8,14 @@ use super::loader::{DeviceId, Raw};
 use super::stacks::with_large_stacks;
 use super::usm::Usm;
 use crate::error::Result;
-use crate::info::{DeviceInfo, Quirks};
+use crate::info::{DeviceInfo, DriverQuirks};
 
 handle!(ContextHandle, clReleaseContext);
 
 pub(crate) struct Context {
     handle: ContextHandle,
     pub(super) id: DeviceId,
-    pub(super) quirks: Quirks,
+    pub(super) quirks: DriverQuirks,
     pub(super) usm: Option<Usm>,
 }
 
@@ -25,9 +25,12 @@ impl Context {
         let properties = [CL_CONTEXT_PLATFORM, id.platform as isize, 0];
         let create =
             || create!(clCreateContext(properties.as_ptr(), 1, &raw const id.device, None, null_mut()));
-        let raw =
-            if info.quirks().keeps_private_memory_on_stack { with_large_stacks(create) } else { create() }?;
-        if info.quirks().needs_one_call_at_a_time {
+        let raw = if info.driver_quirks().keeps_private_memory_on_stack {
+            with_large_stacks(create)
+        } else {
+            create()
+        }?;
+        if info.driver_quirks().needs_one_call_at_a_time {
             // Never destroyed: that would close the pool that Oclgrind keeps for whichever thread did so.
             call!(clRetainContext(raw))?;
         }
@@ -44,7 +47,7 @@ impl Context {
     }
 
     fn own(raw: Raw, id: DeviceId, info: &DeviceInfo) -> Self {
-        Self { handle: ContextHandle(raw), id, quirks: info.quirks(), usm: Usm::load(id, info) }
+        Self { handle: ContextHandle(raw), id, quirks: info.driver_quirks(), usm: Usm::load(id, info) }
     }
 
     pub fn raw(&self) -> Raw {

@@ -39,7 +39,7 @@ fn list_devices() -> Result<Vec<(DeviceId, DeviceInfo)>> {
             let id = DeviceId { platform: platform.id(), device };
             match id.describe() {
                 Ok(info) => {
-                    if info.quirks().needs_one_call_at_a_time {
+                    if info.driver_quirks().needs_one_call_at_a_time {
                         oclgrind::start_taking_turns(id);
                     }
                     found.push((id, info));
@@ -91,7 +91,7 @@ impl DeviceId {
             && info.opencl_version.0 >= 2
             && query!(u32, clGetDeviceInfo(self.device, cl::CL_DEVICE_MAX_READ_WRITE_IMAGE_ARGS))
                 .is_ok_and(|most| most > 0);
-        if info.quirks().understates_device_work_group {
+        if info.driver_quirks().understates_device_work_group {
             info.rare.extended_work_group_size =
                 query!(usize, clGetDeviceInfo(self.device, MAX_WORK_GROUP_SIZE_AMD)).unwrap_or(0);
         }

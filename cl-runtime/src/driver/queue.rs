@@ -17,7 +17,7 @@ use super::loader::Raw;
 use super::log::LogTurn;
 use super::probes::{Probes, Watch};
 use crate::error::{Error, Result};
-use crate::info::Quirks;
+use crate::info::DriverQuirks;
 use crate::source::Messages;
 use crate::sync::lock;
 
@@ -30,7 +30,7 @@ static OPEN: Mutex<Vec<Weak<DriverQueue>>> = Mutex::new(Vec::new());
 /// A `cl_command_queue`. The buffers that it used keep it alive, to order later work after it.
 pub(crate) struct DriverQueue {
     handle: Arc<QueueHandle>,
-    pub quirks: Quirks,
+    pub quirks: DriverQuirks,
     /// Its owner has finished it and let it go, so it will never have work again.
     is_retired: AtomicBool,
     /// The latest markers that other queues have waited for, by their numbers.

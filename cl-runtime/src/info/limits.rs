@@ -8,7 +8,7 @@ use crate::error::{Error, Result};
 impl DeviceInfo {
     /// Fails for a device on which nothing can be trusted to work.
     pub(crate) fn require_usable(&self) -> Result<()> {
-        match self.quirks().unusable_because {
+        match self.driver_quirks().unusable_because {
             Some(reason) => Err(Error::argument(self, format_args!("it cannot be used, because {reason}"))),
             None => Ok(()),
         }
@@ -23,7 +23,7 @@ impl DeviceInfo {
         let items = local.iter().fold(1u64, |items, &size| items.saturating_mul(size as u64));
         Error::check_limit(
             items,
-            ("the device's max_work_group_size", self.quirks().largest_work_group as u64),
+            ("the device's max_work_group_size", self.launch_quirks().largest_work_group as u64),
             || format!("{kernel}: the work-group, in items,"),
         )?;
         (0..3).try_for_each(|axis| {

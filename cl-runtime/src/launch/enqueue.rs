@@ -46,7 +46,7 @@ pub(crate) unsafe fn launch(
     // SAFETY: the caller's promise.
     let enqueue_with = |args: &[Arg<'_>]| unsafe { enqueue(queue, module, kernel, &range, args) };
     let enqueue = || {
-        if device.info().quirks().checks_only_whole_buffers {
+        if device.info().driver_quirks().checks_only_whole_buffers {
             isolation::with_views_apart(queue, args, &enqueue_with)
         } else {
             enqueue_with(args)
@@ -98,7 +98,7 @@ unsafe fn enqueue(
         object.kernel.enqueue(driver_queue, range.offset(), range.global(), range.local.as_ref(), wants_event)
     }?;
     drop(log);
-    if !sub_buffers.is_empty() && queue.device().info().quirks().crashes_on_kept_sub_buffers {
+    if !sub_buffers.is_empty() && queue.device().info().driver_quirks().crashes_on_kept_sub_buffers {
         driver_queue.finish()?;
     }
     if is_first {

@@ -94,9 +94,8 @@ impl Launch<'_> {
             Quantity::SmallestGroup(axis) => range.local.map_or(1, |local| local[axis]),
             Quantity::LargestGroup(axis) => match range.local {
                 Some(local) => local[axis],
-                None => {
-                    size(axis).min(device.max_work_item_sizes[axis].max(device.quirks().largest_work_group))
-                }
+                None => size(axis)
+                    .min(device.max_work_item_sizes[axis].max(device.launch_quirks().largest_work_group)),
             },
             Quantity::Length(argument) => match args[argument].kind {
                 ArgKind::Slice { len, .. } | ArgKind::Local { len, .. } => len,

@@ -113,7 +113,7 @@ impl Grid {
         if self.offset != [0; 3] {
             self.check_offset(most, kernel, device)?;
         }
-        if items > SIGNED_32_BIT_IDS && device.quirks().has_signed_32_bit_ids {
+        if items > SIGNED_32_BIT_IDS && device.launch_quirks().has_signed_32_bit_ids {
             let longest = self.global.into_iter().max().unwrap_or(0) as u64;
             Error::check_limit(
                 longest,
@@ -142,7 +142,8 @@ impl Grid {
             let problem = format!("the offset {offset:?} has more dimensions than the grid's {dimensions}");
             return Err(Error::argument(kernel, problem));
         }
-        let most = if device.quirks().has_signed_32_bit_offsets { SIGNED_32_BIT_IDS } else { most_ids };
+        let most =
+            if device.launch_quirks().has_signed_32_bit_offsets { SIGNED_32_BIT_IDS } else { most_ids };
         (0..dimensions).try_for_each(|axis| {
             let end = (offset[axis] as u64).saturating_add(global[axis] as u64);
             Error::check_limit(end, ("the most that this driver numbers rightly", most), || {
@@ -215,7 +216,11 @@ pub(super) fn check_work_group(
         })?;
     }
     // Where the kernel's own figure is too low, the launch decides.
-    if device.quirks().understates_kernel_work_group { Ok(()) } else { check_kernel_limit(local, kernel) }
+    if device.launch_quirks().understates_kernel_work_group {
+        Ok(())
+    } else {
+        check_kernel_limit(local, kernel)
+    }
 }
 
 #[inline]

@@ -66,7 +66,7 @@ impl Region {
     /// The range as a sub-buffer of `whole`, which is its storage. Call only inside `ordered`, and hold the result
     /// until the command is enqueued.
     pub fn sub_buffer(&self, whole: &Mem) -> Result<Arc<Mem>> {
-        let quirks = self.allocation.device.info().quirks();
+        let quirks = self.allocation.device.info().driver_quirks();
         if quirks.crashes_on_kept_sub_buffers {
             return whole.sub_buffer(self.range.clone()).map(Arc::new);
         }

@@ -116,7 +116,7 @@ impl Queue {
     /// write fails or faults, drop the buffer.
     pub unsafe fn uninit<T: ClType>(&self, len: usize) -> Result<Buffer<T>> {
         // Oclgrind would take what a kernel writes here for uninitialised, if a smaller buffer had the address before.
-        if self.device().info().quirks().forgets_what_is_initialised {
+        if self.device().info().driver_quirks().forgets_what_is_initialised {
             return self.zeros(len);
         }
         Buffer::uninitialised(self.device(), MemoryKind::Buffer, len)

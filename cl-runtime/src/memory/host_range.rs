@@ -10,7 +10,7 @@ use std::sync::Arc;
 use super::access::Access;
 use crate::driver::{DriverQueue, Event, Storage};
 use crate::error::{Error, Result};
-use crate::info::Quirks;
+use crate::info::DriverQuirks;
 
 /// As aligned as device memory is.
 #[derive(Clone, Copy)]
@@ -41,7 +41,7 @@ impl HostRange {
         access: Access,
         others: &[Self],
         queue: &Arc<DriverQueue>,
-        quirks: &Quirks,
+        quirks: &DriverQuirks,
     ) -> Result<(Self, Event)> {
         let mut mapped = others.iter().filter(|other| other.copy.is_none());
         // USM is reached in place, with no mapping for a driver to keep track of.
@@ -86,7 +86,7 @@ impl HostRange {
 }
 
 /// Whether the driver cannot be trusted to map `new` while it has `mapped` mapped.
-fn clashes(new: &Range<usize>, access: Access, mapped: &Range<usize>, quirks: &Quirks) -> bool {
+fn clashes(new: &Range<usize>, access: Access, mapped: &Range<usize>, quirks: &DriverQuirks) -> bool {
     let touches = new.end == mapped.start || new.start == mapped.end;
     new.start == mapped.start || (quirks.refuses_adjacent_write_maps && access == Access::Write && touches)
 }

@@ -172,7 +172,7 @@ impl Queue {
         let Storage::Object(buffer) = region.storage() else {
             return self.write(target, &self.download_image(image)?);
         };
-        if region.range.start > 0 && self.device().info().quirks().misplaces_image_copies {
+        if region.range.start > 0 && self.device().info().driver_quirks().misplaces_image_copies {
             let mut between = self.scratch(target.len())?;
             self.copy_image_to_buffer(image, &mut between)?;
             return self.copy(&between, target);

@@ -101,7 +101,7 @@ impl<T: ClType> Guard<T> {
                 (shared.address, ready)
             }
             None => {
-                let (range, quirks) = (region.range.clone(), queue.device().info().quirks());
+                let (range, quirks) = (region.range.clone(), queue.device().info().driver_quirks());
                 // SAFETY: the range is in bounds and not empty, and the memory is not device USM.
                 let (mapping, ready) = unsafe {
                     HostRange::new(

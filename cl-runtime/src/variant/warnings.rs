@@ -54,7 +54,7 @@ impl<'a> Inspector<'a> {
             // NVIDIA gives no log for a text that its own cache has seen.
             let text = format!("{}// {}\n", rendered.text.compiler_input(), fastrand::u64(..));
             let build = |flags: &str| trial_build(context, &text, flags);
-            if self.device.info().quirks().keeps_warnings_as_errors {
+            if self.device.info().driver_quirks().keeps_warnings_as_errors {
                 return build(&rendered.flags);
             }
             let strict = build(&format!("{} -Werror", rendered.flags));

@@ -22,7 +22,7 @@ pub(super) fn is_misread(kernel: &Kernel, index: usize, device: &DeviceInfo) -> 
     let size = |param| value_layout(param).map_or(device.address_bits as usize / 8, Layout::size);
     let may_start_askew = layout.align() < contents.natural_align
         && kernel.c_params().take(index).any(|earlier| size(earlier) % contents.natural_align != 0);
-    device.quirks().misreads_packed_arguments && (contents.misaligns_numbers || may_start_askew)
+    device.compiler_quirks().misreads_packed_arguments && (contents.misaligns_numbers || may_start_askew)
 }
 
 fn value_layout(param: &Param) -> Option<&Layout> {

@@ -25,7 +25,7 @@ pub(super) fn assemble(plan: &Plan) -> Result<String> {
     if !flags.iter().any(|flags| flags.contains("-cl-std=")) {
         flags.insert(0, default_language(plan));
     }
-    let quirks = plan.device.quirks();
+    let quirks = plan.device.compiler_quirks();
     if quirks.needs_image_feature_macro && flags.contains(&"-cl-std=CL1.2") {
         flags.push("-D__opencl_c_images");
     }
@@ -36,7 +36,7 @@ pub(super) fn assemble(plan: &Plan) -> Result<String> {
     }
     let is_exact = plan.translated.iter().any(|kernel| !kernel.forms[0].program.is_fast_math);
     if is_exact
-        && quirks.can_round_division_correctly
+        && plan.device.instructions().can_round_division_correctly
         && !flags.iter().any(|flags| flags.contains(EXACT_DIVISION))
     {
         flags.push(EXACT_DIVISION);

@@ -81,7 +81,7 @@ impl Writer<'_, '_> {
             return self.wrapped(expr, &unsigned);
         }
         if op == BinaryOp::Multiply
-            && self.unit.device.quirks().wastes_work_on_wide_products
+            && self.unit.device.compiler_quirks().wastes_work_on_wide_products
             && let Some(factors) = hash_factors(left, right).or_else(|| hash_factors(right, left))
         {
             let [word, constant] = factors.map(|factor| self.expr(&factor));
@@ -158,7 +158,7 @@ impl Writer<'_, '_> {
     fn as_unsigned(&mut self, expr: &Expr, unsigned: &Type) -> Code {
         let args = &expr.args[..];
         if let Some(operand) = negated_short(expr)
-            && self.unit.device.quirks().miscompiles_short_negation
+            && self.unit.device.compiler_quirks().miscompiles_short_negation
         {
             // In assembly, the compiler cannot narrow it to the instruction that it gets wrong.
             let negation = self.unit.helper("negated", |_, name| {

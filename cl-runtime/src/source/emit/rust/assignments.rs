@@ -45,7 +45,7 @@ impl Writer<'_, '_> {
         let is_at_risk = variable.memory == Memory::Private
             && variable.ty.is_array()
             && variable.ty.element().as_scalar().is_some();
-        if !(is_at_risk && self.unit.device.quirks().mixes_up_private_arrays) {
+        if !(is_at_risk && self.unit.device.compiler_quirks().mixes_up_private_arrays) {
             return self.declare(variable);
         }
         let name = self.name(variable);

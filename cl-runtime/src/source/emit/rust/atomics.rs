@@ -1,4 +1,6 @@
-//! Atomic operations on global and local memory. What a device has no instruction for is a compare-exchange loop.
+//! Fences, and atomic operations on global and local memory.
+//!
+//! What a device has no instruction for is a compare-exchange loop.
 
 use super::types::{qualifier, scalar_name};
 use super::unit::{Unit, static_function};
@@ -98,9 +100,25 @@ impl Unit<'_> {
         })
     }
 
+    pub fn fence(&mut self) -> String {
+        const STANDARD: &str = "mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);";
+        self.helper("fence", |unit, name| {
+            // The standard's fence orders accesses only as the item's own group sees them.
+            let instructions = unit.device.instructions();
+            let body = if instructions.takes_inline_ptx {
+                r#"asm volatile("membar.gl;" ::: "memory");"#
+            } else if instructions.takes_compiler_fence {
+                "__atomic_thread_fence(__ATOMIC_SEQ_CST);"
+            } else {
+                STANDARD
+            };
+            static_function(&format!("void {name}(void)"), &[body])
+        })
+    }
+
     fn atomic_body(&self, op: AtomicOp, cell: Cell) -> Vec<String> {
         let (ty, unsigned, bits) = (scalar_name(cell.ty), scalar_name(cell.ty.unsigned()), cell.bits());
-        let takes_ptx = self.device.quirks().takes_inline_ptx;
+        let takes_ptx = self.device.instructions().takes_inline_ptx;
         let on_bits =
             |op, operands: &str| vec![format!("return as_{ty}({}({bits}, {operands}));", cell.builtin(op))];
         match op {
@@ -128,7 +146,8 @@ impl Unit<'_> {
             _ => format!("{old} + value"),
         };
         // Any first guess will do, and a simulator would report a plain load as a race.
-        let guess = if self.device.quirks().is_simulator { "0".to_owned() } else { format!("*{bits}") };
+        let guess =
+            if self.device.driver_quirks().is_simulator { "0".to_owned() } else { format!("*{bits}") };
         vec![
             format!("{unsigned} old, found = {guess};"),
             "do {".to_owned(),

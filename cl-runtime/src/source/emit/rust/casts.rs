@@ -57,7 +57,7 @@ impl Unit<'_> {
         self.helper(&format!("{from}_to_{to}"), |unit, name| {
             let head = format!("{to} {name}({from} x)");
             // NVIDIA's instruction does just what Rust does, but with 64 bits on either side NaN is not 0.
-            if unit.device.quirks().takes_inline_ptx && float.bits() == 32 && integer.bits() == 32 {
+            if unit.device.instructions().takes_inline_ptx && float.bits() == 32 && integer.bits() == 32 {
                 let sign = if integer.is_signed() { "s" } else { "u" };
                 let convert = format!(r#"asm("cvt.rzi.{sign}32.f32 %0, %1;" : "=r"(whole) : "f"(x));"#);
                 return static_function(

@@ -35,7 +35,7 @@ impl Writer<'_, '_> {
                 codes.push(Code::atom(LOG_ARGUMENTS));
                 self.unit.helper("has_launch_faulted", |_, name| log_format::question_function(name))
             }
-            Effect::Opaque if self.unit.device.quirks().aborts_on_assembly => {
+            Effect::Opaque if self.unit.device.compiler_quirks().aborts_on_assembly => {
                 return self.put("{ volatile int clrs_opaque = __LINE__; }");
             }
             Effect::Opaque => return self.put(r#"__asm__ volatile("");"#),
@@ -50,22 +50,6 @@ impl Writer<'_, '_> {
 }
 
 impl Unit<'_> {
-    fn fence(&mut self) -> String {
-        const STANDARD: &str = "mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);";
-        self.helper("fence", |unit, name| {
-            // The standard's fence orders accesses only as the item's own group sees them.
-            let quirks = unit.device.quirks();
-            let body = if quirks.takes_inline_ptx {
-                r#"asm volatile("membar.gl;" ::: "memory");"#
-            } else if quirks.takes_compiler_fence {
-                "__atomic_thread_fence(__ATOMIC_SEQ_CST);"
-            } else {
-                STANDARD
-            };
-            static_function(&format!("void {name}(void)"), &[body])
-        })
-    }
-
     fn shuffle(&mut self) -> String {
         self.helper("shuffle", |unit, name| {
             let body: &[&str] = match unit.device.sub_groups() {

@@ -64,7 +64,7 @@ impl Writer<'_, '_> {
 
     /// The arguments of a function of the driver's maths library.
     pub fn library_arguments(&mut self, args: &[Expr]) -> Vec<Code> {
-        let is_at_risk = self.unit.device.quirks().misfolds_infinity_and_nan;
+        let is_at_risk = self.unit.device.compiler_quirks().misfolds_infinity_and_nan;
         let argument = |arg: &Expr| match arg.as_number() {
             Some(number)
                 if is_at_risk

@@ -71,7 +71,8 @@ impl Translated {
             let subject = format!("{}: kernel `{}` of {label}", kernel.place, kernel.name);
             let origin = Origin { subject, device, messages, largest_group };
             // A simulator is there to find mistakes in what a GPU would run.
-            let proved = bounds::proved_form(&program, device.is_cpu() && !device.quirks().is_simulator);
+            let proved =
+                bounds::proved_form(&program, device.is_cpu() && !device.driver_quirks().is_simulator);
             let name = identifier(&kernel.name);
             let mut forms = vec![Form::new(program, format!("clrt_{name}"), None, &origin)?];
             let mut obligations = None;
@@ -96,7 +97,7 @@ fn target(device: &DeviceInfo) -> Target {
     let sub_group_width = (sub_groups == Some(SubGroups::Ptx)).then_some(32);
     // Unless sub-groups do most of the work, each group operation keeps a value for every item in local memory.
     let affordable = sub_group_width.map_or(1 << (device.local_mem_size / 128).max(64).ilog2(), |_| u64::MAX);
-    let largest_group = device.quirks().largest_work_group.min(affordable.min(1024) as usize);
+    let largest_group = device.launch_quirks().largest_work_group.min(affordable.min(1024) as usize);
     Target { has_sub_groups: sub_groups.is_some(), sub_group_width, largest_group }
 }
 
@@ -111,7 +112,7 @@ impl Form {
         faults::contain(&mut program, &|label| {
             short_loops.contains(&label) || proved.is_some_and(|proved| proved.is_short(label))
         });
-        if origin.device.quirks().miscompiles_conditional_barriers {
+        if origin.device.compiler_quirks().miscompiles_conditional_barriers {
             reconverge::before_branches(&mut program);
         }
         let needs = Needs::of(&program);
@@ -159,7 +160,7 @@ fn check_memory(
     let limit = ("the device's max_constant_buffer_size", device.max_constant_buffer_size);
     check(needs.constant_memory, limit, "the memory of its constant tables")?;
     check(needs.private_memory, ("the most for one work-item", MOST_PRIVATE_BYTES), "private memory")?;
-    let quirks = device.quirks();
+    let quirks = device.launch_quirks();
     let Some(room) = quirks.private_memory_of_group.filter(|_| needs.private_memory > 0) else {
         return Ok(None);
     };

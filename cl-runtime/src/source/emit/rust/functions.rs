@@ -47,7 +47,8 @@ impl Writer<'_, '_> {
         self.returns_directly = result.is_some_and(|result| {
             direct_returns(&function.body, result, true) == self.scopes.mentions(result)
         });
-        let is_inlined = self.unit.device.quirks().inlines_too_late && self.facts.sizes.is_worth_inlining(id);
+        let is_inlined =
+            self.unit.device.compiler_quirks().inlines_too_late && self.facts.sizes.is_worth_inlining(id);
         self.put(format!("static {}{head}", if is_inlined { "__attribute__((always_inline)) " } else { "" }));
         self.braced("", |this| {
             this.forbid_contraction();

@@ -50,7 +50,7 @@ impl Writer<'_, '_> {
             .map(|[x, y, z]| format!(" __attribute__((reqd_work_group_size({x}, {y}, {z})))"));
         let params =
             if signature.params.is_empty() { "void".to_owned() } else { signature.params.join(",\n    ") };
-        if self.unit.device.quirks().vectorises_items_unless_hinted
+        if self.unit.device.compiler_quirks().vectorises_items_unless_hinted
             && suits_one_item_at_a_time(self.facts.program)
         {
             self.put("__attribute__((vec_type_hint(float4)))");
@@ -70,7 +70,7 @@ impl Writer<'_, '_> {
     /// Whether the compiler must be made to think that any load could follow a write: by a barrier at the start, and
     /// no `restrict`.
     fn must_pin_loads(&self) -> bool {
-        self.unit.device.quirks().hoists_guarded_loads
+        self.unit.device.compiler_quirks().hoists_guarded_loads
             && self.function.body.iter().any(|stmt| stmt.any(&Stmt::is_collective))
     }
 

@@ -10,7 +10,7 @@ impl Unit<'_> {
     pub fn hidden_literal(&mut self, number: Number) -> Code {
         let (float, bits) = (scalar_name(number.ty), scalar_name(number.ty.unsigned()));
         let function = self.helper(&format!("hidden_{float}"), |unit, name| {
-            let hide = match unit.device.quirks().sees_through_volatile {
+            let hide = match unit.device.compiler_quirks().sees_through_volatile {
                 true => format!(r#"{bits} bits = as_{bits}(x); __asm__("" : "+r"(bits));"#),
                 false => format!("volatile {bits} bits = as_{bits}(x);"),
             };

@@ -10,7 +10,7 @@ impl Writer<'_, '_> {
     pub fn repeat(&mut self, label: Label, counter: Option<&Counter>, unrolls: bool, body: &[Stmt]) {
         self.loops.push(label);
         let has_unknown_length = !unrolls && counter.is_some_and(|counter| !counter.end.is_constant());
-        if self.unit.device.quirks().leaves_loops_rolled
+        if self.unit.device.compiler_quirks().leaves_loops_rolled
             && has_unknown_length
             && self.facts.sizes.is_worth_unrolling(body)
         {

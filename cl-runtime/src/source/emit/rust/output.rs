@@ -74,7 +74,7 @@ fn copy_out(unit: Unit<'_>, out: &mut Text) {
     unit.extensions.iter().for_each(|name| out.line(format!("#pragma OPENCL EXTENSION {name} : enable")));
     // The Rust has passed its own compiler, and nobody can act on a warning about this text.
     out.line("#pragma clang diagnostic ignored \"-Weverything\"");
-    if unit.device.quirks().mishandles_grid_functions {
+    if unit.device.compiler_quirks().mishandles_grid_functions {
         let sum = "get_group_id(d) * get_local_size(d) + get_local_id(d) + get_global_offset(d)";
         out.line(format!("#define get_global_id(d) ({sum})"));
         out.line("#define get_num_groups(d) (get_global_size(d) / get_local_size(d))");

@@ -16,7 +16,7 @@ impl Writer<'_, '_> {
     pub fn copies_by_fields(&self, ty: &Type) -> bool {
         matches!(ty, Type::Struct(_))
             && !ty.is_union()
-            && self.unit.device.quirks().overlooks_reads_of_whole_structs
+            && self.unit.device.compiler_quirks().overlooks_reads_of_whole_structs
     }
 
     /// Whether the value is a stored struct that only statements can copy.

@@ -1,0 +1,40 @@
+//! The real limits on a launch's grid and groups, where a driver misstates them or has no way to state them.
+
+use crate::info::description::{DeviceInfo, Vendor};
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct LaunchQuirks {
+    /// NVIDIA's figure for a kernel's largest work-group is often lower than what the kernel can run with.
+    pub understates_kernel_work_group: bool,
+    /// Intel's CPU compiler keeps a global id in an `int`, so an id of 2^31 or more is silently wrong.
+    pub has_signed_32_bit_ids: bool,
+    /// With a global offset, NVIDIA's ids too can be trusted only below 2^31.
+    pub has_signed_32_bit_offsets: bool,
+    /// The most work-items that any kernel's group can have.
+    pub largest_work_group: usize,
+    /// On a CPU the private memory of a whole work-group is on one thread's stack, which has room for this many bytes.
+    pub private_memory_of_group: Option<u64>,
+}
+
+impl DeviceInfo {
+    #[inline(always)]
+    pub(crate) fn launch_quirks(&self) -> LaunchQuirks {
+        let is_pocl = self.vendor == Vendor::Pocl;
+        let is_nvidia = self.vendor == Vendor::Nvidia;
+        let is_intel_cpu = self.vendor == Vendor::Intel && self.is_cpu();
+        LaunchQuirks {
+            understates_kernel_work_group: is_nvidia,
+            has_signed_32_bit_ids: is_intel_cpu,
+            has_signed_32_bit_offsets: is_intel_cpu || is_nvidia,
+            largest_work_group: self.max_work_group_size.max(self.rare.extended_work_group_size),
+            // With glibc, PoCL's threads are given larger stacks.
+            private_memory_of_group: self.is_cpu().then_some(
+                if is_pocl && cfg!(all(target_os = "linux", target_env = "gnu")) {
+                    16 << 20
+                } else {
+                    4 << 20
+                },
+            ),
+        }
+    }
+}
