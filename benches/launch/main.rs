@@ -8,6 +8,7 @@
 //! too, so the arguments are raced unchanged and changing, and the yardstick is a raw call that makes no event.
 
 mod by_hand;
+mod group_size;
 mod in_rust;
 mod lookup;
 mod ours;
@@ -79,6 +80,7 @@ fn main() -> Result<()> {
     println!("{device}");
     report_launches(&device, args.rounds.into())?;
     in_rust::report(&device, args.rounds.into())?;
+    group_size::report(&device, args.rounds.into())?;
     lookup::report(&device);
     println!("{} variants, {} compiled", Axpy::<f32>::all().len(), device.cache_stats().compiles);
     Ok(())

@@ -87,7 +87,7 @@ impl Launch<'_> {
     #[inline]
     fn value(&self, quantity: Quantity) -> i128 {
         let Self { range, args, device } = self;
-        let size = |axis: usize| range.global().get(axis).copied().unwrap_or(1);
+        let size = |axis: usize| range.seen[axis];
         let number = match quantity {
             Quantity::GridOffset(axis) => range.offset().map_or(0, |offset| offset[axis]),
             Quantity::GridSize(axis) => size(axis),

@@ -2,9 +2,18 @@
 //!
 //! A grid reaches the driver only if every one of its items will run. An empty grid is no error, and runs nothing.
 
+use std::cell::Cell;
+
+use super::group_size::{largest_dividing_group, padded_group, portable_group};
 use crate::cache::module::CompiledKernel;
 use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
+use crate::source::Grouping;
+
+thread_local! {
+    /// The ends of the grid of the launch that this thread is making.
+    pub(super) static GRID_ENDS: Cell<[u64; 3]> = const { Cell::new([0; 3]) };
+}
 
 /// How many ids fit in an `int`.
 const SIGNED_32_BIT_IDS: u64 = 1 << 31;
@@ -59,7 +68,10 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// This many work-items. Unless the kernel fixes a group size, the driver chooses one.
+    /// This many work-items.
+    ///
+    /// Unless the kernel or [`local`](Self::local) fixes a group size, one is chosen. A kernel that can see its group
+    /// gets the same on every device that allows it: in one dimension, the grid's largest divisor up to 256.
     #[inline]
     pub fn new(size: impl Extent) -> Self {
         let (global, dimensions) = size.sizes();
@@ -97,7 +109,7 @@ impl Grid {
                 format_args!("its work-group is fixed at {fixed:?}, but the grid has {given:?}"),
             ));
         }
-        let mut local = self.local.or(kernel.work_group);
+        let local = self.local.or(kernel.work_group);
         if let Some(local) = local {
             check_work_group(local, kernel, device)?;
             self.fit_to(local, kernel)?;
@@ -121,18 +133,66 @@ impl Grid {
                 || format!("{kernel}: one dimension of the grid (spread it over two), in items,"),
             )?;
         }
-        // PoCL counts groups in 32 bits, and silently runs too few. To know their number, the size is chosen here.
-        // Nor may a driver choose for a kernel that has room for only so many items.
-        if items > u32::MAX.into() || kernel.entry.largest_group.is_some_and(|most| items > most as u64) {
-            let most = kernel.facts.max_work_group_size.min(kernel.entry.largest_group.unwrap_or(usize::MAX));
-            let choose = || largest_dividing_group(self.global, most, device.max_work_item_sizes);
-            let group = *local.get_or_insert_with(choose);
-            let groups = items / group.iter().product::<usize>() as u64;
+        let may_not_fit = local.is_none() || items > u32::MAX.into();
+        let local = local.or_else(|| self.choose_group(items, most, kernel, device));
+        let (mut range, mut groups) = (self.range(local), 1u64);
+        if let Some(local) = local.filter(|_| may_not_fit) {
+            for (size, side) in range.launched.iter_mut().zip(local) {
+                let count = size.div_ceil(side);
+                (*size, groups) = (count * side, groups.saturating_mul(count as u64));
+            }
+            // PoCL counts groups in 32 bits, and silently runs too few.
             Error::check_limit(groups, ("the most in one launch", u32::MAX.into()), || {
-                format!("{kernel}: the grid, in work-groups of {group:?},")
+                format!("{kernel}: the grid, in work-groups of {local:?},")
             })?;
         }
-        Ok(Some(Range { global: self.global, dimensions: self.dimensions, local, offset: self.offset }))
+        GRID_ENDS.set(range.ends());
+        Ok(Some(range))
+    }
+
+    #[inline]
+    fn range(self, local: Option<[usize; 3]>) -> Range {
+        let Self { global, dimensions, offset, .. } = self;
+        Range { seen: global, launched: global, dimensions, local, offset }
+    }
+
+    /// The group for a launch that names none; `None` leaves it to the driver.
+    #[inline]
+    fn choose_group(
+        &self,
+        items: u64,
+        most_ids: u64,
+        kernel: &CompiledKernel,
+        device: &DeviceInfo,
+    ) -> Option<[usize; 3]> {
+        let most = kernel.facts.max_work_group_size.min(kernel.entry.largest_group.unwrap_or(usize::MAX));
+        let dividing = || largest_dividing_group(self.global, most, device.max_work_item_sizes);
+        match kernel.entry.grouping {
+            Grouping::Portable => Some(portable_group(self.global, most, device)),
+            Grouping::Padded { axes } => {
+                let group = padded_group(self.global, axes, most, device);
+                Some(if self.can_round_up_to(group, most_ids, device) { group } else { dividing() })
+            }
+            // Only a size that is chosen here shows whether there are too many groups.
+            Grouping::ByDriver => (items > u32::MAX.into()).then(dividing),
+        }
+    }
+
+    /// Whether the driver would number the spare items rightly too, and could count the groups.
+    #[inline]
+    fn can_round_up_to(&self, group: [usize; 3], most_ids: u64, device: &DeviceInfo) -> bool {
+        let quirks = device.launch_quirks();
+        let is_narrow =
+            quirks.has_signed_32_bit_ids || quirks.has_signed_32_bit_offsets && self.offset != [0; 3];
+        let last_end = if is_narrow { SIGNED_32_BIT_IDS } else { most_ids.min(usize::MAX as u64) };
+        let (mut items, mut groups) = (1u64, 1u64);
+        let ids_fit = (0..3).all(|axis| {
+            let count = (self.global[axis] as u64).div_ceil(group[axis] as u64);
+            let size = count * group[axis] as u64;
+            (items, groups) = (items.saturating_mul(size), groups.saturating_mul(count));
+            size.saturating_add(self.offset[axis] as u64) <= last_end
+        });
+        ids_fit && items <= most_ids && groups <= u32::MAX.into()
     }
 
     /// `most_ids` is how many ids the device's `size_t` can hold.
@@ -232,7 +292,10 @@ pub(super) fn check_kernel_limit(local: [usize; 3], kernel: &CompiledKernel) -> 
 }
 
 pub(super) struct Range {
-    global: [usize; 3],
+    /// The grid as the kernel's code sees it.
+    pub seen: [usize; 3],
+    /// The same with the spare items, if any, that the kernel sends away before its code starts.
+    launched: [usize; 3],
     dimensions: usize,
     pub local: Option<[usize; 3]>,
     offset: [usize; 3],
@@ -245,31 +308,14 @@ impl Range {
         Some(&self.offset).filter(|offset| **offset != [0; 3])
     }
 
+    /// The sizes that the driver is given.
     pub fn global(&self) -> &[usize] {
-        &self.global[..self.dimensions]
+        &self.launched[..self.dimensions]
     }
-}
 
-/// The group with the most items, within the limits, that divides the grid. Earlier dimensions are filled first.
-fn largest_dividing_group(global: [usize; 3], most_items: usize, most_by_axis: [usize; 3]) -> [usize; 3] {
-    let mut room = most_items;
-    std::array::from_fn(|axis| {
-        let sizes = 1..=room.min(most_by_axis[axis]).min(global[axis]);
-        let size = sizes.rev().find(|size| global[axis].is_multiple_of(*size)).unwrap_or(1);
-        room /= size;
-        size
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_group_for_a_huge_grid_divides_it_within_the_limits() {
-        let group = |global| largest_dividing_group(global, 1024, [1024, 1024, 64]);
-        assert_eq!(group([3 << 30, 2, 1]), [1024, 1, 1]);
-        assert_eq!(group([65_537, 1000, 1000]), [1, 1000, 1]);
-        assert_eq!(group([6, 65_537, 1 << 20]), [6, 1, 64]);
+    /// In each dimension, the first global id that is past the grid.
+    #[inline]
+    pub fn ends(&self) -> [u64; 3] {
+        std::array::from_fn(|axis| self.offset[axis] as u64 + self.seen[axis] as u64)
     }
 }

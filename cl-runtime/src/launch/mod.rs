@@ -9,6 +9,7 @@ pub(crate) mod checks;
 mod enqueue;
 mod form;
 mod grid;
+mod group_size;
 mod indirect;
 mod isolation;
 mod kernel_info;

@@ -26,4 +26,4 @@ pub(crate) use diagnostics::log;
 pub(crate) use emit::hidden::HiddenWords;
 pub(crate) use emit::log_format::{HEADER_WORDS, LOG_WORDS, LogContents, Messages};
 pub(crate) use preprocess::files::Reading;
-pub(crate) use rendered::{Entry, Rendered};
+pub(crate) use rendered::{Entry, Grouping, Rendered};

@@ -35,10 +35,36 @@ pub(crate) struct Entry {
     pub numbers_launches: bool,
     /// The most items in a group, if it has room for fewer than the device allows.
     pub largest_group: Option<usize>,
+    pub grouping: Grouping,
     /// The checks that it makes.
     pub checks: Vec<(SiteId, Line)>,
     /// A quicker function with the same parameters, and what a launch must prove to run that one instead.
     pub proved: Option<(Box<Entry>, Arc<Obligations>)>,
+}
+
+/// How a launch that names no group size gets one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Grouping {
+    /// The kernel may see its group, so the size is the same on every device.
+    Portable,
+    /// A Rust kernel that cannot see its group. The grid may be rounded up along this many dimensions, from the first,
+    /// since the kernel sends the spare items away.
+    Padded { axes: usize },
+    /// A kernel in C that cannot see its group. Every item runs its body, so the driver finds a size that divides.
+    ByDriver,
+}
+
+impl Grouping {
+    /// That of the kernels in C in a program with this text.
+    pub fn of_c(text: &str) -> Self {
+        // The last stands for the `work_group_` and `sub_group_` functions too.
+        let sees_group = ["get_local_", "get_num_groups", "_group_"].iter().any(|name| text.contains(name));
+        if sees_group { Self::Portable } else { Self::ByDriver }
+    }
+
+    pub fn padded_axes(self) -> usize {
+        if let Self::Padded { axes } = self { axes } else { 0 }
+    }
 }
 
 impl Entry {
@@ -49,6 +75,7 @@ impl Entry {
             messages: None,
             numbers_launches: false,
             largest_group: None,
+            grouping: Grouping::ByDriver,
             checks: Vec::new(),
             proved: None,
         }

@@ -1,6 +1,7 @@
 //! Each built-in on the device, against the host.
 
 mod atomics;
+mod group_sizes;
 mod groups;
 mod images;
 mod numbers;

@@ -12,6 +12,10 @@ pub(crate) struct LaunchQuirks {
     pub has_signed_32_bit_offsets: bool,
     /// The most work-items that any kernel's group can have.
     pub largest_work_group: usize,
+    /// The sizes of group that suit a kernel which does not care, from the largest. A small grid takes a later one.
+    pub good_group_sizes: &'static [usize],
+    /// PoCL compiles a kernel again for each shape of group, so there the sides to choose from are far apart.
+    pub doublings_between_sides: u32,
     /// On a CPU the private memory of a whole work-group is on one thread's stack, which has room for this many bytes.
     pub private_memory_of_group: Option<u64>,
 }
@@ -27,6 +31,12 @@ impl DeviceInfo {
             has_signed_32_bit_ids: is_intel_cpu,
             has_signed_32_bit_offsets: is_intel_cpu || is_nvidia,
             largest_work_group: self.max_work_group_size.max(self.rare.extended_work_group_size),
+            good_group_sizes: match (self.is_cpu(), is_pocl) {
+                (true, true) => &[64, 1],
+                (true, false) => &[1024, 256, 64, 16, 4, 1],
+                (false, _) => &[256, 128, 64],
+            },
+            doublings_between_sides: if is_pocl { 3 } else { 1 },
             // With glibc, PoCL's threads are given larger stacks.
             private_memory_of_group: self.is_cpu().then_some(
                 if is_pocl && cfg!(all(target_os = "linux", target_env = "gnu")) {

@@ -16,7 +16,7 @@ use crate::source::preprocess::files::Reading;
 use crate::source::preprocess::growth::Writer;
 use crate::source::preprocess::includes::Includer;
 use crate::source::preprocess::review::review;
-use crate::source::rendered::{Entry, Rendered};
+use crate::source::rendered::{Entry, Grouping, Rendered};
 use crate::source::{Options, Source};
 
 impl Source {
@@ -70,7 +70,9 @@ impl Source {
         }
         review(&mut includer, &plan.reliances(), &flags)?;
         let existing = self.kernels.iter().filter(|kernel| !kernel.is_generated());
-        let mut entries: Vec<Entry> = self.kernels.iter().map(Entry::plain).collect();
+        let grouping = Grouping::of_c(includer.out.as_str());
+        let mut entries: Vec<_> =
+            self.kernels.iter().map(|kernel| Entry { grouping, ..Entry::plain(kernel) }).collect();
         translated.iter().for_each(|kernel| entries[kernel.index] = kernel.entry());
         Ok(Rendered {
             name: self.name.clone(),

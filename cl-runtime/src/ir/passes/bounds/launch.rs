@@ -16,7 +16,7 @@ use crate::ir::{BinaryOp, Number, Scalar};
 pub(crate) enum Quantity {
     /// The first global id.
     GridOffset(usize),
-    /// After any rounding up to whole groups. It is not zero.
+    /// As the kernel's code sees it: rounded up only to a group that the kernel fixes. It is not zero.
     GridSize(usize),
     /// The group's size lies between these two. They differ if the driver chooses it.
     SmallestGroup(usize),

@@ -6,7 +6,7 @@ use super::code::{Code, list};
 use super::literals::bare;
 use super::types::scalar_name;
 use super::writer::Writer;
-use crate::ir::{Builtin, Expr, Memory, Op, Position, Scalar, Type, Variable};
+use crate::ir::{Builtin, Expr, Memory, Op, Scalar, Type, Variable};
 
 /// The functions that fast maths replaces by their `native_` forms, which exist for `f32` alone.
 const NATIVE_FUNCTIONS: [&str; 10] =
@@ -36,7 +36,8 @@ impl Writer<'_, '_> {
             Op::Zero | Op::Compose | Op::Repeat => self.aggregate(expr),
             Op::Builtin(builtin) => self.builtin(*builtin, expr),
             Op::Call(function) => {
-                let args = self.arguments(args);
+                let mut args = self.arguments(args);
+                args.extend(self.grid_ends_for(*function).map(Code::atom));
                 Code::call(&self.facts.function_names[*function], args)
             }
         }
@@ -196,7 +197,7 @@ impl Writer<'_, '_> {
                 Code::call(&format!("{}{name}", if is_native { "native_" } else { "" }), args)
             }
             Builtin::Position(position, axis) => {
-                let found = Code::call(position_function(position), [Code::atom(axis.to_string())]);
+                let found = self.position(position, axis);
                 let is_size_t = self.unit.device.address_bits == 64 && expr.ty == Type::USIZE;
                 if is_size_t { found } else { found.cast(&self.unit.type_name(&expr.ty)) }
             }
@@ -266,16 +267,5 @@ pub(super) fn pixel_lanes(pixel: &Type) -> (&'static str, Scalar) {
         Some(lane) if lane.is_signed() => ("i", Scalar::I32),
         Some(lane) if lane.is_integer() => ("ui", Scalar::U32),
         _ => ("f", Scalar::F32),
-    }
-}
-
-fn position_function(position: Position) -> &'static str {
-    match position {
-        Position::GlobalId => "get_global_id",
-        Position::GlobalSize => "get_global_size",
-        Position::LocalId => "get_local_id",
-        Position::LocalSize => "get_local_size",
-        Position::GroupId => "get_group_id",
-        Position::GroupCount => "get_num_groups",
     }
 }

@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 
 use super::names::identifier;
 use super::needs::Needs;
+use super::positions;
 use crate::error::{Error, Result};
 use crate::info::{DeviceInfo, SubGroups};
 use crate::ir::passes::bounds::{self, Obligations};
@@ -15,7 +16,7 @@ use crate::ir::passes::{faults, reconverge};
 use crate::ir::{Counter, Input, Label, Line, Program, SiteId, Stmt, StmtKind, Type, walk};
 use crate::source::describe::kernel::{Body, Kernel};
 use crate::source::emit::log_format::Messages;
-use crate::source::rendered::Entry;
+use crate::source::rendered::{Entry, Grouping};
 use crate::translate::definition::ExternFunction;
 use crate::translate::{Target, Translation};
 
@@ -49,6 +50,7 @@ struct Origin<'a> {
     device: &'a DeviceInfo,
     messages: Arc<Messages>,
     largest_group: Option<usize>,
+    grouping: Grouping,
 }
 
 impl Translated {
@@ -69,7 +71,8 @@ impl Translated {
                 body.translate(kernel, target(device))?;
             let messages = Arc::new(Messages::new(&kernel.name, label, sites));
             let subject = format!("{}: kernel `{}` of {label}", kernel.place, kernel.name);
-            let origin = Origin { subject, device, messages, largest_group };
+            let grouping = positions::grouping(&program);
+            let origin = Origin { subject, device, messages, largest_group, grouping };
             // A simulator is there to find mistakes in what a GPU would run.
             let proved =
                 bounds::proved_form(&program, device.is_cpu() && !device.driver_quirks().is_simulator);
@@ -124,6 +127,7 @@ impl Form {
             messages: reports[program.functions.len()].then(|| origin.messages.clone()),
             numbers_launches: program.functions_that(Stmt::asks_about_faults)[program.functions.len()],
             largest_group: origin.largest_group.into_iter().chain(roomy_group).min(),
+            grouping: origin.grouping,
             checks: checks(&program, &needs),
             proved: None,
         };

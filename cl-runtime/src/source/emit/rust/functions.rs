@@ -68,6 +68,7 @@ impl Writer<'_, '_> {
             params.push(self.unit.declaration(&result.ty, "", &place.to_string()));
             self.variables.insert(result.id, place);
         }
+        params.extend(self.grid_ends_for(id).map(|end| format!("ulong {end}")));
         params.extend(self.facts.can_fault[id].then(|| "clrs_fault* fault".to_owned()));
         params.extend(self.facts.takes_log[id].then(|| LOG_PARAMETERS.to_owned()));
         if params.is_empty() { "void".to_owned() } else { list(params) }
@@ -112,6 +113,7 @@ impl Writer<'_, '_> {
             let place = self.expr(&Expr::variable(result));
             args.push(if result.ty.is_array() { place } else { place.prefixed("&") });
         }
+        args.extend(self.grid_ends_for(id).map(Code::atom));
         args.extend(facts.can_fault[id].then(|| self.fault_pointer()));
         args.extend(facts.takes_log[id].then(|| Code::atom(LOG_ARGUMENTS)));
         self.put_call(Code::call(&facts.function_names[id], args), results.first().filter(|_| is_returned));

@@ -8,6 +8,7 @@ use super::code::Code;
 use super::control::BARRIER;
 use super::forms::Form;
 use super::hints::suits_one_item_at_a_time;
+use super::positions::spare_items_return;
 use super::types::qualifier;
 use super::unit::Unit;
 use super::writer::{Facts, Writer};
@@ -45,6 +46,7 @@ impl Writer<'_, '_> {
             signature.params.extend(hidden.parameters);
             signature.prologue.extend(hidden.prologue);
         }
+        signature.prologue.extend(spare_items_return(form.entry.grouping));
         let size = kernel
             .local_size()
             .map(|[x, y, z]| format!(" __attribute__((reqd_work_group_size({x}, {y}, {z})))"));

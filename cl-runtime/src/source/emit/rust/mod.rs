@@ -25,6 +25,7 @@ mod loops;
 mod names;
 mod needs;
 mod output;
+mod positions;
 mod scopes;
 mod struct_copies;
 mod types;

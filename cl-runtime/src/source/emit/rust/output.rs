@@ -7,7 +7,7 @@ use super::forms::{Form, Translated};
 use super::names::Namer;
 use super::unit::Unit;
 use super::writer::Facts;
-use super::{functions, hints, kernel};
+use super::{functions, hints, kernel, positions};
 use crate::error::Result;
 use crate::info::{DeviceInfo, SubGroups};
 use crate::ir::StmtKind;
@@ -60,6 +60,8 @@ fn write_form(unit: &mut Unit<'_>, kernel: &Kernel, form: &Form, is_unsafe: bool
         can_fault: program.functions_that(|stmt| matches!(stmt.kind, StmtKind::Check { .. })),
         takes_log: program
             .functions_that(|stmt| matches!(stmt.kind, StmtKind::Print { .. }) || stmt.asks_about_faults()),
+        grid_ends_taken: positions::grid_ends_taken(program, form.entry.grouping),
+        grouping: form.entry.grouping,
         sizes: hints::Sizes::of(program),
         function_names: Vec::new(),
     };

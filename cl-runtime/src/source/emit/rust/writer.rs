@@ -10,6 +10,7 @@ use super::scopes::Scopes;
 use super::types::qualifier;
 use super::unit::{Lines, Unit};
 use crate::ir::{Function, Label, Line, Memory, Program, Type, Variable};
+use crate::source::rendered::Grouping;
 
 /// What is known about one form of a kernel while its functions are written.
 pub(super) struct Facts<'a> {
@@ -20,6 +21,8 @@ pub(super) struct Facts<'a> {
     /// By function.
     pub can_fault: Vec<bool>,
     pub takes_log: Vec<bool>,
+    pub grid_ends_taken: Vec<usize>,
+    pub grouping: Grouping,
     pub sizes: Sizes,
     /// Those of the functions that are written so far. One that nothing calls has none.
     pub function_names: Vec<String>,
