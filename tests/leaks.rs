@@ -39,6 +39,11 @@ kernel_variant! {
     }
 }
 
+#[kernel]
+fn count_at(indices: &[u32], counts: &mut [u32]) {
+    counts[indices[0] as usize] += 1;
+}
+
 /// Rust's heap bytes; the context's references, which most drivers take for each object; and where the
 /// system tells them, the resident bytes and the open files.
 fn usage(device: &Device) -> Result<[isize; 4]> {
@@ -94,5 +99,19 @@ fn a_million_launches_and_a_cycle_of_variants_leave_nothing_behind() -> Result<(
         })
     })?;
     assert!(device.cache_stats().evictions > 200);
-    Ok(())
+
+    let (indices, mut counts) = (queue.zeros(1)?, queue.zeros(1)?);
+    assert_flat("jobs on queues of their own, which could fault", &device, || {
+        (0..50).try_for_each(|_| {
+            count_at(&device.queue()?, 1, &indices, &mut counts)?;
+            queue.download(&counts).map(drop)
+        })
+    })?;
+    assert_flat("launches that could fault, with and without waits", &device, || {
+        (0..2000).try_for_each(|_| count_at(&queue, 1, &indices, &mut counts))?;
+        (0..100).try_for_each(|_| {
+            count_at(&queue, 1, &indices, &mut counts)?;
+            queue.download_async(&counts)?.wait().map(drop)
+        })
+    })
 }

@@ -12,6 +12,7 @@ mod computed_source;
 mod disk_cache;
 mod existing_code;
 mod extern_types;
+mod fault_model;
 mod grids;
 mod image_kinds;
 mod images;

@@ -19,6 +19,7 @@ mod cache;
 mod children;
 mod endings;
 mod faults;
+mod last_words;
 
 use libtest_mimic::Arguments;
 
@@ -27,11 +28,15 @@ fn main() -> cl_runtime::Result<()> {
         return match role.split_once(": ") {
             Some(("ending", role)) => endings::play(role),
             Some(("fault", role)) => faults::play(role),
+            Some(("last words", role)) => last_words::play(role),
             _ => cache::play(&role),
         };
     }
     // Read before any test opens a device, which may shorten it.
     std::sync::LazyLock::force(&support::DRIVER_LIST);
-    let trials = [cache::trials(), endings::trials(), faults::trials()].into_iter().flatten().collect();
+    let trials = [cache::trials(), endings::trials(), faults::trials(), last_words::trials()]
+        .into_iter()
+        .flatten()
+        .collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }

@@ -4,6 +4,7 @@
 mod shared;
 
 mod checks;
+mod endless;
 mod files;
 mod processes;
 mod reports;

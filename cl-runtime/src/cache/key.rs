@@ -27,6 +27,9 @@ pub(crate) struct Key {
     /// The hash of the device's extensions, each of which is a macro in the source.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub extensions: Option<String>,
+    /// For a CPU, the host's optional instructions. Virtual machines may share a name and differ in these.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub instructions: Option<String>,
     /// The hash of the user's files and lines, where the binary names them.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub places: Option<String>,
@@ -54,6 +57,7 @@ impl Key {
             driver: device.driver_version.clone(),
             environment: build_environment(device, std::env::vars_os()),
             extensions: Some(hash(&extensions.join(" "))),
+            instructions: device.is_cpu().then(host_instructions),
             places: None,
         }
     }
@@ -92,6 +96,7 @@ impl Key {
             ("driver", self.driver != old.driver),
             ("environment", self.environment != old.environment),
             ("extensions", both_known_and_differ(&self.extensions, &old.extensions)),
+            ("instructions", both_known_and_differ(&self.instructions, &old.instructions)),
             // Other source has other places, which is not worth saying.
             ("places", self.source == old.source && both_known_and_differ(&self.places, &old.places)),
         ];
@@ -101,6 +106,23 @@ impl Key {
 
 fn hash(text: &str) -> String {
     blake3::hash(text.as_bytes()).to_string()
+}
+
+/// Those that a driver's compiler may use, by name.
+fn host_instructions() -> String {
+    #[allow(unused_macros, reason = "other processors have no list")]
+    macro_rules! detected {
+        ($has:ident: $($name:tt)*) => { [$(($name, std::arch::$has!($name))),*] };
+    }
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let known = detected!(is_x86_feature_detected:
+        "ssse3" "sse4.1" "sse4.2" "popcnt" "lzcnt" "movbe" "bmi1" "bmi2" "f16c" "fma" "avx" "avx2" "avxvnni" "gfni"
+        "avx512f" "avx512vl" "avx512bw" "avx512dq" "avx512cd" "avx512vbmi" "avx512vnni" "avx512bf16" "avx512fp16");
+    #[cfg(target_arch = "aarch64")]
+    let known = detected!(is_aarch64_feature_detected: "lse" "fp16" "dotprod" "i8mm" "bf16" "sve" "sve2");
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
+    let known: [(&str, bool); 0] = [];
+    known.iter().filter(|(_, is_there)| *is_there).map(|(name, _)| *name).collect::<Vec<_>>().join(" ")
 }
 
 fn build_environment(device: &DeviceInfo, variables: impl Iterator<Item = (OsString, OsString)>) -> String {
@@ -130,7 +152,7 @@ pub(crate) struct Record {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::info::Vendor;
+    use crate::info::{DeviceKind, Vendor};
 
     #[test]
     fn other_extensions_miss_but_an_entry_that_names_none_serves() {
@@ -147,6 +169,15 @@ mod tests {
         assert!(key.accepts(&older) && key.digest() == older.digest());
         let altered = Key { environment: "SOME_FLAGS=-O0".to_owned(), ..key };
         assert!(!altered.accepts(&older) && altered.digest() != older.digest());
+    }
+
+    #[test]
+    fn a_cpu_of_the_same_name_with_other_instructions_misses() {
+        let key = Key::of_device(&DeviceInfo { kind: DeviceKind::Cpu, ..DeviceInfo::default() });
+        let stored =
+            |instructions: Option<&str>| Key { instructions: instructions.map(str::to_owned), ..key.clone() };
+        assert_eq!(key.changes_from(&stored(Some("some that this host lacks"))), ["instructions"]);
+        assert!(key.accepts(&stored(None)) && key.digest() == stored(None).digest());
     }
 
     #[test]

@@ -20,6 +20,9 @@ pub(crate) struct Module {
     pub built: Arc<Built>,
     /// Filled in by the first check of its kernels against the device's limits.
     pub exceeded_limit: OnceLock<Option<Error>>,
+    /// Filled in by its first launch in a tuner: the stoppable form, if a kernel has a loop that needs one. It is a
+    /// `SharedModule`, which is defined in terms of this type.
+    pub stoppable: OnceLock<Option<Box<dyn Any + Send + Sync>>>,
     /// Keeps the build on offer to other variants with the same source.
     _build: Arc<SharedBuild>,
 }
@@ -54,7 +57,14 @@ impl Module {
             CompiledKernel::new(kernel.clone(), entry.clone(), &rendered, &label, &built)
         });
         let kernels = kernels.collect::<Result<_>>()?;
-        Ok(Self { kernels, label, built, exceeded_limit: OnceLock::new(), _build: build })
+        Ok(Self {
+            kernels,
+            label,
+            built,
+            exceeded_limit: OnceLock::new(),
+            stoppable: OnceLock::new(),
+            _build: build,
+        })
     }
 
     /// The kernel with the name that a user gave.

@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use super::completion::Completion;
 use super::queue::Queue;
-use crate::driver::{Event, Probes};
+use crate::driver::{Event, Probes, Purpose};
 use crate::error::{Error, Result};
 
 /// The end of the work that a queue had when [`Queue::marker`] was called. It is a `Future` under any executor.
@@ -36,7 +36,7 @@ impl Queue {
     /// # Ok::<(), cl_runtime::Error>(())
     /// ```
     pub fn marker(&self) -> Result<Marker> {
-        let probes = self.driver_queue().probes()?;
+        let probes = self.driver_queue().probes(Purpose::Finish, false)?;
         let event = Arc::new(self.driver_queue().marker()?);
         self.flush()?;
         Ok(Marker { event, probes, completion: Completion::default(), queue: self.clone() })

@@ -12,6 +12,8 @@ mod queue;
 #[cfg(feature = "hot-reload")]
 mod reload;
 mod selection;
+mod watchdog;
+mod watched;
 
 pub use checks::RemainingCheck;
 pub(crate) use completion::Completion;

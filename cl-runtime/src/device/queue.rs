@@ -11,7 +11,8 @@ use std::sync::{Arc, Mutex, OnceLock};
 use super::checks::{CheckSettings, RemainingCheck};
 use super::handle::Device;
 use super::profile::{Profile, Recorder};
-use crate::driver::{DriverQueue, Event, is_forked};
+use super::watchdog::Watchdog;
+use crate::driver::{DriverQueue, Event, Purpose, is_forked};
 use crate::error::{Error, Result};
 use crate::sync::lock;
 
@@ -28,6 +29,7 @@ struct Owner {
     /// The pool of scratch memory. `memory` is above this layer, and alone knows the type.
     scratch: OnceLock<Box<dyn Any + Send + Sync>>,
     checks: CheckSettings,
+    watchdog: Watchdog,
     device: Device,
 }
 
@@ -54,6 +56,7 @@ impl Queue {
             recorder: recorder.map(Mutex::new),
             scratch: OnceLock::new(),
             checks: CheckSettings::new(),
+            watchdog: Watchdog::default(),
             device: device.clone(),
         }))
     }
@@ -88,10 +91,11 @@ impl Queue {
     ///
     /// # Errors
     ///
-    /// [`Error::Fault`] if a Rust kernel has faulted since the last wait. So does every other call that waits.
+    /// [`Error::Fault`] if a Rust kernel has faulted since the last wait. So does every other call that waits, and
+    /// so does the first read of what that kernel could write.
     /// [`Error::Driver`] if some of that work failed on the device.
     pub fn finish(&self) -> Result<()> {
-        let probes = self.0.driver_queue.probes()?;
+        let probes = self.0.driver_queue.probes(Purpose::Finish, false)?;
         self.0.driver_queue.finish()?;
         probes.collect()
     }
@@ -156,6 +160,11 @@ impl Queue {
     #[inline]
     pub(crate) fn check_settings(&self) -> &CheckSettings {
         &self.0.checks
+    }
+
+    #[inline]
+    pub(crate) fn watchdog(&self) -> &Watchdog {
+        &self.0.watchdog
     }
 
     #[inline]

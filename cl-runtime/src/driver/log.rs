@@ -2,20 +2,30 @@
 //!
 //! Reading all of it at each wait would be slow. So a wait first *probes* it: it reads one word along with its own
 //! command, and only if that is not zero the rest. Nothing is enqueued unless a kernel that can write to the log has
-//! been launched since the last probe.
+//! been launched since the last probe. Those launches are numbered, and each fault is entered in the [`Ledger`] under
+//! its launch's number.
 
+use std::collections::VecDeque;
+use std::ops::Range;
 use std::ptr::{null, null_mut};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
+use smallvec::SmallVec;
+
 use super::context::Context;
 use super::event::{Event, QueueHandle};
+use super::launch_set::LaunchSet;
+use super::ledger::Ledger;
 use super::loader::Raw;
-use super::recipients::Recipients;
 use super::storage::Mem;
+use super::suspects::LoggedLaunch;
 use crate::error::Result;
 use crate::source::{HEADER_WORDS, LOG_WORDS, LogContents, Messages};
-use crate::sync::lock;
+use crate::sync::{lock, thread_number};
+
+/// How many probes a log remembers. A wait for an older one uses the oldest that is left, which is safe but longer.
+const KEPT_PROBES: usize = 32;
 
 /// A write that does not block may read its source at any later time.
 static EMPTY_HEADER: [u64; HEADER_WORDS] = [0; HEADER_WORDS];
@@ -24,9 +34,14 @@ pub(crate) struct Log {
     /// No other log of the process ever has it.
     id: u64,
     queue: Arc<QueueHandle>,
-    /// Where each probe puts the log's first word. Once that is not zero it stays so until the log is emptied, so a
-    /// later probe's answer serves an earlier one too. It is freed only when the queue is known to be finished.
+    /// Where each probe puts the log's first word. If that is not zero, the launch that wrote to the log may be later
+    /// than the probe that is being waited for. It is freed only when the queue is known to be finished.
     first_word: std::mem::ManuallyDrop<Box<AtomicU64>>,
+    /// The number of the last launch. It changes only while `state` is locked.
+    launched: AtomicU64,
+    /// Every fault up to this launch is in the ledger.
+    examined: AtomicU64,
+    pub(super) ledger: Ledger,
     state: Mutex<State>,
 }
 
@@ -35,36 +50,41 @@ struct State {
     buffer: Option<Mem>,
     /// The kernels that have been launched since the log was last known to be empty.
     writers: Vec<Arc<Messages>>,
-    has_unprobed_launches: bool,
-    probe_count: u64,
-    launch_count: u32,
-    recipients: Recipients,
+    /// The launches that are not examined yet, by the number of the thread that made them.
+    launchers: SmallVec<[(usize, LaunchSet); 2]>,
+    /// The probes that have not been examined, each with the last launch before it.
+    probes: VecDeque<(u64, Arc<Event>)>,
+    /// See [`Log::limit_turns`].
+    most_turns: u64,
 }
 
 /// Keeps the log from being emptied while a kernel that writes to it is enqueued.
 pub(crate) struct LogTurn<'a> {
     pub id: u64,
+    launch: LoggedLaunch<'a>,
     state: MutexGuard<'a, State>,
 }
 
 /// A read of a log's first word, after some of the launches that write to it.
-#[derive(Clone)]
 pub(super) struct Probe {
-    pub log: Arc<Log>,
-    /// Later probes of a log have higher numbers.
-    pub number: u64,
-    pub event: Arc<Event>,
+    log: Arc<Log>,
+    last_launch: u64,
+    event: Arc<Event>,
 }
 
-impl LogTurn<'_> {
-    /// A number for the launch, which is never 0.
-    pub fn next_launch(&mut self) -> u32 {
-        self.state.launch_count = self.state.launch_count.checked_add(1).unwrap_or(1);
-        self.state.launch_count
+impl<'a> LogTurn<'a> {
+    /// The launch's number as the device has it, which is never 0.
+    pub fn short_number(&self) -> u32 {
+        self.launch.number as u32
     }
 
     pub fn buffer(&self) -> Raw {
         self.state.buffer.as_ref().map_or(null_mut(), Mem::raw)
+    }
+
+    /// Call when the kernel is in the queue.
+    pub fn end(self) -> LoggedLaunch<'a> {
+        self.launch
     }
 }
 
@@ -72,131 +92,166 @@ impl Log {
     pub(super) fn new(context: &Context, queue: &Arc<QueueHandle>) -> Result<Arc<Self>> {
         static LOGS: AtomicU64 = AtomicU64::new(0);
         let buffer = context.allocate_object(LOG_WORDS * size_of::<u64>())?;
-        clear(queue, &buffer)?;
+        let (bytes, zeros) = (size_of_val(&EMPTY_HEADER), EMPTY_HEADER.as_ptr().cast());
+        call!(clEnqueueWriteBuffer(queue.raw(), buffer.raw(), 0, 0, bytes, zeros, 0, null(), null_mut()))?;
         let state = State {
             buffer: Some(buffer),
             writers: Vec::new(),
-            has_unprobed_launches: false,
-            probe_count: 0,
-            launch_count: 0,
-            recipients: Recipients::default(),
+            launchers: SmallVec::new(),
+            probes: VecDeque::new(),
+            most_turns: 0,
         };
-        let id = LOGS.fetch_add(1, Ordering::Relaxed);
         Ok(Arc::new(Self {
-            id,
+            id: LOGS.fetch_add(1, Ordering::Relaxed),
             queue: queue.clone(),
             first_word: Default::default(),
+            launched: AtomicU64::new(0),
+            examined: AtomicU64::new(0),
+            ledger: Ledger::default(),
             state: Mutex::new(state),
         }))
     }
 
     #[inline]
-    pub(super) fn turn_of(&self, writer: &Arc<Messages>) -> LogTurn<'_> {
-        let mut state = lock(&self.state);
-        state.has_unprobed_launches = true;
-        state.recipients.note_launch();
+    pub(super) fn turn_of<'a>(self: &'a Arc<Self>, writer: &Arc<Messages>) -> LogTurn<'a> {
+        let (mut state, thread) = (lock(&self.state), thread_number());
+        let next = self.launched() + 1;
+        // On the device a number has 32 bits, and 0 stands for no launch.
+        let number = next + u64::from(next as u32 == 0);
+        self.launched.store(number, Ordering::Release);
+        match state.launchers.iter_mut().find(|(launcher, _)| *launcher == thread) {
+            Some((_, launches)) => launches.add(LaunchSet::of(number)),
+            None => state.launchers.push((thread, LaunchSet::of(number))),
+        }
         if !state.writers.iter().rev().any(|known| Arc::ptr_eq(known, writer)) {
             state.writers.push(writer.clone());
         }
-        LogTurn { id: self.id, state }
+        LogTurn { id: self.id, launch: LoggedLaunch { log: self, number }, state }
     }
 
-    /// Starts a probe, unless the last one covers every launch.
-    pub(super) fn probe(self: &Arc<Self>) -> Result<Option<Probe>> {
+    #[inline]
+    pub(super) fn launched(&self) -> u64 {
+        self.launched.load(Ordering::Acquire)
+    }
+
+    #[inline]
+    pub(super) fn examined(&self) -> u64 {
+        self.examined.load(Ordering::Acquire)
+    }
+
+    /// The earliest probe that follows `launch`, which is started if there is none. `None` if its outcome is known.
+    pub(super) fn probe(self: &Arc<Self>, launch: u64) -> Result<Option<Probe>> {
+        if launch <= self.examined() {
+            return Ok(None);
+        }
         let mut state = lock(&self.state);
-        let Some(buffer) = state.buffer.as_ref().filter(|_| state.has_unprobed_launches) else {
+        let Some(buffer) = state.buffer.as_ref().filter(|_| launch > self.examined()) else {
             return Ok(None);
         };
+        if let Some((last_launch, event)) = state.probes.iter().find(|(last, _)| *last >= launch).cloned() {
+            return Ok(Some(Probe { log: self.clone(), last_launch, event }));
+        }
         let (queue, host) = (self.queue.raw(), self.first_word.as_ptr().cast());
-        let event = Event::of(&self.queue, |event| {
+        let event = Arc::new(Event::of(&self.queue, |event| {
             call!(clEnqueueReadBuffer(queue, buffer.raw(), 0, 0, size_of::<u64>(), host, 0, null(), event))
-        })?;
-        state.has_unprobed_launches = false;
-        state.probe_count += 1;
-        Ok(Some(Probe { log: self.clone(), number: state.probe_count, event: Arc::new(event) }))
+        })?);
+        if state.probes.len() == KEPT_PROBES {
+            state.probes.pop_front();
+        }
+        state.probes.push_back((self.launched(), event.clone()));
+        Ok(Some(Probe { log: self.clone(), last_launch: self.launched(), event }))
     }
 
-    /// Whether a wait on another thread has read a fault that this thread's launch may have left.
-    pub(super) fn owes_this_thread(&self) -> bool {
-        lock(&self.state).recipients.owes_this_thread()
+    /// Waits for every launch so far, enters their faults in the ledger, and gives the text of their prints.
+    pub(super) fn examine_all(self: &Arc<Self>) -> Result<String> {
+        self.probe(self.launched())?.map_or(Ok(String::new()), |probe| probe.examine())
     }
 
-    pub(super) fn claim_fault(&self) -> Result<()> {
-        lock(&self.state).recipients.claim().map_or(Ok(()), Err)
-    }
-
-    /// Frees the buffer of a queue that has finished for good. A fault is kept for whoever reads its results.
-    pub(super) fn retire(&self) -> Result<()> {
+    /// Has each item of later launches fault after this many turns of the loops that `ir::passes::spinning` watches.
+    /// 0 sets no limit. Every earlier launch must have been examined.
+    pub(super) fn limit_turns(&self, most_turns: u64) -> Result<()> {
         let mut state = lock(&self.state);
-        let printed = self.empty(&mut state)?;
-        state.buffer = None;
-        drop(state);
-        show(&printed);
-        Ok(())
+        state.most_turns = most_turns;
+        state.buffer.as_ref().map_or(Ok(()), |buffer| self.clear(buffer, most_turns))
     }
 
-    /// If a probe has found anything: waits for the whole queue, keeps the fault, and gives the text of the prints.
-    fn empty(&self, state: &mut State) -> Result<String> {
-        let Some(buffer) = state.buffer.as_ref().filter(|_| self.first_word.load(Ordering::Acquire) != 0)
-        else {
-            return Ok(String::new());
+    /// Frees the buffer of a queue that has finished for good, and whose launches are all examined.
+    pub(super) fn retire(&self) {
+        lock(&self.state).buffer = None;
+    }
+
+    /// Waits for the whole queue, moves the faults to the ledger, and gives the text of the prints.
+    fn empty(&self, state: &State) -> Result<String> {
+        let Some(buffer) = &state.buffer else { return Ok(String::new()) };
+        let mut header = LogContents::default();
+        self.read(buffer, 0, &mut header.0)?;
+        let read = |part: Range<usize>| {
+            let mut words = vec![0; part.len()];
+            self.read(buffer, part.start, &mut words).map(|()| words)
         };
-        let read = |count: usize| {
-            let mut words = vec![0u64; count];
-            let (bytes, host) = (size_of_val(&words[..]), words.as_mut_ptr().cast());
-            call!(clEnqueueReadBuffer(
-                self.queue.raw(),
-                buffer.raw(),
-                1,
-                0,
-                bytes,
-                host,
-                0,
-                null(),
-                null_mut()
-            ))
-            .map(|()| words)
-        };
-        let header = read(HEADER_WORDS)?;
-        let words = match (LogContents { words: &header, writers: &[] }).words_in_use() {
-            HEADER_WORDS => header,
-            more => read(more)?,
-        };
-        clear(&self.queue, buffer)?;
+        let (faults, prints) = (read(header.fault_words())?, read(header.print_words())?);
+        self.clear(buffer, state.most_turns)?;
         self.first_word.store(0, Ordering::Release);
-        let contents = LogContents { words: &words, writers: &state.writers };
-        let (fault, printed) = (contents.fault(), contents.printed());
-        state.recipients.settle(fault);
-        state.has_unprobed_launches = false;
-        state.writers.clear();
-        Ok(printed)
+
+        let launched = self.launched();
+        let in_full = |short: u32| launched.saturating_sub((launched as u32).wrapping_sub(short).into());
+        for (launches, error) in header.faults(&faults, &state.writers) {
+            let launches = in_full(*launches.start())..=in_full(*launches.end());
+            let launchers = state.launchers.iter().filter(|(_, own)| own.has_any_of(&launches));
+            let launchers = launchers.map(|(thread, _)| *thread).collect();
+            self.ledger.add(launches, error, launchers);
+        }
+        Ok(header.printed(&prints, &state.writers))
+    }
+
+    fn read(&self, buffer: &Mem, first_word: usize, words: &mut [u64]) -> Result<()> {
+        if words.is_empty() {
+            return Ok(());
+        }
+        let (queue, start) = (self.queue.raw(), first_word * size_of::<u64>());
+        let (bytes, host) = (size_of_val(words), words.as_mut_ptr().cast());
+        call!(clEnqueueReadBuffer(queue, buffer.raw(), 1, start, bytes, host, 0, null(), null_mut()))
+    }
+
+    fn clear(&self, buffer: &Mem, most_turns: u64) -> Result<()> {
+        let header = LogContents::empty(most_turns);
+        let (bytes, host) = (size_of_val(&header.0), header.0.as_ptr().cast());
+        call!(clEnqueueWriteBuffer(self.queue.raw(), buffer.raw(), 1, 0, bytes, host, 0, null(), null_mut()))
     }
 }
 
 impl Probe {
-    /// Waits for the probe, shows the prints, and returns the fault.
-    pub fn collect(&self) -> Result<()> {
+    pub fn is_done(&self) -> bool {
+        self.event.is_complete() != Ok(false)
+    }
+
+    /// Waits for the probe, enters the faults of the launches before it in the ledger, and gives their prints.
+    pub fn examine(&self) -> Result<String> {
+        let log = &self.log;
         self.event.wait()?;
-        let mut state = lock(&self.log.state);
-        let printed = self.log.empty(&mut state)?;
-        if state.probe_count == self.number && !state.has_unprobed_launches {
-            state.writers.clear();
-            state.recipients.settle(None);
+        if self.last_launch <= log.examined() {
+            return Ok(String::new());
         }
-        let fault = state.recipients.claim();
-        drop(state);
-        show(&printed);
-        fault.map_or(Ok(()), Err)
+        let mut state = lock(&log.state);
+        let (printed, examined) = match log.first_word.load(Ordering::Acquire) {
+            0 => (String::new(), self.last_launch.max(log.examined())),
+            _ => (log.empty(&state)?, log.launched()),
+        };
+        log.examined.store(examined, Ordering::Release);
+        state.probes.retain(|(last_launch, _)| *last_launch > examined);
+        state.launchers.retain(|(_, launches)| {
+            launches.remove_through(examined);
+            !launches.is_empty()
+        });
+        if examined == log.launched() {
+            state.writers.clear();
+        }
+        Ok(printed)
     }
 }
 
-fn clear(queue: &QueueHandle, buffer: &Mem) -> Result<()> {
-    let (bytes, zeros) = (size_of_val(&EMPTY_HEADER), EMPTY_HEADER.as_ptr().cast());
-    call!(clEnqueueWriteBuffer(queue.raw(), buffer.raw(), 0, 0, bytes, zeros, 0, null(), null_mut()))
-}
-
 /// With `print!`, so that a test's harness captures it as it does the host's.
-fn show(printed: &str) {
+pub(super) fn show(printed: &str) {
     if !printed.is_empty() {
         print!("{printed}");
     }
@@ -204,11 +259,7 @@ fn show(printed: &str) {
 
 impl Drop for Log {
     fn drop(&mut self) {
-        let state = lock(&self.state);
-        if let Some(fault) = state.recipients.unclaimed() {
-            tracing::error!(%fault, "a kernel faulted, and its queue was dropped before any call returned that");
-        }
-        if state.buffer.is_none() {
+        if lock(&self.state).buffer.is_none() {
             // SAFETY: the queue has finished, so no probe will write to it, and this is its last use.
             unsafe { std::mem::ManuallyDrop::drop(&mut self.first_word) }
         }

@@ -14,12 +14,10 @@ use super::context::Context;
 use super::loader::{DeviceId, Raw};
 use super::oclgrind;
 use super::queue::DriverQueue;
+use super::stacks::COMPILER_STACK;
 use super::status::failure;
 use crate::error::Result;
 use crate::sync::lock;
-
-/// The compilers recurse on expressions: 5,000 terms overflow 2 MiB. Unused stack costs only addresses.
-const COMPILER_STACK: usize = 256 << 20;
 
 handle!(ProgramHandle, clReleaseProgram);
 

@@ -7,15 +7,19 @@ use std::collections::VecDeque;
 use std::ptr::{null, null_mut};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, Weak};
+use std::time::Duration;
 
 use opencl3::command_queue as cl;
 
 use super::context::Context;
 use super::event::{Event, QueueHandle};
 use super::fork::check_not_forked;
+use super::launch_set::LaunchSet;
 use super::loader::Raw;
-use super::log::LogTurn;
-use super::probes::{Probes, Watch};
+use super::log::{LogTurn, show};
+use super::overdue::Overdue;
+use super::probes::{Probes, Purpose, Watch};
+use super::suspects::Suspects;
 use crate::error::{Error, Result};
 use crate::info::DriverQuirks;
 use crate::source::Messages;
@@ -37,6 +41,7 @@ pub(crate) struct DriverQueue {
     markers: Mutex<VecDeque<(u64, Arc<Event>)>>,
     next_marker: AtomicU64,
     watch: Watch,
+    overdue: Overdue,
 }
 
 /// How much of a queue's work to wait for. Waiting for more than is needed would serialise a pipeline.
@@ -59,6 +64,7 @@ impl DriverQueue {
             markers: Mutex::default(),
             next_marker: AtomicU64::new(0),
             watch: Watch::default(),
+            overdue: Overdue::default(),
         });
         let mut open = lock(&OPEN);
         open.retain(|other| other.strong_count() > 0);
@@ -106,35 +112,85 @@ impl DriverQueue {
     }
 
     pub fn finish(&self) -> Result<()> {
+        self.check_not_overdue()?;
         call!(clFinish(self.raw()))
+    }
+
+    /// Gives up with `error` after `patience`. So then does whatever would wait for this queue, until its work ends.
+    pub fn finish_within(self: &Arc<Self>, patience: Duration, error: impl FnOnce() -> Error) -> Result<()> {
+        let queue = self.clone();
+        self.overdue.wait(move || queue.finish(), patience, error)
+    }
+
+    #[inline]
+    pub fn check_not_overdue(&self) -> Result<()> {
+        self.overdue.check()
     }
 
     /// Hold it while enqueueing a kernel that can fault or print.
     #[inline]
     pub fn log_turn(&self, context: &Context, writer: &Arc<Messages>) -> Result<LogTurn<'_>> {
-        self.watch.log_turn(context, &self.handle, writer)
+        Ok(self.watch.log(context, &self.handle)?.turn_of(writer))
     }
 
     /// Call before a wait that the user asked for, and collect them after it.
-    pub fn probes(&self) -> Result<Probes> {
+    pub fn probes(&self, purpose: Purpose, is_transfer: bool) -> Result<Probes> {
         check_not_forked()?;
-        self.watch.probes()
+        self.check_not_overdue()?;
+        self.watch.probes(purpose, is_transfer)
+    }
+
+    /// Has waits here return the faults that spoil some memory which a command of this queue uses.
+    #[inline]
+    pub fn inherit(&self, used: &Suspects) {
+        self.watch.inherit(used);
+    }
+
+    /// The launches whose outcome is not known yet.
+    pub fn unexamined_launches(&self) -> Suspects {
+        let mut suspects = Suspects::default();
+        if let Some(log) = self.watch.log_if_any().filter(|log| log.examined() < log.launched()) {
+            suspects.add_launches(log, LaunchSet::span(log.examined() + 1..=log.launched()));
+        }
+        suspects.unknown.retain(|(_, launches)| !launches.is_empty());
+        suspects
+    }
+
+    /// Waits for all the work, keeps its faults for whoever is due to hear of them, and gives its prints.
+    pub fn drain(&self) -> Result<String> {
+        self.finish()?;
+        self.watch.log_if_any().map_or(Ok(String::new()), |log| log.examine_all())
+    }
+
+    /// Waits for all the work, and keeps its faults from ever being returned or reported.
+    pub fn dismiss_faults(&self) -> Result<()> {
+        show(&self.drain()?);
+        self.watch.log_if_any().inspect(|log| log.ledger.dismiss_all());
+        Ok(())
+    }
+
+    /// Has each item of later launches fault after this many turns of its watched loops. 0 sets no limit.
+    pub fn limit_turns(&self, context: &Context, most_turns: u64) -> Result<()> {
+        show(&self.drain()?);
+        self.watch.log(context, &self.handle)?.limit_turns(most_turns)
     }
 
     /// Enqueues a command that has an event.
     pub(super) fn command(&self, enqueue: impl FnOnce(*mut Raw) -> Result<()>) -> Result<Event> {
         // USM's functions do not go through the loader, which checks this for all the others.
         check_not_forked()?;
+        self.check_not_overdue()?;
         Event::of(&self.handle, enqueue)
     }
 
     /// Finishes a queue that will get no more work, so that nothing needs to wait for it again.
     pub fn retire(&self) -> Result<()> {
-        let _for_other_queues = self.probes()?;
-        self.finish()?;
+        let printed = self.drain()?;
         self.is_retired.store(true, Ordering::Release);
         lock(&OPEN).retain(|other| !std::ptr::eq(other.as_ptr(), self));
-        self.watch.retire()
+        self.watch.log_if_any().inspect(|log| log.retire());
+        show(&printed);
+        Ok(())
     }
 
     pub fn is_retired(&self) -> bool {
@@ -174,12 +230,13 @@ impl DriverQueue {
 
     /// Makes later commands here wait until `other` has reached `position`.
     pub fn follow(&self, other: &DriverQueue, position: &QueuePosition) -> Result<()> {
-        if std::ptr::eq(self, other) {
+        if std::ptr::eq(self, other) || other.is_retired() {
             return Ok(());
         }
-        self.watch.adopt(other.probes()?);
-        if other.is_retired() {
-            return Ok(());
+        other.check_not_overdue()?;
+        // A probe that was started only by the wait which needs it would stand behind the other queue's later work.
+        if let Some(log) = other.watch.log_if_any() {
+            log.probe(log.launched())?;
         }
         let event = other.event_at(position)?;
         // A queue that was never flushed may never start, and the wait would not end.

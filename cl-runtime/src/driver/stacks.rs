@@ -4,6 +4,10 @@
 //! figure for that memory and checks nothing, so 4 KiB in each of 4,096 items overflows the usual 8 MiB. Its threads
 //! take the process's default size, which is raised while they start. The pages cost nothing until they are used.
 
+/// For a thread of ours on which a driver may compile. The compilers recurse on expressions: 5,000 terms overflow
+/// 2 MiB. Unused stack costs only addresses, which a 32-bit host is short of.
+pub(crate) const COMPILER_STACK: usize = if usize::BITS < 64 { 32 << 20 } else { 256 << 20 };
+
 /// Runs `open`, which may start a driver's threads.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 pub(super) fn with_large_stacks<T>(open: impl FnOnce() -> T) -> T {

@@ -50,7 +50,14 @@ impl RustKernel {
         _: Twin<(), D>,
     ) -> Self {
         let line = Line { file, number };
-        let body = RustBody { function: lazy::<D>(), line, receiver: None, inputs: Vec::new(), is_fast_math };
+        let body = RustBody {
+            function: lazy::<D>(),
+            line,
+            receiver: None,
+            inputs: Vec::new(),
+            is_fast_math,
+            is_stoppable: false,
+        };
         Self { name, body, params: Vec::new() }
     }
 
@@ -209,7 +216,7 @@ unsafe fn launch_alone(
     (queue, grid): (&Queue, Grid),
     args: &[Arg<'_>],
 ) -> Result<()> {
-    let module = queue.device().module(key, Keep::OnDisk, describe)?;
+    let module = queue.module_to_launch(queue.device().module(key, Keep::OnDisk, describe)?, name, describe);
     let Some(kernel) = module.kernels.first() else {
         return Err(Error::argument(format_args!("kernel `{name}`"), "its #[only_if] does not hold"));
     };

@@ -3,6 +3,7 @@
 //! Locks are always taken in this order: the buffers' records, the program's turn, the kernel's objects, the queue's
 //! log.
 
+use std::cell::Cell;
 use std::sync::Arc;
 
 use smallvec::SmallVec;
@@ -14,10 +15,10 @@ use super::{bind, checks, form, isolation};
 use crate::cache::background;
 use crate::cache::module::{CompiledKernel, Module};
 use crate::device::Queue;
-use crate::driver::{Refusal, check_not_forked};
+use crate::driver::{LogTurn, LoggedLaunch, Refusal, check_not_forked};
 use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
-use crate::memory::ordering::{INLINE_USES, ordered};
+use crate::memory::ordering::{Enqueued, INLINE_USES, ordered};
 
 /// # Safety
 ///
@@ -46,27 +47,35 @@ pub(crate) unsafe fn launch(
     // SAFETY: the caller's promise.
     let enqueue_with = |args: &[Arg<'_>]| unsafe { enqueue(queue, module, kernel, &range, args) };
     let enqueue = || {
-        if device.info().driver_quirks().checks_only_whole_buffers {
-            isolation::with_views_apart(queue, args, &enqueue_with)
+        let launch = if device.info().driver_quirks().checks_only_whole_buffers {
+            let launch = Cell::new(None);
+            isolation::with_views_apart(queue, args, &|args| {
+                enqueue_with(args).map(|made| launch.set(made))
+            })?;
+            launch.into_inner()
         } else {
-            enqueue_with(args)
-        }
+            enqueue_with(args)?
+        };
+        Ok(((), Enqueued { end: queue.driver_queue().now(), launch, replaces_contents: false }))
     };
-    ordered(queue, &mut uses, enqueue, |()| queue.driver_queue().now())
-        .map_err(|error| explain(error, &range, kernel, args, device.info()))
+    ordered(queue, &mut uses, enqueue)
+        .map_err(|error| explain(error, &range, kernel, args, device.info()))?;
+    queue.watchdog().patience().map_or(Ok(()), |patience| queue.finish_within(patience, kernel))
 }
 
+/// Gives the launch's place in the queue's log, if the kernel can fault or print.
+///
 /// # Safety
 ///
 /// As for [`launch`].
 #[inline]
-unsafe fn enqueue(
-    queue: &Queue,
+unsafe fn enqueue<'q>(
+    queue: &'q Queue,
     module: &Module,
     kernel: &CompiledKernel,
     range: &Range,
     args: &[Arg<'_>],
-) -> Result<()> {
+) -> Result<Option<LoggedLaunch<'q>>> {
     let (built, driver_queue) = (&module.built, queue.driver_queue());
     let create = || KernelObject::new(&built.program, kernel);
     // What a kernel object is told about indirect memory cannot be taken back, so it serves once.
@@ -82,10 +91,8 @@ unsafe fn enqueue(
     };
     let log = match &kernel.entry.messages {
         Some(messages) => {
-            let mut log = driver_queue.log_turn(queue.device().context()?, messages)?;
-            if kernel.entry.numbers_launches {
-                object.hidden.number_launch(messages, log.next_launch());
-            }
+            let log = driver_queue.log_turn(queue.device().context()?, messages)?;
+            object.hidden.number_launch(messages, log.short_number());
             Some(log)
         }
         None => None,
@@ -97,20 +104,20 @@ unsafe fn enqueue(
     let event = unsafe {
         object.kernel.enqueue(driver_queue, range.offset(), range.global(), range.local.as_ref(), wants_event)
     }?;
-    drop(log);
+    let launch = log.map(LogTurn::end);
     if !sub_buffers.is_empty() && queue.device().info().driver_quirks().crashes_on_kept_sub_buffers {
         driver_queue.finish()?;
     }
     if is_first {
         background::guard_exit();
     }
-    let Some(event) = event.map(Arc::new) else { return Ok(()) };
+    let Some(event) = event.map(Arc::new) else { return Ok(launch) };
     queue.record_launch(&kernel.name, &module.label, &event);
     if let Some(first_launches) = first_launches {
         first_launches.add(event);
         queue.flush()?;
     }
-    Ok(())
+    Ok(launch)
 }
 
 /// Names the kernel in a launch's error, and the limit behind it if there is one.

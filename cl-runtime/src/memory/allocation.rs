@@ -77,6 +77,10 @@ impl Region {
         kept.get(whole, &self.range)
     }
 
+    pub(super) fn is_whole(&self) -> bool {
+        self.range.len() == self.allocation.bytes
+    }
+
     /// Whether the two have a byte in common.
     pub fn overlaps(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.allocation, &other.allocation)

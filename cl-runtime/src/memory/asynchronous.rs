@@ -4,12 +4,14 @@ use std::fmt;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
+use super::access::Access;
+use super::allocation::Region;
 use super::buffer::Buffer;
 use super::copies::{Pending, zeros};
 use super::pinned::Pinned;
 use super::slice::DeviceSlice;
+use super::waits::FaultCheck;
 use crate::device::{Completion, Queue};
-use crate::driver::Probes;
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;
 use crate::types::ClType;
@@ -44,8 +46,7 @@ impl<T: ClType> StableMemory<T> for Pinned<T> {
 pub struct Transfer<H> {
     host: Option<H>,
     pending: Pending,
-    /// They bring the faults of the kernels before the copy.
-    probes: Result<Probes>,
+    faults: Result<FaultCheck>,
     completion: Completion,
 }
 
@@ -71,7 +72,8 @@ impl Queue {
     ) -> Result<Transfer<H>, Rejected<H>> {
         let (data, len) = host.raw_parts();
         // SAFETY: the transfer owns the memory until the command completes, or leaks it.
-        self.transfer(unsafe { self.start_write(target, data, len) }, host)
+        let started = unsafe { self.start_write(target, data, len) };
+        self.transfer(started, target.region(), Access::Write, host)
     }
 
     /// Starts to copy `source` into `host`, which must be as long.
@@ -95,7 +97,8 @@ impl Queue {
     ) -> Result<Transfer<H>, Rejected<H>> {
         let (data, len) = host.raw_parts();
         // SAFETY: the transfer owns the memory until the command completes, or leaks it.
-        self.transfer(unsafe { self.start_read(source, data, len) }, host)
+        let started = unsafe { self.start_read(source, data, len) };
+        self.transfer(started, source.region(), Access::Read, host)
     }
 
     /// Starts to copy `host` into a new buffer, which can be given to a launch at once.
@@ -114,13 +117,19 @@ impl Queue {
         Ok(self.read_async(source, zeros(source.len())?)?)
     }
 
-    fn transfer<H>(&self, started: Result<Pending>, host: H) -> Result<Transfer<H>, Rejected<H>> {
+    fn transfer<H>(
+        &self,
+        started: Result<Pending>,
+        region: &Region,
+        access: Access,
+        host: H,
+    ) -> Result<Transfer<H>, Rejected<H>> {
         match started {
             Ok(pending) => {
-                let probes = self.driver_queue().probes();
+                let faults = FaultCheck::start(self, region, access, true);
                 // A failure here shows again in the wait, which flushes too.
                 _ = self.flush();
-                Ok(Transfer { host: Some(host), pending, probes, completion: Completion::default() })
+                Ok(Transfer { host: Some(host), pending, faults, completion: Completion::default() })
             }
             Err(error) => Err(Rejected { error, host }),
         }
@@ -131,7 +140,7 @@ impl<H> Transfer<H> {
     /// Whether [`wait`](Self::wait) would return at once.
     pub fn is_done(&self) -> bool {
         self.pending.as_ref().is_none_or(|event| event.is_complete() != Ok(false))
-            && self.probes.iter().all(Probes::are_done)
+            && self.faults.iter().all(FaultCheck::is_done)
     }
 
     /// Blocks until the copy is done, and returns the host memory.
@@ -141,7 +150,7 @@ impl<H> Transfer<H> {
 
     fn complete(&mut self) -> Result<H> {
         let host = self.end_copy()?;
-        self.probes.as_ref().map_err(Error::clone)?.collect().map(|()| host)
+        self.faults.as_ref().map_err(Error::clone)?.collect().map(|()| host)
     }
 
     fn end_copy(&mut self) -> Result<H> {

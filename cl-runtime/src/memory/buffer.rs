@@ -9,7 +9,7 @@ use std::ops::{Deref, DerefMut};
 
 use super::access::Access;
 use super::allocation::{Region, checked_size};
-use super::ordering::ordered;
+use super::ordering::{Enqueued, ordered};
 use super::slice::DeviceSlice;
 use crate::device::{Device, Queue};
 use crate::driver::{Mem, QueuePosition, Storage};
@@ -143,7 +143,8 @@ impl Queue {
         let Storage::Object(mem) = region.storage() else {
             return Err(Error::argument("the buffer", "SVM and USM have no `cl_mem`; use `device_ptr`"));
         };
-        ordered(self, &mut [(region, access)], || Ok(mem.raw()), |_| QueuePosition::End)
+        let unknown = Enqueued { end: QueuePosition::End, launch: None, replaces_contents: false };
+        ordered(self, &mut [(region, access)], || Ok((mem.raw(), unknown)))
     }
 }
 

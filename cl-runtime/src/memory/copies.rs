@@ -7,8 +7,9 @@ use std::sync::Arc;
 
 use super::access::Access;
 use super::allocation::Region;
-use super::ordering::{Use, ordered};
+use super::ordering::{Enqueued, Use, ordered};
 use super::slice::DeviceSlice;
+use super::waits::FaultCheck;
 use crate::device::Queue;
 use crate::driver::{Event, QueuePosition};
 use crate::error::{Error, Result};
@@ -38,7 +39,8 @@ impl Queue {
         let mut host = reserve::<T>(source.len())?;
         // SAFETY: the vector has room for the elements, and the wait ends the copy. Then they are all written.
         unsafe {
-            self.wait(self.start_read(source, host.as_mut_ptr(), source.len())?)?;
+            let pending = self.start_read(source, host.as_mut_ptr(), source.len())?;
+            self.wait(pending, source.region(), Access::Read)?;
             host.set_len(source.len());
         }
         Ok(host)
@@ -51,7 +53,8 @@ impl Queue {
     /// [`Error::Argument`] if the lengths differ, or if the memory belongs to another device. Nothing is copied then.
     pub fn read<T: ClType>(&self, source: &DeviceSlice<T>, host: &mut [T]) -> Result<()> {
         // SAFETY: `host` is borrowed until the wait ends the copy.
-        self.wait(unsafe { self.start_read(source, host.as_mut_ptr(), host.len()) }?)
+        let pending = unsafe { self.start_read(source, host.as_mut_ptr(), host.len()) }?;
+        self.wait(pending, source.region(), Access::Read)
     }
 
     /// Copies `host` into `target`, which must be as long, and waits for it.
@@ -69,7 +72,8 @@ impl Queue {
     /// [`Error::Argument`] if the lengths differ, or if the memory belongs to another device. Nothing is copied then.
     pub fn write<T: ClType>(&self, target: &mut DeviceSlice<T>, host: &[T]) -> Result<()> {
         // SAFETY: `host` is borrowed until the wait ends the copy.
-        self.wait(unsafe { self.start_write(target, host.as_ptr(), host.len()) }?)
+        let pending = unsafe { self.start_write(target, host.as_ptr(), host.len()) }?;
+        self.wait(pending, target.region(), Access::Write)
     }
 
     /// Copies `source` into `target`, which must be as long, on the device.
@@ -127,7 +131,7 @@ impl Queue {
         // SAFETY: the caller's promise.
         let fill =
             || unsafe { self.driver_queue().fill(target.storage(), target.range.clone(), pattern, size) };
-        self.start("fill", &mut [(target, Access::Write)], fill).map(drop)
+        self.start_overwrite("fill", &mut [(target, Access::Write)], fill).map(drop)
     }
 
     /// The regions are equally long, and apart because one of them is borrowed mutably.
@@ -141,7 +145,7 @@ impl Queue {
                 target.range.start,
             )
         };
-        self.start("copy", &mut [(source, Access::Read), (target, Access::Write)], copy).map(drop)
+        self.start_overwrite("copy", &mut [(source, Access::Read), (target, Access::Write)], copy).map(drop)
     }
 
     /// # Safety
@@ -175,7 +179,7 @@ impl Queue {
         // SAFETY: the caller's promise, for a length that equals the region's.
         let write =
             || unsafe { self.driver_queue().write(target.storage(), target.range.clone(), host.cast()) };
-        self.start("write", &mut [(target, Access::Write)], write)
+        self.start_overwrite("write", &mut [(target, Access::Write)], write)
     }
 
     /// Enqueues a command in its turn. The memory outlives it, since freeing waits for the recorded queues.
@@ -185,24 +189,51 @@ impl Queue {
         uses: &mut [Use<'_>],
         enqueue: impl FnOnce() -> Result<Event>,
     ) -> Result<Pending> {
+        self.start_command(name, uses, false, enqueue)
+    }
+
+    /// As [`start`](Self::start), for a command that writes every byte of its target region.
+    pub(super) fn start_overwrite(
+        &self,
+        name: &str,
+        uses: &mut [Use<'_>],
+        enqueue: impl FnOnce() -> Result<Event>,
+    ) -> Result<Pending> {
+        let is_whole = uses.iter().any(|(region, access)| *access == Access::Write && region.is_whole());
+        self.start_command(name, uses, is_whole, enqueue)
+    }
+
+    fn start_command(
+        &self,
+        name: &str,
+        uses: &mut [Use<'_>],
+        replaces_contents: bool,
+        enqueue: impl FnOnce() -> Result<Event>,
+    ) -> Result<Pending> {
         uses.iter().try_for_each(|(region, _)| {
             region.check_device(self.device(), || format!("the memory given to `{name}`"))
         })?;
         if uses.iter().any(|(region, _)| region.range.is_empty()) {
             return Ok(None);
         }
-        let enqueue = || enqueue().map(Arc::new);
-        let event = ordered(self, uses, enqueue, |event| QueuePosition::Command(event.clone()))?;
+        let event = ordered(self, uses, || {
+            let event = Arc::new(enqueue()?);
+            Ok((
+                event.clone(),
+                Enqueued { end: QueuePosition::Command(event), launch: None, replaces_contents },
+            ))
+        })?;
         self.record_copy(name, &event);
         Ok(Some(event))
     }
 
-    pub(super) fn wait(&self, pending: Pending) -> Result<()> {
+    /// Waits for a command by which the host reads or writes `region`.
+    pub(super) fn wait(&self, pending: Pending, region: &Region, access: Access) -> Result<()> {
         let queue = self.driver_queue();
-        let probes = queue.probes();
+        let faults = FaultCheck::start(self, region, access, false);
         // If the wait itself failed, the command may still be using the host's memory.
         pending.map_or(Ok(()), |event| event.wait().inspect_err(|_| _ = queue.finish()))?;
-        probes?.collect()
+        faults?.collect()
     }
 }
 

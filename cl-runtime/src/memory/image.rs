@@ -143,7 +143,8 @@ impl Queue {
         let write = || unsafe {
             self.driver_queue().write_image(image.mem(), image.extents(), pixels.as_ptr().cast())
         };
-        self.wait(self.start("write", &mut [(&image.region, Access::Write)], write)?)
+        let pending = self.start_overwrite("write", &mut [(&image.region, Access::Write)], write)?;
+        self.wait(pending, &image.region, Access::Write)
     }
 
     /// Waits for the work on an image, and returns its pixels.
@@ -153,7 +154,8 @@ impl Queue {
         // SAFETY: the vector has room for the image, and the wait ends the copy. Then it is all written.
         unsafe {
             let read = || self.driver_queue().read_image(image.mem(), image.extents(), host);
-            self.wait(self.start("read", &mut [(&image.region, Access::Read)], read)?)?;
+            let pending = self.start("read", &mut [(&image.region, Access::Read)], read)?;
+            self.wait(pending, &image.region, Access::Read)?;
             pixels.set_len(image.pixels());
         }
         Ok(pixels)
@@ -181,7 +183,8 @@ impl Queue {
         let copy = || unsafe {
             self.driver_queue().copy_from_image(image.mem(), image.extents(), buffer, region.range.start)
         };
-        self.start("copy", &mut [(&image.region, Access::Read), (region, Access::Write)], copy).map(drop)
+        self.start_overwrite("copy", &mut [(&image.region, Access::Read), (region, Access::Write)], copy)
+            .map(drop)
     }
 
     /// Replaces an image's pixels with `source`, which must be as long, on the device.
@@ -201,7 +204,8 @@ impl Queue {
         let copy = || unsafe {
             self.driver_queue().copy_to_image(buffer, region.range.start, image.mem(), image.extents())
         };
-        self.start("copy", &mut [(region, Access::Read), (&image.region, Access::Write)], copy).map(drop)
+        self.start_overwrite("copy", &mut [(region, Access::Read), (&image.region, Access::Write)], copy)
+            .map(drop)
     }
 }
 

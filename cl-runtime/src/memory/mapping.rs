@@ -12,6 +12,7 @@ use super::allocation::Region;
 use super::host_range::HostRange;
 use super::ordering::admit;
 use super::slice::DeviceSlice;
+use super::waits::FaultCheck;
 use crate::device::Queue;
 use crate::driver::is_forked;
 use crate::error::{Error, Result};
@@ -120,9 +121,10 @@ impl<T: ClType> Guard<T> {
         };
         drop(usage);
         let guard = guard(host);
-        let probes = queue.driver_queue().probes();
+        // A guard for writing shows the contents too.
+        let faults = FaultCheck::start(queue, region, Access::Read, false);
         ready.wait()?;
-        probes?.collect()?;
+        faults?.collect()?;
         if host == 0 || !host.is_multiple_of(align_of::<T>()) {
             return Err(Error::argument(
                 "the memory to map",

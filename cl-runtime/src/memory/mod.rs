@@ -25,6 +25,7 @@ mod scratch;
 mod slice;
 mod sub_buffers;
 mod usage;
+mod waits;
 
 pub(crate) use access::Access;
 pub use asynchronous::{HostMemory, Rejected, Transfer};

@@ -44,7 +44,7 @@ impl Queue {
         // SAFETY: the rectangles were just checked, and `host` is borrowed until the wait ends the copy.
         let read =
             || unsafe { self.driver_queue().read_rows(source.storage(), from, host.as_mut_ptr().cast(), to) };
-        self.wait(self.start("read", &mut [(source, Access::Read)], read)?)
+        self.wait(self.start("read", &mut [(source, Access::Read)], read)?, source, Access::Read)
     }
 
     /// Copies the rectangle `from` of `host` into the rectangle `to` of `target`, and waits for it.
@@ -67,7 +67,7 @@ impl Queue {
         // SAFETY: the rectangles were just checked, and `host` is borrowed until the wait ends the copy.
         let write =
             || unsafe { self.driver_queue().write_rows(target.storage(), to, host.as_ptr().cast(), from) };
-        self.wait(self.start("write", &mut [(target, Access::Write)], write)?)
+        self.wait(self.start("write", &mut [(target, Access::Write)], write)?, target, Access::Write)
     }
 
     /// Copies the rectangle `from` of `source` into the rectangle `to` of `target`, on the device.

@@ -85,6 +85,8 @@ impl Queue {
                     self.new_block(bytes)
                 })?,
         };
+        // What an earlier borrower's fault has left there is of no concern to this one.
+        lock(&block.allocation.usage).suspects = Default::default();
         Ok(Scratch {
             region: Region { range: 0..bytes, ..block },
             pool: Arc::downgrade(pool),

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use super::access::Access;
 use super::host_range::HostRange;
-use crate::driver::{DriverQueue, QueuePosition, Storage};
+use crate::driver::{DriverQueue, QueuePosition, Storage, Suspects};
 use crate::error::Result;
 
 #[derive(Default)]
@@ -16,6 +16,8 @@ pub(super) struct Usage {
     writer: Option<User>,
     readers: Vec<User>,
     pub mappings: Vec<HostRange>,
+    /// The launches whose faults would spoil the contents.
+    pub suspects: Suspects,
 }
 
 struct User {

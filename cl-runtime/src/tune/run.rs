@@ -16,6 +16,7 @@ use super::size::{self, ProblemSize};
 use super::stored::format::Entry;
 use super::stored::journal::Journal;
 use super::timing::outputs::Outputs;
+use super::timing::patience::Patience;
 use super::timing::stopwatch::{Launch, Reference, Stopwatch};
 use super::tuner::Tuner;
 use crate::device::Queue;
@@ -38,7 +39,8 @@ impl<V: Variant, S: ProblemSize> Tuner<'_, V, S> {
     /// # Errors
     ///
     /// A variant that fails is recorded and skipped. If all do, or the reference does, the error is
-    /// [`Error::Variants`]. A file of results that is damaged gives [`Error::File`].
+    /// [`Error::Variants`]. A file of results that is damaged gives [`Error::File`]. A kernel that does not end and
+    /// cannot be stopped gives an [`Error::Argument`] that names it, and the next run skips that variant.
     pub fn run<O: Outputs + ?Sized>(
         self,
         outputs: &mut O,
@@ -92,7 +94,8 @@ impl<V: Variant, S: ProblemSize> Tuner<'_, V, S> {
         }
         journal.store = store;
 
-        let stopwatch = Stopwatch::new(&self.device, outputs, launch, self.tolerance)?;
+        let stopwatch =
+            Stopwatch::new(&self.device, outputs, launch, self.tolerance, Patience::new(self.time_limit))?;
         let mut session =
             Session { device: &self.device, journal: &mut journal, stopwatch, errors: Vec::new() };
         let decided = self

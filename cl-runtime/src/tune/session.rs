@@ -99,7 +99,8 @@ impl<V: Variant, S: ProblemSize, O: Outputs + ?Sized> Session<'_, '_, V, S, O> {
 
     fn record(&mut self, variant: V, result: Result<Duration>) -> Result<()> {
         self.errors.extend(result.clone().err().map(|error| (variant.clone(), error)));
-        self.journal.record(variant, outcome(result))
+        self.journal.record(variant, outcome(result))?;
+        self.stopwatch.check_device_is_free()
     }
 
     /// The winner and its time. The finalists take turns, so that a change of clock speed or load hits them alike.

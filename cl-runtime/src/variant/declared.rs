@@ -173,7 +173,9 @@ pub unsafe fn launch_variant<V: Declared>(
     let device = queue.device();
     let fits = checks::fits_constant(device.info(), args);
     let constant = if fits { constant_form(variant, device, Keep::OnDisk)? } else { None };
+    let is_constant = constant.is_some();
     let module = constant.map_or_else(|| module(variant, device, false, Keep::OnDisk), Ok)?;
+    let module = queue.module_to_launch(module, kernel, &|| describe(variant, device.info(), is_constant));
     let Some(found) = module.kernels.iter().find(|candidate| *candidate.name == *kernel) else {
         let problem = format!("it has no kernel `{kernel}`, because that kernel's #[only_if] does not hold");
         return Err(Error::argument(&module.label, problem));

@@ -184,3 +184,97 @@ fn a_thread_hears_of_its_fault_although_another_waited_first() -> Result<()> {
     assert_eq!(queue.download(&out)?, [30, 20, 0, 10]);
     Ok(())
 }
+
+fn on_another_thread<T: Send>(work: impl FnOnce() -> T + Send) -> T {
+    std::thread::scope(|scope| scope.spawn(work).join().unwrap())
+}
+
+/// Launches `gather` for one item, which faults at this index unless it is 0.
+fn launch_with(queue: &Queue, inputs: &[Buffer<u32>; 2], index: usize) -> Result<Buffer<u32>> {
+    let mut out = queue.zeros(1)?;
+    gather(queue, 1, &inputs[0].slice(index..)?, &inputs[1], &mut out).map(|()| out)
+}
+
+/// The numbers below `count` as indices, and one value.
+fn ramp_inputs(count: u32) -> Result<[Buffer<u32>; 2]> {
+    Ok([queue().upload(&Vec::from_iter(0..count))?, queue().upload(&[10])?])
+}
+
+#[test]
+fn each_transfer_has_its_own_result_in_whatever_order_they_are_waited_for() -> Result<()> {
+    let (queue, inputs) = (queue(), ramp_inputs(4)?);
+    for is_reversed in [false, true] {
+        let start = |index| Ok((index, queue.download_async(&launch_with(&queue, &inputs, index)?)?));
+        let mut transfers = [0, 1, 0, 2, 3, 0].into_iter().map(start).collect::<Result<Vec<_>>>()?;
+        while !transfers.iter().all(|(_, transfer)| transfer.is_done()) {
+            std::thread::yield_now();
+        }
+        if is_reversed {
+            transfers.reverse();
+        }
+        for (index, transfer) in transfers {
+            match index {
+                0 => assert_eq!(transfer.wait()?, [10]),
+                _ => assert_eq!(fault_of(transfer.wait()).index, Some(index)),
+            }
+        }
+    }
+    queue.finish()
+}
+
+#[test]
+fn a_marker_knows_nothing_of_later_launches() -> Result<()> {
+    let (queue, inputs) = (queue(), ramp_inputs(2)?);
+    let good = launch_with(&queue, &inputs, 0).and_then(|_| queue.marker())?;
+    let bad = launch_with(&queue, &inputs, 1).and_then(|_| queue.marker())?;
+    while !bad.is_done() {
+        std::thread::yield_now();
+    }
+    good.wait()?;
+    assert_eq!(fault_of(bad.wait()).index, Some(1));
+    Ok(())
+}
+
+#[test]
+fn the_first_read_of_its_results_fails_whoever_else_was_told() -> Result<()> {
+    let (queue, inputs) = (queue(), ramp_inputs(2)?);
+    let out = launch_with(&queue, &inputs, 1)?;
+    fault_of(on_another_thread(|| queue.upload(&[1u32])));
+    assert_eq!(fault_of(on_another_thread(|| queue.download(&out))).index, Some(1));
+    on_another_thread(|| queue.download(&out))?;
+    fault_of(queue.finish());
+
+    // One thread may serve several tasks, so the error of an unrelated copy does not count as telling it.
+    let out = launch_with(&queue, &inputs, 1)?;
+    fault_of(queue.upload(&[1u32]));
+    assert_eq!(fault_of(queue.download(&out)).index, Some(1));
+    Ok(())
+}
+
+#[test]
+fn of_many_faults_between_two_waits_each_fails_the_read_of_its_own_results() -> Result<()> {
+    // The larger count is more than the log has room for, or than the host keeps apart.
+    for count in [20, 800] {
+        let (queue, inputs) = (queue(), ramp_inputs(count)?);
+        let outs = (0..count as usize).map(|index| launch_with(&queue, &inputs, index));
+        let outs = outs.collect::<Result<Vec<_>>>()?;
+        assert_eq!(fault_of(queue.finish()).index, Some(1));
+        assert_eq!(queue.download(&outs[0])?, [10]);
+        for (index, out) in outs.iter().enumerate().skip(2) {
+            let fault = fault_of(on_another_thread(|| queue.download(out)));
+            assert!(count > 20 || fault.index == Some(index), "{fault}");
+        }
+    }
+    Ok(())
+}
+
+#[test]
+fn memory_that_is_overwritten_or_lent_again_is_clean() -> Result<()> {
+    let (queue, inputs) = (queue(), bad_inputs()?);
+    let (mut filled, mut loan) = (launch_bad(&queue, &inputs)?, queue.scratch(4)?);
+    gather(&queue, 4, &inputs[0], &inputs[1], &mut loan)?;
+    fault_of(queue.finish());
+    drop(loan);
+    queue.fill(&mut filled, 1)?;
+    on_another_thread(|| queue.download(&filled).and(queue.download(&queue.scratch::<u32>(4)?))).map(drop)
+}

@@ -1,4 +1,4 @@
-//! The wait at the end of a process on Unix: for the queues' work, then for the compilers and the stores.
+//! The wait at the end of a process on Unix: for the queues' work, prints and faults, then for the compilers and the stores.
 //!
 //! It must come before the drivers' statics are destroyed. `exit` first runs the calling thread's thread-local
 //! destructors, then the `atexit` handlers and the statics' destructors, latest first. So the main thread waits in a
@@ -9,12 +9,16 @@
 //! The exiting thread never calls a driver here. The call might not return, and the driver's own thread-locals may
 //! be gone already.
 
+use std::fs::File;
+use std::io::Write;
+use std::mem::ManuallyDrop;
+use std::os::fd::FromRawFd;
 use std::sync::atomic::{AtomicBool, AtomicU32, Ordering};
 use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 
 use super::workers;
-use crate::driver::DriverQueue;
+use crate::driver::{DriverQueue, report_unannounced_faults};
 use crate::sync::lock;
 
 /// A kernel may never end. This leaves time for the rest of an exit within the ten seconds that the manual gives.
@@ -88,7 +92,10 @@ extern "C" fn before_exit() {
     workers::wind_down();
     let queues = DriverQueue::all_open();
     let can_unload_while_running = queues.iter().all(|queue| !queue.quirks.cannot_unload_while_running);
-    if finish(queues) {
+    let is_any_overdue = queues.iter().any(|queue| queue.check_not_overdue().is_err());
+    let is_finished = finish(queues) && !is_any_overdue;
+    report_unannounced_faults();
+    if is_finished {
         workers::wait_for_all(COMPILER_PATIENCE);
     } else if can_unload_while_running || !skip_remaining_handlers() {
         // Not for the stores: each waits for its program's launches, so one of them may never end either.
@@ -123,22 +130,31 @@ fn skip_remaining_handlers() -> bool {
     false
 }
 
-/// Whether the queues finished in time. Their kernels may be compiling, or have output to print.
+/// Whether the queues finished in time. Their kernels may be compiling, or have prints and faults to show.
+///
+/// Each queue gets a thread, so that a kernel that never ends does not hide the output of other queues.
 fn finish(queues: Vec<Arc<DriverQueue>>) -> bool {
-    static IS_FINISHED: Mutex<bool> = Mutex::new(false);
+    static UNFINISHED: Mutex<usize> = Mutex::new(0);
     static FINISHED: Condvar = Condvar::new();
-    if queues.is_empty() {
-        return true;
+    *lock(&UNFINISHED) = queues.len();
+    for queue in queues {
+        let drain = move || {
+            write_to_stdout(&queue.drain().unwrap_or_default());
+            drop(queue);
+            *lock(&UNFINISHED) -= 1;
+            FINISHED.notify_all();
+        };
+        _ = std::thread::Builder::new().name("cl-runtime exit".to_owned()).spawn(drain);
     }
-    let finish_all = move || {
-        queues.into_iter().for_each(|queue| drop(queue.finish()));
-        *lock(&IS_FINISHED) = true;
-        FINISHED.notify_all();
-    };
-    if std::thread::Builder::new().name("cl-runtime exit".to_owned()).spawn(finish_all).is_err() {
-        return false;
-    }
-    let waited =
-        FINISHED.wait_timeout_while(lock(&IS_FINISHED), DEVICE_PATIENCE, |is_finished| !*is_finished);
-    waited.is_ok_and(|(is_finished, _)| *is_finished)
+    let waited = FINISHED.wait_timeout_while(lock(&UNFINISHED), DEVICE_PATIENCE, |left| *left > 0);
+    waited.is_ok_and(|(left, _)| *left == 0)
+}
+
+/// Bypasses Rust's `Stdout`, whose lock the exiting thread may hold. Rust has flushed its buffer by now.
+fn write_to_stdout(text: &str) {
+    static TURN: Mutex<()> = Mutex::new(());
+    let _turn = lock(&TURN);
+    // SAFETY: the standard output stays open for as long as the process runs, and this never closes it.
+    let mut stdout = ManuallyDrop::new(unsafe { File::from_raw_fd(libc::STDOUT_FILENO) });
+    _ = stdout.write_all(text.as_bytes());
 }

@@ -5,6 +5,7 @@ use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
+use crate::driver::COMPILER_STACK;
 use crate::sync::lock;
 
 /// NVIDIA's compiler gains nothing from more, and the CPU drivers build one program at a time.
@@ -46,7 +47,9 @@ pub(super) fn spawn(job: impl FnOnce() + Send + 'static) -> bool {
         IS_WORKER.set(true);
         job();
     };
-    std::thread::Builder::new().name("cl-runtime cache".to_owned()).spawn(run).is_ok()
+    // PoCL runs its compiler on whichever thread asks for a program's binary.
+    let builder = std::thread::Builder::new().name("cl-runtime cache".to_owned()).stack_size(COMPILER_STACK);
+    builder.spawn(run).is_ok()
 }
 
 pub(super) fn prefetch(job: Job) {

@@ -6,6 +6,6 @@ pub(crate) mod faults;
 mod hoisting;
 pub(crate) mod read_only;
 pub(crate) mod reconverge;
-mod spinning;
+pub(crate) mod spinning;
 pub(crate) mod tidy;
 pub(crate) mod uniformity;

@@ -8,6 +8,7 @@ use std::fmt;
 use super::kernel::{Kernel, Mutability, Param, ParamKind};
 use super::space::Space;
 use crate::error::Result;
+use crate::ir::passes::spinning;
 use crate::ir::{Line, Memory, Scalar, Type};
 use crate::translate::definition::{Constant, Lazy, Outline};
 use crate::translate::{KernelInput, KernelRequest, Target, Translation, translate};
@@ -20,6 +21,8 @@ pub(crate) struct RustBody {
     pub receiver: Option<Constant>,
     pub inputs: Vec<RustInput>,
     pub is_fast_math: bool,
+    /// Whether the host can limit the turns of its loops.
+    pub is_stoppable: bool,
 }
 
 /// What Rust code sees of a parameter, where that is more than its [`Param`] tells.
@@ -43,7 +46,7 @@ impl fmt::Debug for RustBody {
 
 impl RustBody {
     pub fn translate(&self, kernel: &Kernel, target: Target) -> Result<Translation> {
-        translate(&KernelRequest {
+        let mut translation = translate(&KernelRequest {
             name: &kernel.name,
             line: self.line,
             function: self.function,
@@ -52,7 +55,11 @@ impl RustBody {
             work_group: kernel.local_size(),
             is_fast_math: self.is_fast_math,
             target,
-        })
+        })?;
+        if self.is_stoppable {
+            spinning::make_stoppable(&mut translation.program);
+        }
+        Ok(translation)
     }
 }
 

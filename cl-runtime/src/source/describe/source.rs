@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use super::aliases::{Alias, AliasKind};
 use super::fragment::{Embedded, Folder, Fragment, Store};
-use super::kernel::Kernel;
+use super::kernel::{Body, Kernel};
 use super::options::Options;
 use crate::error::{Error, Result};
 use crate::types::{DefineValue, Integer, Layout, Real};
@@ -43,6 +43,16 @@ pub struct Source {
 }
 
 impl Source {
+    /// The same program with its Rust kernels in their stoppable forms. `None` if it has no such kernels.
+    pub(crate) fn stoppable(mut self) -> Option<Self> {
+        for kernel in &mut self.kernels {
+            if let Body::Translated(body) = &mut kernel.body {
+                body.is_stoppable = true;
+            }
+        }
+        self.kernels.iter().any(Kernel::is_translated).then_some(self)
+    }
+
     /// An empty program. Messages call it `name`.
     pub fn new(name: impl Into<String>) -> Self {
         let name = name.into();

@@ -4,5 +4,6 @@
 //! own, so the host's work in the closure does not count.
 
 pub(super) mod outputs;
+pub(super) mod patience;
 mod repeats;
 pub(super) mod stopwatch;

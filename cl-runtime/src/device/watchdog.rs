@@ -1,0 +1,55 @@
+//! What the tuner tells its queue, so that a kernel which never ends cannot hang the search.
+//!
+//! OpenCL cannot stop a kernel. One in Rust can be built in a *stoppable* form, which counts the turns of its loops and
+//! faults at a limit. For any other, all that can be done is to stop waiting. Other queues pay one load for each launch.
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use crate::sync::lock;
+
+#[derive(Default)]
+pub(crate) struct Watchdog {
+    is_on: AtomicBool,
+    orders: Mutex<Orders>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Orders {
+    patience: Duration,
+    /// Present if stoppable forms are wanted: how much longer to wait once one has been launched.
+    leeway: Option<Duration>,
+    has_met_stoppable_form: bool,
+}
+
+impl Watchdog {
+    /// Until it is turned off, each launch waits for its kernel, for at most `patience`. With a `leeway`, kernels run
+    /// in their stoppable forms, and get that much longer.
+    pub fn turn_on(&self, patience: Duration, leeway: Option<Duration>) {
+        *lock(&self.orders) = Orders { patience, leeway, has_met_stoppable_form: false };
+        self.is_on.store(true, Ordering::Relaxed);
+    }
+
+    /// Returns whether any launch has run a stoppable form in place of the real one.
+    pub fn turn_off(&self) -> bool {
+        self.is_on.store(false, Ordering::Relaxed);
+        lock(&self.orders).has_met_stoppable_form
+    }
+
+    #[inline]
+    pub fn patience(&self) -> Option<Duration> {
+        let orders = self.is_on.load(Ordering::Relaxed).then(|| *lock(&self.orders))?;
+        let leeway = orders.leeway.filter(|_| orders.has_met_stoppable_form);
+        Some(orders.patience.saturating_add(leeway.unwrap_or_default()))
+    }
+
+    #[inline]
+    pub(super) fn wants_stoppable_forms(&self) -> bool {
+        self.is_on.load(Ordering::Relaxed) && lock(&self.orders).leeway.is_some()
+    }
+
+    pub(super) fn note_stoppable_form(&self) {
+        lock(&self.orders).has_met_stoppable_form = true;
+    }
+}

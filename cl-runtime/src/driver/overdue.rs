@@ -1,0 +1,56 @@
+//! A wait that gives up, for work that may never end.
+//!
+//! OpenCL has no such wait, so a thread is left in the driver's. For as long as it is there, whatever else would wait
+//! for that work fails at once.
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Mutex, mpsc};
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use super::stacks::COMPILER_STACK;
+use crate::error::{Error, Result};
+use crate::sync::lock;
+
+#[derive(Default)]
+pub(super) struct Overdue {
+    /// Whether `waiter` is there, which spares every other queue the lock.
+    has_given_up: AtomicBool,
+    waiter: Mutex<Option<(JoinHandle<()>, Error)>>,
+}
+
+impl Overdue {
+    pub fn wait(
+        &self,
+        wait: impl FnOnce() -> Result<()> + Clone + Send + 'static,
+        patience: Duration,
+        error: impl FnOnce() -> Error,
+    ) -> Result<()> {
+        self.check()?;
+        let ((sender, outcome), wait_there) = (mpsc::channel(), wait.clone());
+        let builder = std::thread::Builder::new().name("cl-runtime wait".to_owned());
+        // Some drivers compile and run a kernel on the thread that waits for it.
+        let builder = builder.stack_size(COMPILER_STACK);
+        let Ok(thread) = builder.spawn(move || _ = sender.send(wait_there())) else { return wait() };
+        if let Ok(outcome) = outcome.recv_timeout(patience) {
+            _ = thread.join();
+            return outcome;
+        }
+        let error = error();
+        *lock(&self.waiter) = Some((thread, error.clone()));
+        self.has_given_up.store(true, Ordering::Release);
+        Err(error)
+    }
+
+    /// The error of the wait that gave up, if its work has still not ended.
+    #[inline]
+    pub fn check(&self) -> Result<()> {
+        if !self.has_given_up.load(Ordering::Acquire) {
+            return Ok(());
+        }
+        match &*lock(&self.waiter) {
+            Some((thread, error)) if !thread.is_finished() => Err(error.clone()),
+            _ => Ok(()),
+        }
+    }
+}
