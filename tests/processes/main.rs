@@ -19,6 +19,7 @@ mod cache;
 mod children;
 mod endings;
 mod faults;
+mod growth;
 mod last_words;
 
 use libtest_mimic::Arguments;
@@ -29,14 +30,16 @@ fn main() -> cl_runtime::Result<()> {
             Some(("ending", role)) => endings::play(role),
             Some(("fault", role)) => faults::play(role),
             Some(("last words", role)) => last_words::play(role),
+            Some(("growth", role)) => growth::play(role),
             _ => cache::play(&role),
         };
     }
     // Read before any test opens a device, which may shorten it.
     std::sync::LazyLock::force(&support::DRIVER_LIST);
-    let trials = [cache::trials(), endings::trials(), faults::trials(), last_words::trials()]
-        .into_iter()
-        .flatten()
-        .collect();
+    let trials =
+        [cache::trials(), endings::trials(), faults::trials(), growth::trials(), last_words::trials()]
+            .into_iter()
+            .flatten()
+            .collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }

@@ -19,7 +19,6 @@ use super::launch_set::LaunchSet;
 use super::ledger::Ledger;
 use super::loader::Raw;
 use super::storage::Mem;
-use super::suspects::LoggedLaunch;
 use crate::error::Result;
 use crate::source::{HEADER_WORDS, LOG_WORDS, LogContents, Messages};
 use crate::sync::{lock, thread_number};
@@ -56,6 +55,12 @@ struct State {
     probes: VecDeque<(u64, Arc<Event>)>,
     /// See [`Log::limit_turns`].
     most_turns: u64,
+}
+
+/// One launch of a kernel that can fault or print.
+pub(crate) struct LoggedLaunch<'a> {
+    pub(super) log: &'a Arc<Log>,
+    pub(super) number: u64,
 }
 
 /// Keeps the log from being emptied while a kernel that writes to it is enqueued.

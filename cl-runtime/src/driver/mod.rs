@@ -38,7 +38,7 @@ pub(crate) use kernel::{Kernel, KernelFacts};
 #[cfg(unix)]
 pub(crate) use ledger::report_unannounced_faults;
 pub(crate) use loader::{DeviceId, Raw};
-pub(crate) use log::LogTurn;
+pub(crate) use log::{LogTurn, LoggedLaunch};
 pub(crate) use probes::{Probes, Purpose};
 pub(crate) use program::Program;
 pub(crate) use queue::{DriverQueue, QueuePosition};
@@ -46,4 +46,4 @@ pub(crate) use rectangles::Rows;
 pub(crate) use stacks::COMPILER_STACK;
 pub(crate) use status::Refusal;
 pub(crate) use storage::{Mem, Storage};
-pub(crate) use suspects::{LoggedLaunch, Suspects};
+pub(crate) use suspects::Suspects;

@@ -10,16 +10,10 @@ use smallvec::SmallVec;
 
 use super::launch_set::LaunchSet;
 use super::ledger::FaultedLaunch;
-use super::log::Log;
+use super::log::{Log, LoggedLaunch};
 
 /// A read returns only the first fault, so of the others the latest few are enough.
 const MOST_FAULTS: usize = 16;
-
-/// One launch of a kernel that can fault or print.
-pub(crate) struct LoggedLaunch<'a> {
-    pub(super) log: &'a Arc<Log>,
-    pub(super) number: u64,
-}
 
 #[derive(Clone, Default)]
 pub(crate) struct Suspects {
