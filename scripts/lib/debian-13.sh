@@ -5,53 +5,12 @@
 # looks for some files at fixed paths, so a command runs in a mount namespace where those take effect. Everything else
 # in it is the machine's own, including the C library that the linker sees: what cargo builds there also runs outside.
 
-# The address of the mirror that this machine's own release of Debian comes from.
-debian_mirror() {
-    local ID='' VERSION_CODENAME=''
-    eval "$(grep -E '^(ID|VERSION_CODENAME)=' /etc/os-release)"
-    [ "$ID" = debian ] || return 1
-    # shellcheck disable=SC2016 # apt expands it
-    apt-get indextargets --no-release-info --format '$(REPO_URI)' "Release: $VERSION_CODENAME" 'Component: main' |
-        awk 'NR == 1 { print } END { exit NR == 0 }'
-}
-
-# usage: debian_13_download FOLDER PACKAGE...
-# apt has a state of its own in FOLDER, in which nothing is installed, so it fetches every dependency.
-debian_13_download() {
-    local state=$1 mirror
-    shift
-    mirror=$(debian_mirror) || return 1
-    mkdir -p "$state"/{lists/partial,archives/partial,none} && touch "$state/status" || return 1
-    echo "deb [signed-by=/usr/share/keyrings/debian-archive-keyring.gpg] $mirror trixie main" >"$state/sources.list"
-    # The machine's settings hold its proxy, but also hooks that would clean or refresh the machine's own caches.
-    printf '#clear %s;\n' APT::Update::{Pre-Invoke,Post-Invoke,Post-Invoke-Success} APT::Default-Release >"$state/apt.conf"
-    local apt=(
-        apt-get -qq -c "$state/apt.conf" -o "APT::Sandbox::User=$(id -un)" -o Debug::NoLocking=true
-        -o "Dir::State::Lists=$state/lists" -o "Dir::State::Status=$state/status"
-        -o "Dir::State::Extended_States=$state/extended_states" -o "Dir::Cache=$state"
-        -o "Dir::Etc::SourceList=$state/sources.list" -o "Dir::Etc::SourceParts=$state/none"
-        -o "Dir::Etc::PreferencesParts=$state/none"
-    )
-    "${apt[@]}" update --error-on=any && "${apt[@]}" install -y --download-only --no-install-recommends "$@"
-}
+# shellcheck source=scripts/lib/debian.sh
+source "$(dirname "${BASH_SOURCE[0]}")/debian.sh"
 
 # usage: debian_13_unpack FOLDER PACKAGE...
-# Does nothing if FOLDER is complete. The packages' files go in FOLDER/root.
 debian_13_unpack() {
-    local folder=$1 package
-    shift
-    (
-        flock 9
-        [ ! -e "$folder/.installed" ] || exit 0
-        echo "unpacking Debian 13's $* into $folder" >&2
-        rm -rf "$folder" # what an interrupted run left
-        debian_13_download "$folder/apt" "$@" || exit 1
-        for package in "$folder"/apt/archives/*.deb; do
-            dpkg-deb --extract "$package" "$folder/root" || exit 1
-        done
-        rm -rf "$folder/apt"
-        debian_13_prepare_mounts "$folder" && touch "$folder/.installed"
-    ) </dev/null >&2 9>"$folder.lock"
+    debian_unpack "$1" trixie "$(dpkg --print-architecture)" debian_13_prepare_mounts "${@:2}"
 }
 
 # Makes a layer for /usr/lib, with the dynamic loader, libclc and Clang's headers, and an index of libraries that has
