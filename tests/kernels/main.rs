@@ -8,6 +8,7 @@ mod binding;
 mod builtins;
 mod closures;
 mod first_program;
+mod hosts;
 mod language;
 mod libraries;
 mod proofs;

@@ -174,6 +174,7 @@ fn every_kind(
 fn parameters_may_be_of_rusts_own_types() {
     let queue = queue();
     let mut out = queue.zeros(5).unwrap();
-    every_kind(&queue, 1, true, 1 << 40, -3, Edge::Wrap, Pair(7, 8), Local::new(5), None, &mut out).unwrap();
-    assert_eq!(queue.download(&out).unwrap(), [1, (1 << 40) + 105, -3, 1, 7]);
+    let large = usize::MAX / 4;
+    every_kind(&queue, 1, true, large, -3, Edge::Wrap, Pair(7, 8), Local::new(5), None, &mut out).unwrap();
+    assert_eq!(queue.download(&out).unwrap(), [1, large as i64 + 105, -3, 1, 7]);
 }

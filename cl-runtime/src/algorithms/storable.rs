@@ -64,6 +64,8 @@ impl Storable for bool {
 
 #[derive(ClStruct, Clone, Copy)]
 #[repr(C)]
+// On 32-bit x86, Rust aligns a 64-bit number to 4 bytes, and OpenCL to 8. Packed, both sides agree for any fields.
+#[cfg_attr(target_arch = "x86", repr(packed(4)))]
 pub struct StoredPair<A: ClType, B: ClType> {
     pub first: A,
     pub second: B,

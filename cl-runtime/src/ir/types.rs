@@ -6,7 +6,8 @@ use crate::types::Layout;
 use crate::types::layout::Shape;
 use crate::types::scalar_kind::ScalarKind;
 
-/// A number or a truth value. `usize` has 64 bits, and stays apart from `u64` only to tell sizes from data.
+/// A number or a truth value. `usize` is as wide as the host's, whatever the device's addresses are, so that a kernel
+/// gives the host's results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {
     Bool,
@@ -37,7 +38,8 @@ impl Scalar {
             Self::I8 | Self::U8 => 8,
             Self::I16 | Self::U16 | Self::F16 => 16,
             Self::I32 | Self::U32 | Self::F32 => 32,
-            _ => 64,
+            Self::I64 | Self::U64 | Self::F64 => 64,
+            Self::Isize | Self::Usize => usize::BITS,
         }
     }
 

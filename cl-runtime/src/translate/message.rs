@@ -94,7 +94,8 @@ macro_rules! as_its_type {
             Scalar::I8 => fmt::$Trait::fmt(&($number.bits as i8), $f),
             Scalar::I16 => fmt::$Trait::fmt(&($number.bits as i16), $f),
             Scalar::I32 => fmt::$Trait::fmt(&($number.bits as i32), $f),
-            Scalar::I64 | Scalar::Isize => fmt::$Trait::fmt(&($number.bits as i64), $f),
+            Scalar::I64 => fmt::$Trait::fmt(&($number.bits as i64), $f),
+            Scalar::Isize => fmt::$Trait::fmt(&($number.bits as isize), $f),
             $(
                 Scalar::F16 => fmt::$Trait::fmt(&f16::from_bits($number.bits as u16), $f),
                 Scalar::F32 => fmt::$Trait::fmt(&f32::from_bits($number.bits as u32), $f),

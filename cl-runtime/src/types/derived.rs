@@ -181,6 +181,11 @@ pub const fn assert_equal(what: &[&str], actual: usize, source: &str, expected: 
         index += 1;
     }
     message.text(" is ").number(actual).text(", but ").text(source).text(" ").number(expected);
+    if align_of::<u64>() < size_of::<u64>() {
+        message.text(
+            "; this host aligns 64-bit numbers to 4 bytes and OpenCL to 8, so fill such gaps with fields",
+        );
+    }
     match std::str::from_utf8(message.bytes.split_at(message.len).0) {
         Ok(text) => panic!("{}", text),
         Err(_) => panic!("the layout is not the expected one"),

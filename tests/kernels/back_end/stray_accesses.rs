@@ -7,7 +7,7 @@ use super::faults::fault_of;
 use crate::support::{fails_with, has, queue};
 
 /// An index at which a load ends the process.
-const FAR: usize = 1 << 44;
+const FAR: usize = 1 << if usize::BITS == 64 { 44 } else { 29 };
 
 #[kernel]
 #[work_group(8)]

@@ -92,7 +92,7 @@ fn body(gene: u64, n: usize, numbers: Numbers, data: &[u32], a: &mut [u32], b: &
             barrier();
         }
     }
-    atomic_add(&mut sums[(i + 17 * global_id(1)) % SUMS], (sum ^ (sum >> 32)) as u32);
+    atomic_add(&mut sums[(i + 17 * global_id(1)) % SUMS], (sum ^ (sum >> (usize::BITS / 2))) as u32);
 }
 
 kernel_variant! {

@@ -27,6 +27,9 @@ pub(super) type Claims = FxHashSet<Claim>;
 pub(super) const SHORT_LOOP: i128 = 1 << 24;
 
 /// The values of a type of sizes that an `i32` has too. Other types hold data, and keep their width.
+///
+/// So do the sizes of a 32-bit host. They are narrow already, and a small result there may be one that has wrapped.
 pub(super) fn small_values(ty: Scalar) -> Option<Interval> {
-    matches!(ty, Scalar::Usize | Scalar::Isize).then(|| Interval::of(ty).meet(Interval::of(Scalar::I32)))
+    (matches!(ty, Scalar::Usize | Scalar::Isize) && ty.bits() == 64)
+        .then(|| Interval::of(ty).meet(Interval::of(Scalar::I32)))
 }

@@ -16,6 +16,8 @@ pub(super) fn scalar_name(scalar: Scalar) -> &'static str {
         Scalar::U16 => "ushort",
         Scalar::I32 => "int",
         Scalar::U32 => "uint",
+        Scalar::Isize if isize::BITS == 32 => "int",
+        Scalar::Usize if usize::BITS == 32 => "uint",
         Scalar::I64 | Scalar::Isize => "long",
         Scalar::U64 | Scalar::Usize => "ulong",
         Scalar::F16 => "half",
