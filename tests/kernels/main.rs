@@ -13,5 +13,6 @@ mod language;
 mod libraries;
 mod proofs;
 mod refusals;
+mod reserved_names;
 mod speed_ups;
 mod variants;

@@ -13,6 +13,7 @@ mod names;
 mod nested_types;
 mod random_includes;
 mod redefinitions;
+mod reserved_names;
 mod snapshots;
 mod text;
 mod vectors;

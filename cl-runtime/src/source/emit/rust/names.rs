@@ -8,10 +8,11 @@ const OWN_WORDS: &str = "barrier mem_fence min max fmin fmax fmod add_sat fault 
     asm typeof linux unix i386 uniform quad complex imaginary defined";
 
 /// The starts of the names of built-ins and of generated code.
-const OWN_PREFIXES: [&str; 16] = [
+const OWN_PREFIXES: [&str; 17] = [
     "clrs_",
     "clrt_",
     "cl_",
+    "cles_",
     "fn_",
     "as_",
     "convert_",
