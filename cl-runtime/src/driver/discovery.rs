@@ -16,6 +16,7 @@ use crate::error::{Error, Result};
 use crate::info::{DeviceInfo, DeviceKind, MemoryKind, RareFacts, Vendor};
 
 const MAX_WORK_GROUP_SIZE_AMD: u32 = 0x4031;
+const ATOMIC_SCOPE_DEVICE: u64 = 1 << 5;
 
 /// Every device, in the loader's order. It runs once: PoCL loses devices when threads look at the same time.
 pub(crate) fn discover() -> Result<&'static [(DeviceId, DeviceInfo)]> {
@@ -107,10 +108,22 @@ impl DeviceId {
         let has = |name| extensions.iter().any(|extension| extension == name);
         let device_version = device.version()?;
         let item_sizes = device.max_work_item_sizes()?;
+        let opencl_version = opencl_version(&device_version).unwrap_or((1, 2));
         let rare = RareFacts {
             is_unavailable: !device.available()?,
             is_big_endian: !device.endian_little()?,
             lacks_64_bit_integers: device.profile()? == "EMBEDDED_PROFILE" && !has("cles_khr_int64"),
+            omits_64_bit_integers_from_features: opencl_version.0 >= 3
+                && omits_feature(device, "__opencl_c_int64"),
+            has_device_wide_fence: match opencl_version.0 {
+                ..2 => false,
+                2 => true,
+                _ => device.atomic_fence_capabilities().is_ok_and(|bits| bits & ATOMIC_SCOPE_DEVICE != 0),
+            },
+            compute_capability: match has("cl_nv_device_attribute_query") {
+                true => device.compute_capability_major_nv().unwrap_or(0),
+                false => 0,
+            },
             can_round_division_correctly: device.single_fp_config()?
                 & cl::CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT
                 != 0,
@@ -129,7 +142,7 @@ impl DeviceId {
             },
             platform: platform_name,
             platform_version: platform.version()?,
-            opencl_version: opencl_version(&device_version).unwrap_or((1, 2)),
+            opencl_version,
             device_version,
             driver_version: device.driver_version()?,
             fp64: has("cl_khr_fp64"),
@@ -157,6 +170,13 @@ impl DeviceId {
             ],
         })
     }
+}
+
+/// A device that lists no features at all says nothing about this one.
+fn omits_feature(device: Device, name: &str) -> bool {
+    let features = device.opencl_c_features().unwrap_or_default();
+    let is_it = |padded: &[u8]| padded.split(|&byte| byte == 0).next() == Some(name.as_bytes());
+    !features.is_empty() && !features.iter().any(|feature| is_it(&feature.name))
 }
 
 /// The platform comes first, because PoCL and Mesa report the id of whoever made the hardware.

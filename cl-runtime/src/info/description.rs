@@ -163,6 +163,12 @@ pub(crate) struct RareFacts {
     pub is_big_endian: bool,
     /// The embedded profile makes `long` and `ulong` optional.
     pub lacks_64_bit_integers: bool,
+    /// It lists its features of OpenCL C 3.0, and `__opencl_c_int64` is not among them.
+    pub omits_64_bit_integers_from_features: bool,
+    /// Whether OpenCL C 2.0 or later gives it a fence that holds between work-groups.
+    pub has_device_wide_fence: bool,
+    /// The major number of an NVIDIA card's compute capability, or 0.
+    pub compute_capability: u32,
     /// Whether a flag makes its `f32` division and square root correctly rounded.
     pub can_round_division_correctly: bool,
     /// The largest work-group by a vendor's own query, or 0.

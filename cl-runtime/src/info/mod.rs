@@ -7,4 +7,4 @@ mod quirks;
 
 pub(crate) use description::RareFacts;
 pub use description::{DeviceInfo, DeviceKind, MemoryKind, Vendor};
-pub(crate) use quirks::{DriverQuirks, SubGroups};
+pub(crate) use quirks::{DriverQuirks, Fence, SubGroups};

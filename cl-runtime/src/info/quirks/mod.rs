@@ -13,4 +13,5 @@ mod launch;
 mod sub_groups;
 
 pub(crate) use driver::DriverQuirks;
+pub(crate) use instructions::Fence;
 pub(crate) use sub_groups::SubGroups;

@@ -6,7 +6,7 @@ use cl_syntax::names::split_word;
 
 use super::plan::Plan;
 use crate::error::{Error, Result};
-use crate::info::SubGroups;
+use crate::info::{Fence, SubGroups};
 
 /// Without it, a GPU's `f32` division and square root often differ from the host's in the last bit.
 const EXACT_DIVISION: &str = "-cl-fp32-correctly-rounded-divide-sqrt";
@@ -123,13 +123,17 @@ fn problem_with(flags: &str) -> Option<&'static str> {
     }
 }
 
-/// Only 1.2 works on every driver, but it forbids pointers inside a kernel's arguments, read-write images and sub-groups.
+/// Only 1.2 works on every driver, but it forbids pointers inside a kernel's arguments, read-write images and sub-groups,
+/// and has no fence between work-groups.
 fn default_language(plan: &Plan) -> &'static str {
     let mut params = plan.source.kernels.iter().flat_map(|kernel| &kernel.params);
     let mut forms = plan.translated.iter().flat_map(|kernel| &kernel.forms);
+    let has_fence =
+        forms.clone().any(|form| form.needs.has_fence) && plan.device.instructions().fence == Fence::Standard;
     let has_sub_groups =
         forms.any(|form| form.needs.has_sub_groups) && plan.device.sub_groups() == Some(SubGroups::Khronos);
-    let needs_newer = plan.types.has_pointers || has_sub_groups || params.any(|param| param.is_read_write);
+    let needs_newer =
+        plan.types.has_pointers || has_fence || has_sub_groups || params.any(|param| param.is_read_write);
     match plan.device.opencl_version.0 {
         2 if needs_newer => "-cl-std=CL2.0",
         3.. if needs_newer => "-cl-std=CL3.0",

@@ -19,6 +19,9 @@ pub(in crate::source) fn check(kernel: &Kernel, program: &str, device: &DeviceIn
     if let Some(local) = kernel.local_size() {
         device.check_work_group(local, &subject)?;
     }
+    if hidden::size(kernel) > 0 && device.instructions().lacks_64_bit_integers {
+        return Err(device.unsupported(subject, "64-bit integers"));
+    }
     let mut bytes = 0u64;
     for (index, param) in kernel.c_params().enumerate() {
         let subject = format!("parameter `{}` of {subject}", param.name);

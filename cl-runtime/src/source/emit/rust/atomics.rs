@@ -4,6 +4,7 @@
 
 use super::types::{qualifier, scalar_name};
 use super::unit::{Unit, static_function};
+use crate::info::Fence;
 use crate::ir::{AtomicOp, Memory, Scalar, Type};
 
 const WIDE: &str = "cl_khr_int64_base_atomics";
@@ -101,18 +102,27 @@ impl Unit<'_> {
     }
 
     pub fn fence(&mut self) -> String {
-        const STANDARD: &str = "mem_fence(CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE);";
+        const BOTH_MEMORIES: &str = "CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE";
         self.helper("fence", |unit, name| {
-            // The standard's fence orders accesses only as the item's own group sees them.
-            let instructions = unit.device.instructions();
-            let body = if instructions.takes_inline_ptx {
-                r#"asm volatile("membar.gl;" ::: "memory");"#
-            } else if instructions.takes_compiler_fence {
-                "__atomic_thread_fence(__ATOMIC_SEQ_CST);"
-            } else {
-                STANDARD
-            };
-            static_function(&format!("void {name}(void)"), &[body])
+            let function = |body: &str| static_function(&format!("void {name}(void)"), &[body]);
+            match unit.device.instructions().fence {
+                Fence::Ptx => function(r#"asm volatile("membar.gl;" ::: "memory");"#),
+                Fence::Clang => function("__atomic_thread_fence(__ATOMIC_SEQ_CST);"),
+                // The scope is the device. The semantics are sequential consistency, in local and global memory.
+                Fence::SpirV => format!(
+                    "void __attribute__((overloadable, convergent)) __spirv_MemoryBarrier(int, int);\n{}",
+                    function("__spirv_MemoryBarrier(1, 0x10 | 0x100 | 0x200);")
+                ),
+                // Of the orders that every such device has, this is the strongest.
+                Fence::Standard => format!(
+                    "#if __OPENCL_C_VERSION__ < 200\n#error {}\n#endif\n{}",
+                    "memory_fence needs OpenCL C 2.0 or later on this device, so leave out the -cl-std flag",
+                    function(&format!(
+                        "atomic_work_item_fence({BOTH_MEMORIES}, memory_order_acq_rel, memory_scope_device);"
+                    ))
+                ),
+                Fence::Oldest => function(&format!("mem_fence({BOTH_MEMORIES});")),
+            }
         })
     }
 
@@ -129,9 +139,29 @@ impl Unit<'_> {
             AtomicOp::CompareExchange => {
                 on_bits(op, &format!("as_{unsigned}(expected), as_{unsigned}(value)"))
             }
-            AtomicOp::Add | AtomicOp::Subtract if takes_ptx => ptx_add(op, cell),
+            AtomicOp::Add | AtomicOp::Subtract if takes_ptx => self.ptx_add(op, cell),
             _ => self.exchange_loop(op, cell),
         }
+    }
+
+    /// Under contention NVIDIA's own instruction is tens of times as fast as the loop.
+    fn ptx_add(&self, op: AtomicOp, cell: Cell) -> Vec<String> {
+        let (bits, sign) = (cell.ty.bits(), if op == AtomicOp::Subtract { "-" } else { "" });
+        if bits == 64 && !self.device.instructions().adds_doubles_atomically {
+            return self.exchange_loop(op, cell);
+        }
+        let space = if cell.memory == Memory::Local { "shared" } else { "global" };
+        let register = if bits == 64 { "d" } else { "f" };
+        let mut body = if (bits, space) == (32, "global") { add_if_tiny(sign, cell) } else { Vec::new() };
+        body.extend([
+            format!("{} old;", scalar_name(cell.ty)),
+            format!(r#"asm volatile("atom.{space}.add.f{bits} %0, [%1], %2;""#),
+            format!(
+                r#"    : "={register}"(old) : "l"((ulong)place), "{register}"({sign}value) : "memory");"#
+            ),
+            "return old;".to_owned(),
+        ]);
+        body
     }
 
     fn exchange_loop(&self, op: AtomicOp, cell: Cell) -> Vec<String> {
@@ -162,15 +192,22 @@ impl Unit<'_> {
     }
 }
 
-/// Under contention NVIDIA's own instruction is tens of times as fast as the loop.
-fn ptx_add(op: AtomicOp, cell: Cell) -> Vec<String> {
-    let space = if cell.memory == Memory::Local { "shared" } else { "global" };
-    let (bits, sign) = (cell.ty.bits(), if op == AtomicOp::Subtract { "-" } else { "" });
-    let register = if bits == 64 { "d" } else { "f" };
+/// NVIDIA's instruction for an `f32` in global memory takes subnormal operands and results for zero, so these
+/// statements go before it and deal with the addends for which that could show.
+///
+/// Beside an addend of 2^-100 or more a subnormal number rounds away, and a sum that cancels is zero or at least
+/// 2^-124. A smaller addend, zero above all, seldom changes the sum, and then one load is enough.
+fn add_if_tiny(sign: &str, cell: Cell) -> Vec<String> {
+    let bits = cell.bits();
     vec![
-        format!("{} old;", scalar_name(cell.ty)),
-        format!(r#"asm volatile("atom.{space}.add.f{bits} %0, [%1], %2;""#),
-        format!(r#"    : "={register}"(old) : "l"((ulong)place), "{register}"({sign}value) : "memory");"#),
-        "return old;".to_owned(),
+        "if (fabs(value) < 0x1p-100f) {".to_owned(),
+        format!("    uint seen, found = *{bits};"),
+        "    do {".to_owned(),
+        "        seen = found;".to_owned(),
+        format!("        uint sum = as_uint(as_float(seen) + {sign}value);"),
+        format!("        if (sum != seen) found = atomic_cmpxchg({bits}, seen, sum);"),
+        "    } while (found != seen);".to_owned(),
+        "    return as_float(seen);".to_owned(),
+        "}".to_owned(),
     ]
 }

@@ -17,6 +17,7 @@ pub(in crate::source::emit) struct Needs {
     pub layouts: Vec<Layout>,
     pub builtins: Vec<&'static str>,
     pub has_sub_groups: bool,
+    pub has_fence: bool,
     /// In bytes. Scalars and vectors are left out of the private memory, since they need not be stored.
     pub private_memory: u64,
     pub local_memory: u64,
@@ -51,6 +52,7 @@ impl Needs {
         stmt.targets().into_iter().for_each(|target| self.add_variable(target));
         self.has_sub_groups |=
             matches!(stmt.kind, StmtKind::Effect { effect: Effect::Shuffle | Effect::Ballot, .. });
+        self.has_fence |= matches!(stmt.kind, StmtKind::Effect { effect: Effect::Fence, .. });
         // A constant in a message is written as its bits.
         let is_message = matches!(stmt.kind, StmtKind::Check { .. } | StmtKind::Print { .. });
         for expr in stmt.exprs().into_iter().filter(|expr| !is_message || expr.as_number().is_none()) {
