@@ -91,6 +91,8 @@ pub fn play(role: &str) -> Result<()> {
         }
         #[cfg(unix)]
         "fork" => fork(),
+        #[cfg(unix)]
+        "signal" => signal(),
         _ => panic!("there is no role `{role}`"),
     }
 }
@@ -127,6 +129,22 @@ fn fork() -> Result<()> {
     variant.count(&queue, 1, &mut values)?;
     println!("the parent counted {}", queue.download(&values)?[0]);
     Ok(())
+}
+
+#[cfg(unix)]
+fn signal() -> Result<()> {
+    extern "C" fn end_well(_: libc::c_int) {
+        // SAFETY: a handler may call it.
+        unsafe { libc::_exit(0) }
+    }
+    // SAFETY: the handler only ends the process.
+    unsafe { libc::signal(libc::SIGUSR1, end_well as *const () as usize) };
+    let queue = Device::best()?.queue()?;
+    unseen().count(&queue, 1, &mut queue.zeros(1)?)?;
+    queue.finish()?;
+    // SAFETY: it only sends a signal.
+    unsafe { libc::raise(libc::SIGUSR1) };
+    panic!("the program's handler did not run")
 }
 
 fn run(role: &str, cache: &Path, is_cached: bool) -> String {
@@ -168,6 +186,10 @@ fn a_forked_child_gets_errors_that_name_fork(cache: &Path) {
     assert!(printed.contains("refused 6 times") && printed.contains("the parent counted 2"), "{printed}");
 }
 
+fn a_handler_for_sigusr1_outlasts_the_first_build(cache: &Path) {
+    run("signal", cache, false);
+}
+
 pub fn trials() -> Vec<Trial> {
     let mut trials = trials! {
         a_prefetch_never_keeps_a_thread_or_a_process_from_ending
@@ -178,6 +200,7 @@ pub fn trials() -> Vec<Trial> {
         trials.extend(trials! {
             exit_waits_for_a_queue_that_is_never_dropped
             a_forked_child_gets_errors_that_name_fork
+            a_handler_for_sigusr1_outlasts_the_first_build
         });
     }
     trials

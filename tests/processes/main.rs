@@ -21,6 +21,7 @@ mod endings;
 mod faults;
 mod growth;
 mod last_words;
+mod simulator;
 
 use libtest_mimic::Arguments;
 
@@ -31,15 +32,22 @@ fn main() -> cl_runtime::Result<()> {
             Some(("fault", role)) => faults::play(role),
             Some(("last words", role)) => last_words::play(role),
             Some(("growth", role)) => growth::play(role),
+            Some(("simulator", role)) => simulator::play(role),
             _ => cache::play(&role),
         };
     }
     // Read before any test opens a device, which may shorten it.
     std::sync::LazyLock::force(&support::DRIVER_LIST);
-    let trials =
-        [cache::trials(), endings::trials(), faults::trials(), growth::trials(), last_words::trials()]
-            .into_iter()
-            .flatten()
-            .collect();
+    let trials = [
+        cache::trials(),
+        endings::trials(),
+        faults::trials(),
+        growth::trials(),
+        last_words::trials(),
+        simulator::trials(),
+    ]
+    .into_iter()
+    .flatten()
+    .collect();
     libtest_mimic::run(&Arguments::from_args(), trials).exit()
 }

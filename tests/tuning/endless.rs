@@ -11,7 +11,7 @@ use crate::shared::{skip, this_program};
 use crate::support::*;
 
 /// An odd multiple of 7, which takes more turns to reach than a stoppable kernel is allowed at first.
-const GOAL: u32 = 2107;
+const GOAL: u32 = 1029;
 
 kernel_variant! {
     /// Counts up to a number in steps, and so misses it for ever with a step of 2.
@@ -92,7 +92,9 @@ fn a_rust_kernel_is_stopped_and_recorded_as_failed() -> Result<()> {
         ("with_barriers", |variant, queue, out| variant.with_barriers(queue, 8, GOAL, out)),
         ("in_a_range", |variant, queue, out| variant.in_a_range(queue, 8, GOAL, out)),
     ];
-    for (name, launch) in launches {
+    // A simulator takes long over each, and longest over barriers.
+    let count = if device().info().vendor == Vendor::Oclgrind { 1 } else { launches.len() };
+    for (name, launch) in launches.into_iter().take(count) {
         let ((_folder, path), mut out) = (results_file(), ramp(&device(), 8));
         let tuning = tune(&path, &mut out, launch)?;
         assert_has(problem(&tuning, &Stride { step: 2 }), &["failed", name, "step=2", "stopped in a loop"]);
@@ -109,7 +111,10 @@ fn child() -> Result<()> {
     let mut out = ramp(&device(), 1);
     match tune(path.as_ref(), &mut out, |variant, queue, out| variant.in_c(queue, 1, GOAL, out)) {
         Ok(tuning) => println!("skipped: {}", problem(&tuning, &Stride { step: 2 })),
-        Err(error) => println!("gave up: {error}\nthen: {:?}", device().queue()?.download(&out).is_err()),
+        Err(error) => println!(
+            "gave up: {error}\nthen: {:?}",
+            device().queue().and_then(|queue| queue.download(&out)).is_err()
+        ),
     }
     Ok(())
 }

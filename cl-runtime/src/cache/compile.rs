@@ -7,6 +7,11 @@ use crate::info::DeviceInfo;
 use crate::source::{Rebuild, Rendered, log};
 
 pub(super) fn from_source(context: &Context, device: &DeviceInfo, rendered: &Rendered) -> Result<Program> {
+    if device.driver_quirks().is_simulator
+        && std::env::var_os("OCLGRIND_INTERACTIVE").is_some_and(|on| on == "1")
+    {
+        return for_debugger(context, rendered).or_else(|_| as_generated(context, device, rendered));
+    }
     if device.driver_quirks().reports_by_line_directives
         && let Ok(program) = Program::with_source(context, &line_directives::added_to(rendered))
         && program.build(&rendered.flags).is_ok()
@@ -18,6 +23,16 @@ pub(super) fn from_source(context: &Context, device: &DeviceInfo, rendered: &Ren
         return Ok(program);
     }
     as_generated(context, device, rendered)
+}
+
+/// Oclgrind's debugger lists the text that it was given, so that has no `#line`. It refuses a kernel whose labels have
+/// debug information, and the only way to leave that out is to leave out the variables' too.
+fn for_debugger(context: &Context, rendered: &Rendered) -> Result<Program> {
+    let text = rendered.text.compiler_input();
+    let has_labels = cl_syntax::names::words(&text).any(|word| word == "goto");
+    let lines_only = if has_labels { " -debug-info-kind=line-tables-only" } else { "" };
+    let program = Program::with_source(context, &text)?;
+    program.build(&format!("{}{lines_only}", rendered.flags)).map(|()| program)
 }
 
 fn as_generated(context: &Context, device: &DeviceInfo, rendered: &Rendered) -> Result<Program> {

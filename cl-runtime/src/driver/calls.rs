@@ -9,6 +9,7 @@
 macro_rules! invoke {
     ($function:ident($($argument:expr),* $(,)?)) => {
         $crate::driver::loader::api().and_then(|api| {
+            $crate::driver::oclgrind::check_turn_will_come()?;
             $crate::driver::oclgrind::in_turn(|| api.$function($($argument),*)).ok_or_else(|| {
                 $crate::driver::status::failure(stringify!($function), cl3::error_codes::DLOPEN_FUNCTION_NOT_AVAILABLE)
             })

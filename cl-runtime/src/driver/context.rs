@@ -6,6 +6,7 @@ use cl3::context::CL_CONTEXT_PLATFORM;
 
 use super::loader::{DeviceId, Raw};
 use super::stacks::with_large_stacks;
+use super::surroundings::preserved;
 use super::usm::Usm;
 use crate::error::Result;
 use crate::info::{DeviceInfo, DriverQuirks};
@@ -28,7 +29,7 @@ impl Context {
         let raw = if info.driver_quirks().keeps_private_memory_on_stack {
             with_large_stacks(create)
         } else {
-            create()
+            preserved(create)
         }?;
         if info.driver_quirks().needs_one_call_at_a_time {
             // Never destroyed: that would close the pool that Oclgrind keeps for whichever thread did so.

@@ -26,6 +26,7 @@ mod rectangles;
 mod stacks;
 mod status;
 mod storage;
+mod surroundings;
 mod suspects;
 mod usm;
 

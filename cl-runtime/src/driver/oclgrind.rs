@@ -9,9 +9,10 @@
 
 use std::cell::Cell;
 use std::ptr::{null, null_mut};
-use std::sync::{Mutex, MutexGuard, OnceLock};
+use std::sync::{Mutex, MutexGuard, OnceLock, Weak};
 
 use super::loader::{DeviceId, api};
+use crate::error::{Error, Result};
 use crate::sync::lock;
 
 static DEVICE: OnceLock<DeviceId> = OnceLock::new();
@@ -29,6 +30,22 @@ pub(super) struct Turn {
 impl Drop for Turn {
     fn drop(&mut self) {
         HAS_TURN.set(false);
+    }
+}
+
+/// The wait that was last given up on. Oclgrind runs kernels inside that call, so it keeps the turn until they end.
+static ABANDONED: Mutex<Option<(Weak<()>, Error)>> = Mutex::new(None);
+
+/// Has every call fail with `error` for as long as `waiter` lives.
+pub(super) fn refuse_calls_during(waiter: Weak<()>, error: Error) {
+    *lock(&ABANDONED) = Some((waiter, error));
+}
+
+#[inline]
+pub(super) fn check_turn_will_come() -> Result<()> {
+    match DEVICE.get().and_then(|_| lock(&ABANDONED).clone()) {
+        Some((waiter, error)) if waiter.strong_count() > 0 => Err(error),
+        _ => Ok(()),
     }
 }
 

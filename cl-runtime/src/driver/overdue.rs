@@ -4,10 +4,10 @@
 //! for that work fails at once.
 
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Mutex, mpsc};
-use std::thread::JoinHandle;
+use std::sync::{Arc, Mutex, Weak, mpsc};
 use std::time::Duration;
 
+use super::oclgrind;
 use super::stacks::COMPILER_STACK;
 use crate::error::{Error, Result};
 use crate::sync::lock;
@@ -16,7 +16,8 @@ use crate::sync::lock;
 pub(super) struct Overdue {
     /// Whether `waiter` is there, which spares every other queue the lock.
     has_given_up: AtomicBool,
-    waiter: Mutex<Option<(JoinHandle<()>, Error)>>,
+    /// The reference lives for as long as the thread is in the driver.
+    waiter: Mutex<Option<(Weak<()>, Error)>>,
 }
 
 impl Overdue {
@@ -31,13 +32,20 @@ impl Overdue {
         let builder = std::thread::Builder::new().name("cl-runtime wait".to_owned());
         // Some drivers compile and run a kernel on the thread that waits for it.
         let builder = builder.stack_size(COMPILER_STACK);
-        let Ok(thread) = builder.spawn(move || _ = sender.send(wait_there())) else { return wait() };
+        let alive = Arc::new(());
+        let waiter = Arc::downgrade(&alive);
+        let run = move || {
+            let _alive = alive;
+            _ = sender.send(wait_there());
+        };
+        let Ok(thread) = builder.spawn(run) else { return wait() };
         if let Ok(outcome) = outcome.recv_timeout(patience) {
             _ = thread.join();
             return outcome;
         }
         let error = error();
-        *lock(&self.waiter) = Some((thread, error.clone()));
+        oclgrind::refuse_calls_during(waiter.clone(), error.clone());
+        *lock(&self.waiter) = Some((waiter, error.clone()));
         self.has_given_up.store(true, Ordering::Release);
         Err(error)
     }
@@ -49,7 +57,7 @@ impl Overdue {
             return Ok(());
         }
         match &*lock(&self.waiter) {
-            Some((thread, error)) if !thread.is_finished() => Err(error.clone()),
+            Some((waiter, error)) if waiter.strong_count() > 0 => Err(error.clone()),
             _ => Ok(()),
         }
     }

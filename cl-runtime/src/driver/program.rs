@@ -16,6 +16,7 @@ use super::oclgrind;
 use super::queue::DriverQueue;
 use super::stacks::COMPILER_STACK;
 use super::status::failure;
+use super::surroundings::preserved;
 use crate::error::Result;
 use crate::sync::lock;
 
@@ -96,7 +97,8 @@ impl Program {
         std::thread::scope(|scope| {
             let builder =
                 std::thread::Builder::new().name("cl-runtime build".to_owned()).stack_size(COMPILER_STACK);
-            let outcome = builder.spawn_scoped(scope, build).ok().and_then(|thread| thread.join().ok());
+            let outcome =
+                builder.spawn_scoped(scope, || preserved(build)).ok().and_then(|thread| thread.join().ok());
             outcome.unwrap_or_else(|| Err(failure("starting the compiler's thread", CL_OUT_OF_HOST_MEMORY)))
         })
     }

@@ -4,17 +4,19 @@
 //! figure for that memory and checks nothing, so 4 KiB in each of 4,096 items overflows the usual 8 MiB. Its threads
 //! take the process's default size, which is raised while they start. The pages cost nothing until they are used.
 
+use super::surroundings::preserved;
+
 /// For a thread of ours on which a driver may compile. The compilers recurse on expressions: 5,000 terms overflow
 /// 2 MiB. Unused stack costs only addresses, which a 32-bit host is short of.
 pub(crate) const COMPILER_STACK: usize = if usize::BITS < 64 { 32 << 20 } else { 256 << 20 };
 
-/// Runs `open`, which may start a driver's threads.
+/// Runs `open`, which may start a driver and its threads. What else that does to the process is undone.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 pub(super) fn with_large_stacks<T>(open: impl FnOnce() -> T) -> T {
     static TURN: std::sync::Mutex<()> = std::sync::Mutex::new(());
     let _turn = crate::sync::lock(&TURN);
     let usual = glibc::change_default_stack(|usual| usual.max(glibc::affordable_stack()));
-    let opened = open();
+    let opened = preserved(open);
     if let Some(usual) = usual {
         glibc::change_default_stack(|_| usual);
     }
@@ -24,7 +26,7 @@ pub(super) fn with_large_stacks<T>(open: impl FnOnce() -> T) -> T {
 /// Only glibc has a default that can be changed.
 #[cfg(not(all(target_os = "linux", target_env = "gnu")))]
 pub(super) fn with_large_stacks<T>(open: impl FnOnce() -> T) -> T {
-    open()
+    preserved(open)
 }
 
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
