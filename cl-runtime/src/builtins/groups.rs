@@ -58,9 +58,9 @@ pub fn group_inclusive_scan<T: Copy>(value: T, op: impl Fn(T, T) -> T) -> (T, T)
     (if sub_group_id() == 0 { through } else { op(earlier, through) }, total)
 }
 
-/// The values of the items before this one, combined by `op`, and then what [`group_reduce`] gives.
+/// `first` and the values of the items before this one, combined by `op`, and then the total of `first` and all values.
 ///
-/// The first item gets `identity`, which is never passed to `op`.
+/// `first` counts once, and is what the first item gets. If the items give different ones, it is that item's.
 ///
 /// ```
 /// use cl_runtime::prelude::*;
@@ -79,11 +79,12 @@ pub fn group_inclusive_scan<T: Copy>(value: T, op: impl Fn(T, T) -> T) -> (T, T)
 /// }
 /// ```
 #[device(builtin)]
-pub fn group_exclusive_scan<T: Copy>(value: T, identity: T, op: impl Fn(T, T) -> T) -> (T, T) {
+pub fn group_exclusive_scan<T: Copy>(value: T, first: T, op: impl Fn(T, T) -> T) -> (T, T) {
+    let value = if item_in_group() == 0 { op(first, value) } else { value };
     let (before, through, _) = scan_lanes(value, &op);
     let (earlier, total) = scan_sub_groups(through, &op);
     let prefix = if sub_group_id() == 0 {
-        if sub_group_lane() == 0 { identity } else { before }
+        if sub_group_lane() == 0 { first } else { before }
     } else if sub_group_lane() == 0 {
         earlier
     } else {

@@ -9,9 +9,9 @@ use cl_macros::device;
 
 pub struct Scratch<T>(Vec<Cell<T>>);
 
-/// Room for `len` values of the same type as `like`. Each call in a kernel has its own.
+/// Room for `len` values of the same type as `like`. It lasts until the next call, which may take it over.
 ///
-/// Inside a loop it starts with a barrier, since other items may still be reading the last turn's values.
+/// Memory that has been used before comes after a barrier, since other items may still be reading the old values.
 #[device(builtin)]
 #[intrinsic]
 pub fn scratch<T: Copy>(like: T, len: usize) -> Scratch<T> {

@@ -83,9 +83,10 @@ pub fn sub_group_inclusive_scan<T: Copy>(value: T, op: impl Fn(T, T) -> T) -> (T
 
 /// [`group_exclusive_scan`](crate::group_exclusive_scan) over the item's sub-group.
 #[device(builtin)]
-pub fn sub_group_exclusive_scan<T: Copy>(value: T, identity: T, op: impl Fn(T, T) -> T) -> (T, T) {
+pub fn sub_group_exclusive_scan<T: Copy>(value: T, first: T, op: impl Fn(T, T) -> T) -> (T, T) {
+    let value = if sub_group_lane() == 0 { op(first, value) } else { value };
     let (before, _, total) = scan_lanes(value, &op);
-    (if sub_group_lane() == 0 { identity } else { before }, total)
+    (if sub_group_lane() == 0 { first } else { before }, total)
 }
 
 /// The values of the lanes before this one, of those and this one, and of all, each combined in order. For lane 0

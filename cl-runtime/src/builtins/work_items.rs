@@ -11,7 +11,7 @@ use cl_macros::device;
 
 /// The item's position in the whole grid.
 ///
-/// The grid may be rounded up to whole work-groups, so compare this with a length before using it as an index.
+/// With `#[work_group(..)]` the grid is rounded up to whole groups, so compare this with a length before using it as an index.
 ///
 /// ```
 /// use cl_runtime::prelude::*;
@@ -30,7 +30,7 @@ pub fn global_id(dimension: usize) -> usize {
     0
 }
 
-/// The number of items in the whole grid, with any that were added to fill the last work-group.
+/// The number of items in the whole grid, with any that were added to fill the last `#[work_group(..)]`.
 #[device(builtin)]
 #[intrinsic]
 pub fn global_size(dimension: usize) -> usize {

@@ -98,6 +98,8 @@ pub(super) struct Translator {
     pub join_cells: HashSet<usize>,
     /// Whether a group operation has assumed that a group has at most `target.largest_group` items.
     pub limits_group: bool,
+    /// The local arrays of the group operations so far, which later ones may use again.
+    pub scratch_arrays: Vec<Arc<Variable>>,
     /// What this pass and the earlier ones have found open variants to hold.
     pub learned: HashMap<Origin, Vec<Shape>>,
     pub has_learned: bool,
@@ -123,6 +125,7 @@ impl Translator {
             loop_depth: 0,
             join_cells: HashSet::new(),
             limits_group: false,
+            scratch_arrays: Vec::new(),
             learned: HashMap::new(),
             has_learned: false,
         }

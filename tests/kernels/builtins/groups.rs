@@ -147,3 +147,27 @@ fn what_cannot_work_is_refused() {
     fails_with(sum_after_returning(&queue, 8, &mut out), &["barrier", file!()]);
     fails_with(broadcast_a_slice(&queue, 8, &values, &mut out), &["a reference cannot be given", file!()]);
 }
+
+/// With local memory of their own, these would need 48 KiB on a device without sub-groups.
+#[kernel]
+#[work_group(256)]
+fn many_sums(out: &mut [Float4]) {
+    let mut total = Float4::splat(0.0);
+    #[unroll]
+    for turn in 0..4 {
+        let of_turn = group_sum(Float4::splat(turn as f32)) + group_sum(Float4::splat(1.0));
+        total += of_turn + group_sum(vec4(1, 2, 3, turn)).cast::<f32>();
+    }
+    let lane = sub_group_lane() as u32;
+    total.x += (sub_group_shuffle(lane, 1) + sub_group_shuffle(lane * 10, 2)) as f32;
+    out[global_id(0)] = total;
+}
+
+#[test]
+fn operations_that_share_their_local_memory_keep_their_values_apart() {
+    let queue = queue();
+    let mut out = queue.zeros(256).unwrap();
+    many_sums(&queue, 256, &mut out).unwrap();
+    let expected = vec4(14.0, 18.0, 22.0, 16.0) * 256.0 + vec4(21.0, 0.0, 0.0, 0.0);
+    assert_eq!(queue.download(&out).unwrap(), [expected; 256]);
+}

@@ -44,7 +44,7 @@ impl Affine {
 }
 
 impl Affine {
-    /// Stands for the identity. It is none, so that a scan which combines it with anything shows that.
+    /// The first value of an exclusive scan. It is no identity, so the result shows how often it counts.
     const MARK: Self = Self { a: 7, b: 7 };
 
     fn random(count: usize) -> Vec<Self> {
@@ -52,10 +52,11 @@ impl Affine {
         (0..count).map(|_| Self { a: random.u32(..) | 1, b: random.u32(..) }).collect()
     }
 
-    /// For each map: those before it, those through it, all of them, and all of them again.
+    /// For each map: the mark and those before it, those through it, the mark and all of them, and all of them.
     fn scans(maps: &[Self]) -> impl Iterator<Item = [Self; 4]> {
-        let first = |count: usize| maps[..count].iter().copied().reduce(Self::then).unwrap_or(Self::MARK);
-        let all = first(maps.len());
-        (0..maps.len()).map(move |index| [first(index), first(index + 1), all, all])
+        let marked = |count: usize| maps[..count].iter().copied().fold(Self::MARK, Self::then);
+        let through = |index: usize| maps[1..=index].iter().copied().fold(maps[0], Self::then);
+        let (all_marked, all) = (marked(maps.len()), through(maps.len() - 1));
+        (0..maps.len()).map(move |index| [marked(index), through(index), all_marked, all])
     }
 }

@@ -18,10 +18,11 @@ struct Findings {
 
 #[kernel]
 fn look_around(maps: &[Affine], out: &mut [Findings]) {
-    let map = maps[global_id(0)];
+    let item = (group_id(0) * local_size(1) + local_id(1)) * local_size(0) + local_id(0);
+    let map = maps[item];
     let (before, total) = sub_group_exclusive_scan(map, Affine::MARK, |a, b| a.then(b));
     let (through, _) = sub_group_inclusive_scan(map, |a, b| a.then(b));
-    out[global_id(0)] = Findings {
+    out[item] = Findings {
         id: sub_group_id() as u32,
         lane: sub_group_lane() as u32,
         width: sub_group_width() as u32,
@@ -43,11 +44,17 @@ fn check_sub_group(id: usize, found: &[Findings], maps: &[Affine]) {
 
 #[test]
 fn lanes_see_each_other_in_full_and_partial_sub_groups() {
-    for size in [64, 77] {
+    for [width, height] in [[64, 1], [77, 1], [7, 11]] {
+        let size = width * height;
         let (queue, maps) = (queue(), Affine::random(2 * size));
         let mut out = queue.zeros(maps.len()).unwrap();
-        look_around(&queue, Grid::new(2 * size).local(size), &queue.upload(&maps).unwrap(), &mut out)
-            .unwrap();
+        look_around(
+            &queue,
+            Grid::new([2 * width, height]).local([width, height]),
+            &queue.upload(&maps).unwrap(),
+            &mut out,
+        )
+        .unwrap();
         for (found, maps) in queue.download(&out).unwrap().chunks(size).zip(maps.chunks(size)) {
             let width = found[0].width as usize;
             assert!((1..=64).contains(&width));

@@ -32,7 +32,7 @@ fn an_item_knows_where_it_stands() {
 #[test]
 fn the_host_is_a_grid_of_one_item() {
     assert_eq!(position_along(0), [0, 1, 0, 1, 0, 1]);
-    assert_eq!((group_sum(3), group_exclusive_scan(3, 9, |a, b| a + b)), (3, (9, 3)));
+    assert_eq!((group_sum(3), group_exclusive_scan(3, 9, |a, b| a + b)), (3, (9, 12)));
     assert_eq!((group_broadcast(2.5, 0), group_any(true), group_all(false)), (2.5, true, false));
     assert_eq!((sub_group_shuffle(4, 1), sub_group_ballot(true), sub_group_sum(5)), (4, 1, 5));
     assert_eq!((&*local_array::<u8>(2), &*private_array(7, 2)), (&[0, 0][..], &[7, 7][..]));

@@ -1,4 +1,5 @@
-//! The real limits on a launch's grid and groups, where a driver misstates them or has no way to state them.
+//! The real limits on a launch's grid and groups, where a driver misstates them or has no way to state them, and
+//! how a device runs its groups.
 
 use crate::info::description::{DeviceInfo, Vendor};
 
@@ -16,11 +17,34 @@ pub(crate) struct LaunchQuirks {
     pub good_group_sizes: &'static [usize],
     /// PoCL compiles a kernel again for each shape of group, so there the sides to choose from are far apart.
     pub doublings_between_sides: u32,
+    /// A CPU's compiler masks every access that follows a test of the item's id, which can triple a kernel's time.
+    pub masks_guarded_accesses: bool,
+    /// Intel's CPU compiler masks them even in a group that skips the test, unless that group has code of its own.
+    pub masks_whole_kernel: bool,
     /// On a CPU the private memory of a whole work-group is on one thread's stack, which has room for this many bytes.
     pub private_memory_of_group: Option<u64>,
 }
 
 impl DeviceInfo {
+    /// Whether a work-group may wait for another one that has already started.
+    ///
+    /// OpenCL does not promise that the other keeps running. This is true where the driver is known to see to it.
+    pub fn groups_can_wait(&self) -> bool {
+        match self.vendor {
+            Vendor::Nvidia => self.is_gpu(),
+            // These give each group to a thread, which stays with it.
+            Vendor::Pocl | Vendor::Intel => self.is_cpu(),
+            _ => false,
+        }
+    }
+
+    /// On a CPU whose compiler runs neighbouring work-items in the lanes of vectors, how many make that pay.
+    ///
+    /// Where it is `None`, a CPU does better with a loop in each work-item.
+    pub fn vectorised_items(&self) -> Option<usize> {
+        (self.vendor == Vendor::Intel && self.is_cpu()).then_some(16)
+    }
+
     #[inline(always)]
     pub(crate) fn launch_quirks(&self) -> LaunchQuirks {
         let is_pocl = self.vendor == Vendor::Pocl;
@@ -32,11 +56,13 @@ impl DeviceInfo {
             has_signed_32_bit_offsets: is_intel_cpu || is_nvidia,
             largest_work_group: self.max_work_group_size.max(self.rare.extended_work_group_size),
             good_group_sizes: match (self.is_cpu(), is_pocl) {
-                (true, true) => &[64, 1],
+                (true, true) => &[256, 1],
                 (true, false) => &[1024, 256, 64, 16, 4, 1],
                 (false, _) => &[256, 128, 64],
             },
-            doublings_between_sides: if is_pocl { 3 } else { 1 },
+            doublings_between_sides: if is_pocl { 2 } else { 1 },
+            masks_guarded_accesses: self.is_cpu(),
+            masks_whole_kernel: is_intel_cpu,
             // With glibc, PoCL's threads are given larger stacks.
             private_memory_of_group: self.is_cpu().then_some(
                 if is_pocl && cfg!(all(target_os = "linux", target_env = "gnu")) {

@@ -1,12 +1,16 @@
 //! Work-items, barriers and local memory, and what the group operations in `builtins` are made of.
 
 use std::rc::Rc;
+use std::sync::Arc;
 
 use super::{Outcome, Request};
-use crate::ir::{Builtin, Expr, Memory, Number, Position, Scalar, StmtKind, Type, Variable};
+use crate::ir::{Builtin, Expr, Memory, Number, Op, Position, Scalar, StmtKind, Type, Variable};
 use crate::translate::shape::{Shape, Value};
 use crate::translate::state::{Flow, Translator};
 use crate::translate::storage::blank;
+
+/// Sharing local memory costs a group operation one more barrier, which is not worth it to save this little.
+const MOST_UNSHARED_BYTES: u64 = 1 << 10;
 
 fn position_named(name: &str) -> Option<Position> {
     Some(match name {
@@ -31,6 +35,13 @@ fn storable(leaf: Expr) -> Expr {
 
 fn innermost(ty: &Type) -> Type {
     if ty.is_array() { innermost(&ty.element()) } else { ty.clone() }
+}
+
+fn alignment(ty: &Type) -> u64 {
+    match innermost(ty) {
+        Type::Struct(layout) => layout.align() as u64,
+        number_or_vector => number_or_vector.size(),
+    }
 }
 
 impl Translator {
@@ -140,12 +151,44 @@ impl Translator {
                 .refuse("an array of `bool`s cannot be given to another work-item; use bits or bytes");
         }
         let leaves = Value::tuple(like.leaves.iter().map(|leaf| storable(leaf.clone()).into()).collect());
-        let slice = self.local_slice(Variable::SCRATCH, &leaves.shape, len)?;
-        // In a loop, other items may still be reading what this array held in the last turn.
-        if self.loop_depth > 0 {
+        let mut array = blank(&Shape::Array(Rc::new(leaves.shape), len));
+        let mut spare = self.reusable_scratch();
+        let (mut is_reused, mut pointer_types) = (false, Vec::new());
+        for leaf in &mut array.leaves {
+            let wanted = leaf.ty.clone();
+            let has_room = |old: &Arc<Variable>| {
+                old.ty.size() >= wanted.size() && alignment(&old.ty) >= alignment(&wanted)
+            };
+            let found = spare.iter().position(has_room).map(|index| spare.remove(index));
+            is_reused |= found.is_some();
+            *leaf = Expr::variable(&found.unwrap_or_else(|| self.new_scratch(wanted.clone())));
+            pointer_types.push(wanted.element().pointer(Memory::Local));
+        }
+        let mut slice = self.borrow(array, true)?;
+        for (pointer, ty) in slice.leaves.iter_mut().zip(pointer_types) {
+            if pointer.ty != ty {
+                *pointer = Expr::new(Op::Cast, vec![pointer.clone()], ty);
+            }
+        }
+        // Other items may still be reading what the memory held for an earlier operation, or in a loop's last turn.
+        if is_reused || self.loop_depth > 0 {
             self.emit(StmtKind::Barrier);
         }
         Ok(Value::tuple(vec![like, slice]))
+    }
+
+    /// The arrays of earlier group operations that the next may take over, from the smallest.
+    fn reusable_scratch(&self) -> Vec<Arc<Variable>> {
+        let bytes: u64 = self.scratch_arrays.iter().map(|array| array.ty.size()).sum();
+        let mut arrays = if bytes > MOST_UNSHARED_BYTES { self.scratch_arrays.clone() } else { Vec::new() };
+        arrays.sort_by_key(|array| array.ty.size());
+        arrays
+    }
+
+    fn new_scratch(&mut self, ty: Type) -> Arc<Variable> {
+        let array = self.variable(Variable::SCRATCH, ty, Memory::Local, true);
+        self.scratch_arrays.push(array.clone());
+        array
     }
 
     /// The shape of a scratch array's values, and the place of one value's leaves.

@@ -1,7 +1,7 @@
 //! Sub-groups: where an item stands in its own, and how the hardware passes values between lanes.
 //!
-//! If all sub-groups have one known width they are runs of consecutive items, and everything about them is arithmetic
-//! on the item's number. Otherwise the driver is asked.
+//! Sub-groups are runs of consecutive items, so everything about them is arithmetic on the item's number and their
+//! width. Where the hardware is wider than the 64 bits of a ballot, each 64 of its lanes count as one sub-group.
 
 use super::groups::fixed_size;
 use super::{Outcome, Request, reinterpreted};
@@ -12,32 +12,28 @@ use crate::translate::state::{Flow, Translator};
 /// The width of a sub-group where the hardware has none to use.
 const PORTABLE_WIDTH: usize = 32;
 
+const WIDEST: usize = 64;
+
 fn ask(function: &'static str) -> Expr {
     Expr::builtin(Builtin::SubGroup(function), Vec::new(), Type::U32).cast(Scalar::Usize)
 }
 
 impl Translator {
     pub(super) fn sub_group_function(&mut self, request: &Request<'_>) -> Outcome {
-        let width = self.target.sub_group_width.or((!self.target.has_sub_groups).then_some(PORTABLE_WIDTH));
-        let or_ask = |known: Option<Expr>, function| Value::from(known.unwrap_or_else(|| ask(function)));
-        let item_by_width = |op| width.map(|width| self.item_in_group().binary(op, fixed_size(width)));
+        let width = self.sub_group_width();
         Ok(Some(match (request.name, &request.args[..]) {
             ("has_sub_groups", []) => Expr::fixed(Number::truth(self.target.has_sub_groups)).into(),
-            ("sub_group_width", []) => or_ask(width.map(fixed_size), "get_max_sub_group_size"),
-            ("sub_group_id", []) => or_ask(item_by_width(BinaryOp::Divide), "get_sub_group_id"),
-            ("sub_group_lane", []) => or_ask(item_by_width(BinaryOp::Remainder), "get_sub_group_local_id"),
-            ("lanes_in_sub_group", []) => {
-                width.map_or_else(|| self.lanes_by_driver(), |width| self.lanes(width)).into()
-            }
+            ("sub_group_width", []) => width.into(),
+            ("sub_group_id", []) => self.item_in_group().binary(BinaryOp::Divide, width).into(),
+            ("sub_group_lane", []) => self.item_in_group().binary(BinaryOp::Remainder, width).into(),
+            ("lanes_in_sub_group", []) => self.lanes().into(),
             ("sub_groups_in_group", []) => {
-                let count = |width: usize| {
-                    let rounded_up = self.items_in_group().plus(Expr::size(width - 1));
-                    rounded_up.binary(BinaryOp::Divide, fixed_size(width))
-                };
-                or_ask(width.map(count), "get_num_sub_groups")
+                let rounded_up = self.items_in_group().plus(width.clone().minus(Expr::size(1)));
+                rounded_up.binary(BinaryOp::Divide, width).into()
             }
             ("sub_group_capacity", []) => {
-                fixed_size(self.group_capacity().div_ceil(width.unwrap_or(1))).into()
+                let narrowest = width.as_whole().map_or(1, |width| width as usize);
+                fixed_size(self.group_capacity().div_ceil(narrowest)).into()
             }
             ("hardware_ballot", [condition]) => {
                 let args = vec![self.leaf(condition)?, self.lane_mask()];
@@ -56,28 +52,32 @@ impl Translator {
         }))
     }
 
-    /// The number of lanes in the item's sub-group. Only the last may not be full.
-    fn lanes(&self, width: usize) -> Expr {
-        let items = self.items_in_group();
-        if items.as_whole().is_some_and(|items| items % width as i128 == 0) {
-            return fixed_size(width);
+    fn sub_group_width(&self) -> Expr {
+        match self.target.sub_group_width {
+            Some(width) => fixed_size(width),
+            None if self.target.has_sub_groups => {
+                ask("get_max_sub_group_size").binary(BinaryOp::Min, Expr::size(WIDEST))
+            }
+            None => fixed_size(PORTABLE_WIDTH),
         }
-        let first = self.item_in_group().binary(BinaryOp::Divide, Expr::size(width)).times(Expr::size(width));
-        items.minus(first).binary(BinaryOp::Min, Expr::size(width))
     }
 
-    /// The same where the width is the driver's choice. Rusticl says that a group's last sub-group is full when it is not.
-    fn lanes_by_driver(&self) -> Expr {
-        let first = self.item_in_group().minus(ask("get_sub_group_local_id"));
-        self.items_in_group().minus(first).binary(BinaryOp::Min, ask("get_sub_group_size"))
+    /// The number of lanes in the item's sub-group. Only the last may not be full.
+    fn lanes(&self) -> Expr {
+        let (items, width) = (self.items_in_group(), self.sub_group_width());
+        if items.as_whole().zip(width.as_whole()).is_some_and(|(items, width)| items % width == 0) {
+            return width;
+        }
+        let first = self.item_in_group().binary(BinaryOp::Divide, width.clone()).times(width.clone());
+        items.minus(first).binary(BinaryOp::Min, width)
     }
 
-    /// A bit for each lane of the item's sub-group, for hardware of a fixed width.
+    /// A bit for each lane of the item's sub-group, which NVIDIA's instructions take.
     fn lane_mask(&self) -> Expr {
         let all = Expr::whole(Scalar::U32, u32::MAX.into());
         match self.target.sub_group_width {
-            Some(width) => all.binary(BinaryOp::ShiftRight, Expr::size(32).minus(self.lanes(width))),
-            None => all,
+            Some(32) => all.binary(BinaryOp::ShiftRight, Expr::size(32).minus(self.lanes())),
+            _ => all,
         }
     }
 

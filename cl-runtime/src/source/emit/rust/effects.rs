@@ -10,6 +10,9 @@ use crate::info::SubGroups;
 use crate::ir::{Effect, Expr, Type, Variable};
 use crate::source::emit::log_format::{self, LOG_ARGUMENTS};
 
+/// Finds the first lane of the item's half of a wave. In a wave of 32 that is 0.
+const AMD_HALF: &str = "uint first = __builtin_amdgcn_mbcnt_hi(~0u, __builtin_amdgcn_mbcnt_lo(~0u, 0)) & 32;";
+
 impl Writer<'_, '_> {
     pub fn effect(&mut self, effect: &Effect, args: &[Expr], result: Option<&Arc<Variable>>) {
         let mut codes = self.exact_arguments(args);
@@ -59,7 +62,12 @@ impl Unit<'_> {
                     "return found;",
                 ],
                 Some(SubGroups::Intel) => &["return intel_sub_group_shuffle(value, lane);"],
-                _ => &["return sub_group_shuffle(value, lane);"],
+                Some(SubGroups::Amd(64)) => &["return __builtin_amdgcn_ds_bpermute(4 * lane, value);"],
+                Some(SubGroups::Amd(_)) => {
+                    &[AMD_HALF, "return __builtin_amdgcn_ds_bpermute(4 * (first + lane), value);"]
+                }
+                // Each 64 lanes of a wider sub-group count as one of their own.
+                _ => &["return sub_group_shuffle(value, (get_sub_group_local_id() & ~63u) + lane);"],
             };
             static_function(&format!("uint {name}(uint value, uint lane, uint lanes)"), body)
         })
@@ -74,7 +82,21 @@ impl Unit<'_> {
                     r#"    : "=r"(found) : "r"(holds), "r"(lanes));"#,
                     "return found;",
                 ],
+                // 33 is the compiler's code for "not equal". Unlike `ballot_w64`, this takes waves of either width.
+                Some(SubGroups::Amd(64)) => &["return __builtin_amdgcn_uicmp(holds, 0, 33);"],
+                Some(SubGroups::Amd(_)) => {
+                    &[AMD_HALF, "return (uint)((ulong)__builtin_amdgcn_uicmp(holds, 0, 33) >> first);"]
+                }
                 // Every driver with sub-groups can add, but not all have `cl_khr_subgroup_ballot`.
+                Some(SubGroups::Khronos) => &[
+                    "uint lane = get_sub_group_local_id();",
+                    "ulong found = 0;",
+                    "for (uint word = 0; 32 * word < get_max_sub_group_size(); word++) {",
+                    "    ulong bits = sub_group_reduce_add(lane / 32 == word ? holds << lane % 32 : 0);",
+                    "    if (word / 2 == lane / 64) found |= bits << word % 2 * 32;",
+                    "}",
+                    "return found;",
+                ],
                 _ => &[
                     "uint lane = get_sub_group_local_id(), bit = holds << lane;",
                     "ulong high = get_max_sub_group_size() > 32 ? sub_group_reduce_add(lane < 32 ? 0 : bit) : 0;",

@@ -15,6 +15,7 @@ use crate::ir::passes::bounds::{self, Obligations};
 use crate::ir::passes::{faults, reconverge};
 use crate::ir::{Counter, Input, Label, Line, Program, SiteId, Stmt, StmtKind, Type, walk};
 use crate::source::describe::kernel::{Body, Kernel};
+use crate::source::describe::rust_body::RustBody;
 use crate::source::emit::log_format::Messages;
 use crate::source::rendered::{Entry, Grouping};
 use crate::translate::definition::ExternFunction;
@@ -22,6 +23,9 @@ use crate::translate::{Target, Translation};
 
 /// Half of what NVIDIA allows an item. No driver reports a figure.
 const MOST_PRIVATE_BYTES: u64 = 256 << 10;
+
+/// The local memory that is left for what the C writer and the driver add to a kernel's own.
+const SPARE_LOCAL_BYTES: u64 = 256;
 
 /// A loop of no more turns than this may run to its end after a fault.
 const MOST_TURNS_AFTER_FAULT: i128 = 1 << 16;
@@ -56,6 +60,25 @@ struct Origin<'a> {
 impl Translated {
     /// Each kernel of a program that is written in Rust.
     pub fn all(kernels: &[Kernel], label: &str, device: &DeviceInfo) -> Result<Vec<Self>> {
+        let all = Self::all_with(device.sub_groups(), kernels, label, device)?;
+        // The user's C would see the driver's ids, and not those that follow from the lanes.
+        let calls_c = all.iter().any(|kernel| !kernel.externs.is_empty());
+        if calls_c && device.may_shuffle_lanes() && all.iter().any(Self::has_sub_groups) {
+            return Self::all_with(None, kernels, label, device);
+        }
+        Ok(all)
+    }
+
+    pub fn has_sub_groups(&self) -> bool {
+        self.forms.iter().any(|form| form.needs.has_sub_groups)
+    }
+
+    fn all_with(
+        sub_groups: Option<SubGroups>,
+        kernels: &[Kernel],
+        label: &str,
+        device: &DeviceInfo,
+    ) -> Result<Vec<Self>> {
         let mut all = Vec::new();
         for (index, kernel) in kernels.iter().enumerate() {
             let Body::Translated(body) = &kernel.body else { continue };
@@ -68,7 +91,7 @@ impl Translated {
                 ));
             }
             let Translation { program, sites, externs, largest_group, is_unsafe } =
-                body.translate(kernel, target(device))?;
+                translate_to_fit(body, kernel, target(kernel, sub_groups, device), device)?;
             let messages = Arc::new(Messages::new(&kernel.name, label, sites));
             let subject = format!("{}: kernel `{}` of {label}", kernel.place, kernel.name);
             let grouping = positions::grouping(&program);
@@ -95,13 +118,38 @@ impl Translated {
     }
 }
 
-fn target(device: &DeviceInfo) -> Target {
-    let sub_groups = device.sub_groups();
-    let sub_group_width = (sub_groups == Some(SubGroups::Ptx)).then_some(32);
-    // Unless sub-groups do most of the work, each group operation keeps a value for every item in local memory.
-    let affordable = sub_group_width.map_or(1 << (device.local_mem_size / 128).max(64).ilog2(), |_| u64::MAX);
-    let largest_group = device.launch_quirks().largest_work_group.min(affordable.min(1024) as usize);
-    Target { has_sub_groups: sub_groups.is_some(), sub_group_width, largest_group }
+fn target(kernel: &Kernel, sub_groups: Option<SubGroups>, device: &DeviceInfo) -> Target {
+    let is_one_row = matches!(kernel.local_size(), Some([_, 1, 1]));
+    let sub_groups = sub_groups.filter(|_| is_one_row || !device.has_sub_groups_by_row());
+    let sub_group_width = sub_groups.and_then(SubGroups::fixed_width);
+    // Unless sub-groups do most of the work, a group operation keeps a value for every item in local memory.
+    let affordable =
+        sub_group_width.map_or(1 << (device.local_mem_size / 128).max(256).ilog2(), |_| u64::MAX);
+    Target {
+        has_sub_groups: sub_groups.is_some(),
+        sub_group_width,
+        largest_group: device.launch_quirks().largest_work_group.min(affordable.min(1024) as usize),
+    }
+}
+
+/// Translates a kernel, with room for smaller groups if its group operations would otherwise not fit in local memory.
+fn translate_to_fit(
+    body: &RustBody,
+    kernel: &Kernel,
+    mut target: Target,
+    device: &DeviceInfo,
+) -> Result<Translation> {
+    loop {
+        let translation = body.translate(kernel, target)?;
+        let fits = || {
+            Needs::of(&translation.program).local_memory.saturating_add(SPARE_LOCAL_BYTES)
+                <= device.local_mem_size
+        };
+        if translation.largest_group.is_none_or(|items| items <= 32) || fits() {
+            return Ok(translation);
+        }
+        target.largest_group /= 2;
+    }
 }
 
 impl Form {

@@ -8,7 +8,6 @@ use super::code::Code;
 use super::control::BARRIER;
 use super::forms::Form;
 use super::hints::suits_one_item_at_a_time;
-use super::positions::spare_items_return;
 use super::types::qualifier;
 use super::unit::Unit;
 use super::writer::{Facts, Writer};
@@ -46,7 +45,6 @@ impl Writer<'_, '_> {
             signature.params.extend(hidden.parameters);
             signature.prologue.extend(hidden.prologue);
         }
-        signature.prologue.extend(spare_items_return(form.entry.grouping));
         let size = kernel
             .local_size()
             .map(|[x, y, z]| format!(" __attribute__((reqd_work_group_size({x}, {y}, {z})))"));
@@ -65,7 +63,7 @@ impl Writer<'_, '_> {
                 this.put(BARRIER);
             }
             this.prepare_group();
-            this.reporting(&this.function.body, "");
+            this.without_spare_items(|this| this.reporting(&this.function.body, ""));
         });
     }
 

@@ -47,7 +47,8 @@ pub(in crate::source::emit) fn write(
         return Err(device.unsupported(&source.label, feature));
     }
     macros.iter().for_each(|name| out.line(format!("#undef {name}")));
-    copy_out(unit, out);
+    let has_sub_groups = kernels.iter().any(Translated::has_sub_groups);
+    copy_out(unit, has_sub_groups && device.may_shuffle_lanes(), out);
     Ok(())
 }
 
@@ -72,11 +73,14 @@ fn write_form(unit: &mut Unit<'_>, kernel: &Kernel, form: &Form, is_unsafe: bool
     kernel::write(unit, &facts, kernel, form);
 }
 
-fn copy_out(unit: Unit<'_>, out: &mut Text) {
+fn copy_out(unit: Unit<'_>, has_ids_from_lanes: bool, out: &mut Text) {
     unit.extensions.iter().for_each(|name| out.line(format!("#pragma OPENCL EXTENSION {name} : enable")));
     // The Rust has passed its own compiler, and nobody can act on a warning about this text.
     out.line("#pragma clang diagnostic ignored \"-Weverything\"");
-    if unit.device.compiler_quirks().mishandles_grid_functions {
+    if has_ids_from_lanes {
+        out.line(positions::ids_from_lanes());
+    }
+    if has_ids_from_lanes || unit.device.compiler_quirks().mishandles_grid_functions {
         let sum = "get_group_id(d) * get_local_size(d) + get_local_id(d) + get_global_offset(d)";
         out.line(format!("#define get_global_id(d) ({sum})"));
         out.line("#define get_num_groups(d) (get_global_size(d) / get_local_size(d))");

@@ -3,12 +3,22 @@
 //! A kernel that cannot see its group is launched on a grid that is rounded up to whole groups. The spare items
 //! return before the body starts, and `global_size` is worked out from where the user's grid ends. So the body, and
 //! every proof about it, sees exactly the user's grid.
+//!
+//! The group operations need the lanes of a sub-group to be consecutive items, which OpenCL does not promise: Intel's
+//! GPUs, for one, fill them with small squares of a group in a kernel that has only images. Nothing but its ids tells
+//! one item of a group from another, so on such a device the ids are handed out again, in the order of the lanes.
 
 use super::code::Code;
+use super::unit::static_function;
 use super::writer::Writer;
 use crate::ir::{Builtin, Effect, FunctionId, Op, Position, Program, Stmt, StmtKind, walk, walk_exprs};
 use crate::source::emit::hidden;
 use crate::source::rendered::Grouping;
+
+/// A longer body would be slow to compile twice, and its accesses are seldom where its time goes.
+const MOST_COPIED_LINES: usize = 24;
+
+const OPAQUE: &str = r#"__asm__ volatile("");"#;
 
 /// How launches of this kernel get their groups, if they name no size.
 pub(super) fn grouping(program: &Program) -> Grouping {
@@ -45,14 +55,57 @@ pub(super) fn grid_ends_taken(program: &Program, grouping: Grouping) -> Vec<usiz
     program.functions_that(asks_for_size).into_iter().map(taken).collect()
 }
 
-/// The statement at the top of a kernel that sends its spare items away.
-pub(super) fn spare_items_return(grouping: Grouping) -> Option<String> {
-    let is_spare = |axis| format!("get_global_id({axis}) >= {}", hidden::grid_end(axis));
-    let tests: Vec<_> = (0..grouping.padded_axes()).map(is_spare).collect();
-    (!tests.is_empty()).then(|| format!("if ({}) return;", tests.join(" || ")))
+/// Macros that give each item the ids which its place among the hardware's lanes calls for.
+pub(super) fn ids_from_lanes() -> String {
+    let local_id = static_function(
+        "size_t clrs_local_id(uint axis)",
+        &[
+            "uint item = get_sub_group_id() * get_max_sub_group_size() + get_sub_group_local_id();",
+            "uint width = get_local_size(0), height = get_local_size(1);",
+            "return axis == 0 ? item % width : axis == 1 ? item / width % height : item / (width * height);",
+        ],
+    );
+    format!("{local_id}\n#define get_local_id(d) clrs_local_id(d)")
 }
 
 impl Writer<'_, '_> {
+    /// Writes a kernel's body, and before it what sends the spare items away.
+    pub fn without_spare_items(&mut self, write_body: impl FnOnce(&mut Self)) {
+        let (axes, quirks) = (0..self.facts.grouping.padded_axes(), self.unit.device.launch_quirks());
+        if axes.is_empty() {
+            return write_body(self);
+        }
+        let along_any_axis = |test: fn(usize) -> String| {
+            let tests = axes.clone().map(|axis| format!("{} {}", test(axis), hidden::grid_end(axis)));
+            tests.collect::<Vec<_>>().join(" || ")
+        };
+        let leave = format!("if ({}) return;", along_any_axis(|axis| format!("get_global_id({axis}) >=")));
+        if !quirks.masks_guarded_accesses {
+            self.put(leave);
+            return write_body(self);
+        }
+        // The compiler can then make a plain loop for the groups that are full.
+        let has_spare_items = along_any_axis(|axis| {
+            format!("(get_group_id({axis}) + 1) * get_local_size({axis}) + get_global_offset({axis}) >")
+        });
+        let start = self.lines.len();
+        write_body(self);
+        let body = self.lines.split_off(start);
+        let can_copy =
+            body.len() <= MOST_COPIED_LINES && !body.iter().any(|(_, text)| text.contains("goto "));
+        self.braced(&format!("if ({has_spare_items})"), |this| {
+            this.put(leave);
+            if quirks.masks_whole_kernel && can_copy {
+                // The empty assembly keeps the optimiser from merging the two copies again.
+                this.put(OPAQUE);
+                this.lines.extend(body.iter().map(|(line, text)| (*line, format!("    {text}"))));
+                this.put(OPAQUE);
+                this.put("return;");
+            }
+        });
+        self.lines.extend(body);
+    }
+
     /// The names of the grid's ends, which a call of this function passes on.
     pub fn grid_ends_for(&self, function: FunctionId) -> impl Iterator<Item = String> + use<> {
         (0..self.facts.grid_ends_taken[function]).map(hidden::grid_end)
