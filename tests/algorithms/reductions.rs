@@ -118,3 +118,77 @@ fn histograms_of_few_and_many_bins_match_a_loop() -> Result<()> {
         Ok(())
     })
 }
+
+#[test]
+fn every_nan_is_above_infinity() -> Result<()> {
+    once(|case| {
+        let queue = &case.queue;
+        let (tops, bottoms) = (queue.upload(&[0.0f32, 1.0])?, queue.upload(&[0.0f32, 1.0])?);
+        let quotients = || queue.iter(&tops).zip(&bottoms).map(device_fn!(|(top, bottom)| top / bottom));
+        assert_eq!(quotients().min()?, Some(1.0));
+        assert!(quotients().max()?.is_some_and(f32::is_nan));
+
+        let floats = queue.upload(&[f32::NAN, f32::NEG_INFINITY, -f32::NAN, f32::INFINITY])?;
+        let numbered = || queue.iter(&floats).enumerate();
+        assert_eq!(numbered().min_by_key(device_fn!(|(_, x)| *x))?.map(|(place, _)| place), Some(1));
+        assert_eq!(numbered().max_by_key(device_fn!(|(_, x)| *x))?.map(|(place, _)| place), Some(2));
+        Ok(())
+    })
+}
+
+#[derive(ClStruct, Clone, Copy, Debug, PartialEq)]
+#[repr(C)]
+struct Account {
+    balance: u32,
+}
+
+impl Default for Account {
+    fn default() -> Self {
+        Self { balance: 100 }
+    }
+}
+
+#[device]
+impl std::ops::Add for Account {
+    type Output = Self;
+
+    fn add(self, other: Self) -> Self {
+        Self { balance: self.balance + other.balance }
+    }
+}
+
+#[test]
+fn a_first_value_counts_once() -> Result<()> {
+    with_each_strategy(|case| {
+        for len in [0, 3, case.long()] {
+            let (maps, first) = (case.values(len, Affine::random), Affine::random(&mut case.random));
+            let (queue, on_device) = (&case.queue, case.queue.upload(&maps)?);
+            let then = device_fn!(|a: Affine, b: Affine| a.then(b));
+            let all = maps.iter().copied().fold(first, Affine::then);
+            assert_eq!(queue.iter(&on_device).reduce(first, then.by_ref())?, all, "of {len}");
+            let some = maps.iter().copied().filter(|map| map.shift % 8 == 0).fold(first, Affine::then);
+            let kept = queue.iter(&on_device).filter(device_fn!(|map| map.shift % 8 == 0));
+            assert_eq!(kept.reduce(first, then)?, some, "of {len}");
+            let deposits = queue.range(0..len).map(device_fn!(|_| Account { balance: 1 }));
+            assert_eq!(deposits.sum()?, Account { balance: 100 + len as u32 });
+        }
+        Ok(())
+    })
+}
+
+#[test]
+fn items_may_be_larger_than_a_kernels_arguments() -> Result<()> {
+    type Row = [u32; 320];
+    once(|case| {
+        let rows: Vec<Row> = case.values(40, |random| std::array::from_fn(|_| random.u32(..1000)));
+        let (queue, on_device) = (&case.queue, case.queue.upload(&rows)?);
+        let greatest = queue.iter(&on_device).max_by_key(device_fn!(|row| row[7]))?;
+        assert_eq!(greatest.as_ref(), rows.iter().max_by_key(|row| row[7]));
+
+        let later_unless_less = device_fn!(|a: Row, b: Row| if b[7] < a[7] { a } else { b });
+        assert_eq!(Some(queue.iter(&on_device).reduce([0; 320], later_unless_less.by_ref())?), greatest);
+        let running = queue.iter(&on_device).exclusive_scan([1000; 320], later_unless_less).collect()?;
+        assert_same(&queue.download(&running)?, &[[1000; 320]; 40]);
+        Ok(())
+    })
+}

@@ -16,6 +16,12 @@ const SKEWS: [fn(&mut fastrand::Rng) -> u64; 4] = [
     |random| random.u64(..) & random.u64(..) & 0x8001_0180_8001_0183,
 ];
 
+/// All NaNs are one key, so a stable sort leaves them in their order.
+fn nan_last<K: Number>(a: &K, b: &K) -> Ordering {
+    let rank = |key: &K| if f64::from_number(*key).is_nan() { u64::MAX } else { key.to_sort_key() };
+    rank(a).cmp(&rank(b))
+}
+
 /// The keys are any bits, so floats have both zeros, infinities and NaNs among them.
 fn sorts_any_bits<K: Number + bytemuck::Pod>(
     case: &mut Case,
@@ -49,16 +55,16 @@ fn every_scalar_is_a_key() -> Result<()> {
         sorts_any_bits(case, len, i32::cmp)?;
         sorts_any_bits(case, len, u64::cmp)?;
         sorts_any_bits(case, len, i64::cmp)?;
-        sorts_any_bits(case, len, f16::total_cmp)?;
-        sorts_any_bits(case, len, f32::total_cmp)?;
-        if has("fp64") { sorts_any_bits(case, len, f64::total_cmp) } else { Ok(()) }
+        sorts_any_bits(case, len, nan_last::<f16>)?;
+        sorts_any_bits(case, len, nan_last::<f32>)?;
+        if has("fp64") { sorts_any_bits(case, len, nan_last::<f64>) } else { Ok(()) }
     })
 }
 
 #[test]
 fn any_length_is_sorted() -> Result<()> {
     with_each_strategy(|case| {
-        case.lengths().into_iter().try_for_each(|len| sorts_any_bits(case, len, f32::total_cmp))
+        case.lengths().into_iter().try_for_each(|len| sorts_any_bits(case, len, nan_last::<f32>))
     })
 }
 

@@ -4,8 +4,8 @@ use cl_runtime::Result;
 use cl_runtime::prelude::*;
 
 use super::chains::{Chain, Enumerate, Filter, IntoDeviceIterator, Map, Scanned, Zip};
-use super::ends;
 use super::storable::{Storable, Summable};
+use super::{ends, totals};
 
 /// A lazy sequence of `Item`s on a device, which [`Algorithms`](cl_runtime::algorithms::Algorithms) starts. Sealed.
 ///
@@ -61,7 +61,7 @@ pub trait DeviceIterator: Chain + Sized {
         Self::Item: Storable,
         F: Fn(Self::Item, Self::Item) -> Self::Item,
     {
-        Scanned::new(self, device_fn!(|| None::<<Self::Item as Storable>::Stored>), op)
+        Scanned::new(self, None, op)
     }
 
     /// Gives for each item the total of `first` and the items before it. `op` must be associative.
@@ -74,8 +74,7 @@ pub trait DeviceIterator: Chain + Sized {
         Self::Item: Storable,
         F: Fn(Self::Item, Self::Item) -> Self::Item,
     {
-        let first = Storable::pack(first);
-        Scanned::new(self, device_fn!(move || Some(first)), op)
+        Scanned::new(self, Some(Storable::pack(first)), op)
     }
 
     /// Waits, and gives the items in a new buffer.
@@ -108,13 +107,13 @@ pub trait DeviceIterator: Chain + Sized {
 
     /// Waits, and gives the sum. Integers wrap, and floats give the same bits on every run on one device.
     ///
-    /// Items are added in any order, starting from their default. For a `+` that is not commutative, use
+    /// Items are added in any order, together with one default value. For a `+` that is not commutative, use
     /// [`reduce`](Self::reduce).
     fn sum(self) -> Result<Self::Item>
     where
         Self::Item: Summable,
     {
-        ends::fetched(self.facts().queue.clone(), |result| ends::sum_to(self, result))
+        ends::fetched(self.facts().queue.clone(), |result| totals::sum_to(self, result))
     }
 
     /// Like [`sum`](Self::sum), but leaves the result in `target`, which has one element, and does not wait.
@@ -123,30 +122,28 @@ pub trait DeviceIterator: Chain + Sized {
         Self: Chain<Item = T>,
         T: ClType + Summable<Stored = T>,
     {
-        ends::sum_to(self, target)
+        totals::sum_to(self, target)
     }
 
-    /// Waits, and gives the items combined in order by `op`, which must be associative.
-    ///
-    /// `identity` must leave any item as it is, since it may be combined any number of times.
-    fn reduce<F>(self, identity: Self::Item, op: DeviceFn<'_, F>) -> Result<Self::Item>
+    /// Waits, and gives `first` and the items, combined in order by `op`, which must be associative.
+    fn reduce<F>(self, first: Self::Item, op: DeviceFn<'_, F>) -> Result<Self::Item>
     where
         Self::Item: Storable,
         F: Fn(Self::Item, Self::Item) -> Self::Item,
     {
         ends::fetched(self.facts().queue.clone(), |result| {
-            ends::reduce_to::<_, true>(self, (identity, op), result)
+            totals::reduce_to::<_, true>(self, (first, op), result)
         })
     }
 
     /// Like [`reduce`](Self::reduce), but leaves the result in `target`, which has one element, and does not wait.
-    fn reduce_to<T, F>(self, identity: T, op: DeviceFn<'_, F>, target: &mut DeviceSlice<T>) -> Result<()>
+    fn reduce_to<T, F>(self, first: T, op: DeviceFn<'_, F>, target: &mut DeviceSlice<T>) -> Result<()>
     where
         Self: Chain<Item = T>,
         T: ClType,
         F: Fn(T, T) -> T,
     {
-        ends::reduce_to::<T, true>(self, (identity, op), target)
+        totals::reduce_to::<T, true>(self, (first, op), target)
     }
 
     /// Waits, and gives the number of items.
@@ -154,7 +151,7 @@ pub trait DeviceIterator: Chain + Sized {
         self.map(device_fn!(|_: Self::Item| 1usize)).sum()
     }
 
-    /// Waits, and gives the least number. Floats are in the order of `total_cmp`.
+    /// Waits, and gives the least number. Every NaN is above infinity, and -0.0 is below 0.0.
     fn min(self) -> Result<Option<Self::Item>>
     where
         Self::Item: Storable<Stored: Number>,
@@ -162,7 +159,7 @@ pub trait DeviceIterator: Chain + Sized {
         self.min_by_key(device_fn!(|item: &Self::Item| *item))
     }
 
-    /// Waits, and gives the greatest number. Floats are in the order of `total_cmp`.
+    /// Waits, and gives the greatest number. Every NaN is above infinity, and -0.0 is below 0.0.
     fn max(self) -> Result<Option<Self::Item>>
     where
         Self::Item: Storable<Stored: Number>,
@@ -177,7 +174,7 @@ pub trait DeviceIterator: Chain + Sized {
         K: Storable<Stored: Number>,
         F: Fn(&Self::Item) -> K,
     {
-        ends::extreme::<_, K, false>(self, key)
+        totals::extreme::<_, K, false>(self, key)
     }
 
     /// Waits, and gives the last of the items with the greatest key.
@@ -187,7 +184,7 @@ pub trait DeviceIterator: Chain + Sized {
         K: Storable<Stored: Number>,
         F: Fn(&Self::Item) -> K,
     {
-        ends::extreme::<_, K, true>(self, key)
+        totals::extreme::<_, K, true>(self, key)
     }
 
     /// Counts how often each of `0..bins` is among the items, without waiting. Any other item is a fault.

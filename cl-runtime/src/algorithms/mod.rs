@@ -17,6 +17,7 @@
 // item (`chains`), which a generic kernel then calls (`kernels`).
 
 mod chains;
+#[allow(dead_code, reason = "`totals` has its reductions")]
 mod ends;
 mod iterator;
 mod kernels;
@@ -24,6 +25,7 @@ mod queue;
 mod random;
 mod runner;
 mod storable;
+mod totals;
 
 pub use chains::IntoDeviceIterator;
 pub use iterator::DeviceIterator;

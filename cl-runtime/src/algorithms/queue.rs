@@ -17,8 +17,8 @@ impl Sealed for Queue {}
 
 /// Iterators and sorts, as methods of a [`Queue`]. They take buffers and views of every kind of memory. Sealed.
 ///
-/// A sort is stable, puts floats in the order of `total_cmp`, and does not wait. It borrows as much
-/// [scratch memory](Queue::scratch) as it sorts.
+/// A sort is stable, and does not wait. It puts -0.0 before 0.0, and every NaN last, whatever its sign. It borrows as
+/// much [scratch memory](Queue::scratch) as it sorts.
 ///
 /// ```no_run
 /// use cl_runtime::prelude::*;

@@ -5,6 +5,7 @@
 use std::cell::Cell;
 
 use cl_runtime::prelude::*;
+use cl_runtime::{Error, Result};
 
 /// The items that hardware runs in step on NVIDIA. Elsewhere the kernels only count in such units.
 pub const WARP: usize = 32;
@@ -58,17 +59,35 @@ impl Tiling {
 pub struct Runner {
     pub(super) queue: Queue,
     pub(super) strategy: Strategy,
+    /// The most items in a group. It is lowered for a kernel that the device refuses.
+    largest_group: usize,
 }
 
 impl Runner {
     pub(super) fn new(queue: &Queue) -> Self {
         let device = queue.device().info();
-        let suited = match (device.is_gpu(), device.vendor) {
-            (true, Vendor::Nvidia) => Strategy::LookBack,
-            (true, _) => Strategy::Tiles,
-            (false, _) => Strategy::Runs,
+        let suited = if !device.is_gpu() {
+            Strategy::Runs
+        } else if device.groups_can_wait() && device.hardware_sub_group_width() == Some(WARP) {
+            Strategy::LookBack
+        } else {
+            Strategy::Tiles
         };
-        Self { queue: queue.clone(), strategy: FORCED.get().unwrap_or(suited) }
+        Self { queue: queue.clone(), strategy: FORCED.get().unwrap_or(suited), largest_group: LARGEST_GROUP }
+    }
+
+    /// Runs `work`, and again with smaller groups and tiles for as long as the device finds them too large.
+    ///
+    /// Only a built kernel shows how large its groups can be. A refused launch runs nothing, but the launches of `work`
+    /// before it are repeated, so they must be harmless to repeat. Nothing is remembered, which keeps the grouping of
+    /// a sum of floats the same on every run.
+    pub(super) fn fitted<T>(&self, mut work: impl FnMut(&Self) -> Result<T>) -> Result<T> {
+        let (mut outcome, mut largest_group) = (work(self), self.largest_group);
+        while largest_group > 1 && outcome.as_ref().is_err_and(is_about_groups) {
+            largest_group = if largest_group > WARP { largest_group / 2 } else { 1 };
+            outcome = work(&Self { queue: self.queue.clone(), largest_group, ..*self });
+        }
+        outcome
     }
 
     pub(super) fn device(&self) -> &DeviceInfo {
@@ -79,19 +98,25 @@ impl Runner {
         self.strategy == Strategy::LookBack
     }
 
-    /// Whether a run may wait for an earlier one. These drivers give each group to a thread, which stays with it.
+    /// Whether a run may wait for an earlier one.
     pub(super) fn runs_can_wait(&self) -> bool {
-        self.device().is_cpu() && matches!(self.device().vendor, Vendor::Pocl | Vendor::Intel)
+        self.device().is_cpu() && self.device().groups_can_wait()
     }
 
-    /// How many items share a run whose order does not matter. Intel's compiler vectorises items, and others loops.
+    /// How many items share a run whose order does not matter.
     pub(super) fn items_of_run(&self) -> usize {
-        if self.device().is_cpu() && self.device().vendor == Vendor::Intel { 16 } else { 1 }
+        self.device().vectorised_items().unwrap_or(1).min(self.largest_group)
     }
 
-    /// The bytes of local memory for a tile. Other GPUs than NVIDIA's also need room for their group operations.
+    /// The bytes of local memory for a tile. Without the hardware's warps, ranking its elements takes room too.
     pub(super) fn tile_bytes(&self) -> usize {
-        if self.looks_back() && self.device().vendor == Vendor::Nvidia { 32 << 10 } else { 8 << 10 }
+        let device = self.device();
+        let bytes = if self.looks_back() && device.hardware_sub_group_width() == Some(WARP) {
+            32 << 10
+        } else {
+            (device.local_mem_size / 4).min(8 << 10) as usize
+        };
+        bytes * self.largest_group / LARGEST_GROUP
     }
 
     /// The tile for elements of this many bytes; `None` if they are to be walked in runs.
@@ -101,7 +126,8 @@ impl Runner {
 
     pub(super) fn tiling_within(&self, largest_group: usize, bytes: usize) -> Option<Tiling> {
         let device = self.device();
-        let fitting = (device.local_mem_size as usize).min(48 << 10) / 8 / bytes.max(1);
+        let largest_group = largest_group.min(self.largest_group).min(device.max_work_item_sizes[0]);
+        let fitting = device.local_mem_size.min(48 << 10) as usize / 8 / bytes.max(1);
         let group = 1 << fitting.min(device.max_work_group_size).clamp(1, largest_group).ilog2();
         // Three quarters of the room leave space for more groups on a compute unit, which was faster.
         let rows = (self.tile_bytes() * 3 / 4 / (group * bytes.max(4))).clamp(1, 32);
@@ -127,4 +153,10 @@ impl Runner {
     pub(super) fn run(&self, len: usize) -> usize {
         self.share(len, 1, LONGEST_RUN)
     }
+}
+
+/// Whether a limit that the error names is one that a smaller group may keep to.
+fn is_about_groups(error: &Error) -> bool {
+    let names = ["work-group", "work_group", "local_mem_size"];
+    matches!(error, Error::Limit { limit, .. } if names.iter().any(|name| limit.contains(name)))
 }

@@ -62,6 +62,11 @@ impl Layout {
         }
     }
 
+    /// Whether it is a number, or a vector of numbers.
+    pub fn is_numeric(&self) -> bool {
+        matches!(self.0, Shape::Scalar(_) | Shape::Vector(..))
+    }
+
     pub(crate) fn as_structure(&self) -> Option<&Arc<Structure>> {
         match &self.0 {
             Shape::Struct(structure) => Some(structure),

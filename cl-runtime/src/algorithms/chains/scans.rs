@@ -4,6 +4,7 @@ use cl_runtime::prelude::*;
 use cl_runtime::{Result, Scratch};
 
 use super::chain::{Chain, Facts};
+use crate::algorithms::kernels::constant::with_constant;
 use crate::algorithms::kernels::pieces::{elements, places};
 use crate::algorithms::kernels::scan::scan;
 use crate::algorithms::runner::Runner;
@@ -11,41 +12,45 @@ use crate::algorithms::storable::{Storable, on_stored};
 
 type Stored<C> = <<C as Chain>::Item as Storable>::Stored;
 
-pub struct Scanned<'f, C: Chain<Item: Storable>, G, F> {
+pub struct Scanned<'f, C: Chain<Item: Storable>, F> {
     chain: C,
-    /// Gives the first total of an exclusive scan, and `None` for an inclusive one.
-    first: DeviceFn<'f, G>,
+    /// The first total of an exclusive scan, and `None` for an inclusive one.
+    first: Option<Stored<C>>,
     op: DeviceFn<'f, F>,
     /// The results, once something has needed them by number.
     totals: Option<Scratch<Stored<C>>>,
 }
 
-impl<'f, C: Chain<Item: Storable>, G, F> Scanned<'f, C, G, F> {
-    pub fn new(chain: C, first: DeviceFn<'f, G>, op: DeviceFn<'f, F>) -> Self {
+impl<'f, C: Chain<Item: Storable>, F> Scanned<'f, C, F> {
+    pub fn new(chain: C, first: Option<Stored<C>>, op: DeviceFn<'f, F>) -> Self {
         Self { chain, first, op, totals: None }
     }
 }
 
-impl<C, T, G, F> Scanned<'_, C, G, F>
+impl<C, T, F> Scanned<'_, C, F>
 where
     C: Chain<Item = T>,
     T: Storable,
-    G: Fn() -> Option<T::Stored>,
     F: Fn(T, T) -> T,
 {
     fn run(&mut self, runner: &Runner, store: DeviceFn<'_, impl FnMut(usize, T::Stored)>) -> Result<()> {
         self.chain.facts().require_repeatable("a scan")?;
         let (len, load) = self.chain.numbered(runner)?;
         let load = device_fn!(move |index: usize| T::pack((load)(index)));
-        scan(runner, len, load, self.first.by_ref(), &on_stored(self.op.by_ref()), store)
+        let op = on_stored(self.op.by_ref());
+        match self.first {
+            Some(first) => with_constant!(runner, first, T::Stored, |first| {
+                scan(runner, len, load, device_fn!(move || Some((first)())), &op, store)
+            }),
+            None => scan(runner, len, load, device_fn!(|| None::<T::Stored>), &op, store),
+        }
     }
 }
 
-impl<C, T, G, F> Chain for Scanned<'_, C, G, F>
+impl<C, T, F> Chain for Scanned<'_, C, F>
 where
     C: Chain<Item = T>,
     T: Storable,
-    G: Fn() -> Option<T::Stored>,
     F: Fn(T, T) -> T,
 {
     type Item = T;

@@ -31,6 +31,21 @@ pub fn compact<V: ClType, R: DerefMut<Target = DeviceSlice<V>>>(
     if len == 0 {
         return Ok((room(0)?, 0));
     }
+    // A second try takes over the output of the first.
+    let (mut room, mut output) = (Some(room), None);
+    let count = runner
+        .fitted(|runner| try_compact(runner, len, load.by_mut(), can_hold_all, &mut room, &mut output))?;
+    Ok((output.expect("a try that succeeds has asked for the output"), count))
+}
+
+fn try_compact<V: ClType, R: DerefMut<Target = DeviceSlice<V>>>(
+    runner: &Runner,
+    len: usize,
+    mut load: DeviceFn<'_, impl FnMut(usize) -> Option<V>>,
+    can_hold_all: bool,
+    room: &mut Option<impl FnOnce(usize) -> Result<R>>,
+    output: &mut Option<R>,
+) -> Result<usize> {
     let queue = &runner.queue;
     let (variant, size) = match runner.tiling(size_of::<V>()) {
         Some(tiling) => {
@@ -49,17 +64,19 @@ pub fn compact<V: ClType, R: DerefMut<Target = DeviceSlice<V>>>(
     if !variant.looks_back {
         let (load, add) = (load.by_mut(), device_fn!(|a: u64, b: u64| a + b));
         let ones = device_fn!(move |index: usize| (load)(index).is_some() as u64);
-        level::<u64, false>(runner, (len, size), ones, (0, &add), &mut ends)?;
+        level::<u64, false>(runner, (len, size), ones, (&device_fn!(|| 0u64), &add), &mut ends)?;
         accumulate(runner, &add, &mut ends)?;
         counted = Some(total(&ends)?);
     }
-    let mut output = room(counted.unwrap_or(len))?;
+    if let Some(room) = room.take() {
+        *output = Some(room(counted.unwrap_or(len))?);
+    }
+    let output = output.as_mut().expect("no try follows one that got no output");
     if variant.looks_back {
         board = new_board::<u64>(runner, pieces)?;
     }
-    variant.compact(queue, pieces * variant.group, len, size, load, &mut ends, &mut board, &mut output)?;
-    let count: Result<usize> = total(&ends);
-    Ok((output, count?))
+    variant.compact(queue, pieces * variant.group, len, size, load, &mut ends, &mut board, &mut **output)?;
+    total(&ends)
 }
 
 kernel_variant! {

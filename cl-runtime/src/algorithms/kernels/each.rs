@@ -9,14 +9,16 @@ use crate::algorithms::runner::Runner;
 const ROWS: usize = 4;
 const MOST_PER_ITEM: usize = 16;
 
-pub fn for_each_index(runner: &Runner, len: usize, visit: DeviceFn<'_, impl FnMut(usize)>) -> Result<()> {
-    let (each, size) = match runner.tiling(1) {
-        Some(tiling) => {
-            (Each { group: tiling.group, rows: ROWS }, runner.share(len, tiling.group, MOST_PER_ITEM))
-        }
-        None => (Each { group: runner.items_of_run(), rows: 1 }, runner.run(len)),
-    };
-    each.for_each(&runner.queue, len.div_ceil(size) * each.group, len, size, visit)
+pub fn for_each_index(runner: &Runner, len: usize, mut visit: DeviceFn<'_, impl FnMut(usize)>) -> Result<()> {
+    runner.fitted(|runner| {
+        let (each, size) = match runner.tiling(1) {
+            Some(tiling) => {
+                (Each { group: tiling.group, rows: ROWS }, runner.share(len, tiling.group, MOST_PER_ITEM))
+            }
+            None => (Each { group: runner.items_of_run(), rows: 1 }, runner.run(len)),
+        };
+        each.for_each(&runner.queue, len.div_ceil(size) * each.group, len, size, visit.by_mut())
+    })
 }
 
 /// Scratch memory that holds zeros. On NVIDIA a kernel clears a small array sooner than `Queue::fill` does.

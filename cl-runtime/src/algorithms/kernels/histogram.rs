@@ -9,21 +9,25 @@ use cl_runtime::prelude::*;
 use super::pieces::{for_each_slot, piece};
 use crate::algorithms::runner::Runner;
 
-const LOCAL_BINS: usize = 4096;
+const MOST_LOCAL_BINS: usize = 4096;
 const LOW_WORD: usize = cfg!(target_endian = "big") as usize;
 
 pub fn histogram(
     runner: &Runner,
     len: usize,
-    load: DeviceFn<'_, impl FnMut(usize) -> Option<u64>>,
+    mut load: DeviceFn<'_, impl FnMut(usize) -> Option<u64>>,
     bins: usize,
 ) -> Result<Buffer<u64>> {
     let mut counts = runner.queue.zeros::<u64>(bins)?;
-    let group = runner.tiling(1).map_or(1, |tiling| tiling.group);
-    // A piece is short enough for 32-bit counts.
-    let size = runner.share(len, group, if group == 1 { 1 << 20 } else { 256 }).max(LOCAL_BINS);
-    let (grid, mut words) = (len.div_ceil(size) * group, counts.cast_mut::<u32>()?);
-    Histogram { group }.histogram(&runner.queue, grid, len, size, load, &mut words)?;
+    let mut words = counts.cast_mut::<u32>()?;
+    let local_bins = (runner.device().local_mem_size / 8).min(MOST_LOCAL_BINS as u64) as usize;
+    runner.fitted(|runner| {
+        let group = runner.tiling(1).map_or(1, |tiling| tiling.group);
+        // A piece is short enough for 32-bit counts.
+        let size = runner.share(len, group, if group == 1 { 1 << 20 } else { 256 }).max(local_bins);
+        let grid = len.div_ceil(size) * group;
+        Histogram { group, local_bins }.histogram(&runner.queue, grid, len, size, load.by_mut(), &mut words)
+    })?;
     drop(words);
     Ok(counts)
 }
@@ -31,6 +35,7 @@ pub fn histogram(
 kernel_variant! {
     struct Histogram {
         group: usize = 1,
+        local_bins: usize = 1,
     }
 }
 
@@ -46,11 +51,11 @@ impl Histogram {
         words: &mut [u32],
     ) {
         let (start, count) = piece(group_id(0), size, len);
-        let (bins, of_group) = (words.len() / 2, local_array::<u32>(LOCAL_BINS));
+        let (bins, of_group) = (words.len() / 2, local_array::<u32>(self.local_bins));
         for_each_slot(4, count, |slot| {
             if let Some(bin) = load(start + slot) {
                 assert!(bin < bins as u64, "a histogram of {} bins has no bin {}", bins, bin as i64);
-                if bins > LOCAL_BINS {
+                if bins > self.local_bins {
                     add_to_bin(words, bin as usize, 1);
                 } else if self.group == 1 {
                     of_group[bin as usize] += 1;
@@ -60,7 +65,7 @@ impl Histogram {
             }
         });
         barrier();
-        for_each_slot(1, bins.min(LOCAL_BINS), |bin| {
+        for_each_slot(1, bins.min(self.local_bins), |bin| {
             if of_group[bin] != 0 {
                 add_to_bin(words, bin, of_group[bin]);
             }

@@ -5,9 +5,11 @@
 //! the next, or fault.
 
 pub mod compact;
+pub mod constant;
 pub mod each;
 pub mod histogram;
 mod look_back;
+pub mod order;
 pub mod pieces;
 pub mod reduce;
 pub mod scan;

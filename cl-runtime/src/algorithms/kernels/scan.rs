@@ -16,6 +16,9 @@ const LARGEST_GROUP: usize = 128;
 /// A run that looks back is read twice, and the second time it should still be in the core's cache.
 const CACHED_RUN_BYTES: usize = 128 << 10;
 
+/// The bytes of the largest total that a run looks back for. Its code grows with every byte.
+const LARGEST_PUBLISHED: usize = 128;
+
 /// A CPU's loop does so little for each element that its counting would take a fifth of the time.
 const ROWS_OF_RUN: usize = 4;
 
@@ -25,6 +28,17 @@ pub fn tiling<V>(runner: &Runner) -> Option<Tiling> {
 
 /// Calls `store` once for each index. If `first` gives a value the totals start from it and leave out their own element.
 pub fn scan<V: ClType>(
+    runner: &Runner,
+    len: usize,
+    mut load: DeviceFn<'_, impl FnMut(usize) -> V>,
+    first: DeviceFn<'_, impl Fn() -> Option<V>>,
+    op: &DeviceFn<'_, impl Fn(V, V) -> V>,
+    mut store: DeviceFn<'_, impl FnMut(usize, V)>,
+) -> Result<()> {
+    runner.fitted(|runner| try_scan(runner, len, load.by_mut(), first.by_ref(), op, store.by_mut()))
+}
+
+fn try_scan<V: ClType>(
     runner: &Runner,
     len: usize,
     mut load: DeviceFn<'_, impl FnMut(usize) -> V>,
@@ -84,7 +98,8 @@ kernel_variant! {
 
 impl Scan {
     fn suited<V>(runner: &Runner) -> Self {
-        let in_runs = Self { looks_back: runner.runs_can_wait(), ..Self::default() };
+        let looks_back = runner.runs_can_wait() && size_of::<V>() <= LARGEST_PUBLISHED;
+        let in_runs = Self { looks_back, ..Self::default() };
         tiling::<V>(runner).map_or(in_runs, |tiling| Self {
             group: tiling.group,
             rows: tiling.rows,

@@ -2,6 +2,7 @@
 
 use cl_runtime::prelude::*;
 
+use crate::algorithms::kernels::order::rank_of;
 use crate::algorithms::kernels::pieces::{for_each_slot, piece};
 
 /// How many values a digit has.
@@ -20,15 +21,15 @@ pub type Side<'a, K, V> = (&'a mut DeviceSlice<K>, &'a mut DeviceSlice<V>);
 #[device]
 pub fn digit<K: Number>(key: K, pass: usize) -> u32 {
     if size_of::<K>() <= 4 {
-        (key.to_sort_key() as u32).wrapping_shr(8 * pass as u32) & 0xff
+        (rank_of(key) as u32).wrapping_shr(8 * pass as u32) & 0xff
     } else {
-        key.to_sort_key().wrapping_shr(8 * pass as u32) as u32 & 0xff
+        rank_of(key).wrapping_shr(8 * pass as u32) as u32 & 0xff
     }
 }
 
 kernel_variant! {
     pub struct CountDigits {
-        /// 1, or an item for each digit.
+        /// To count every pass, it must have an item for each digit.
         pub group: usize = 1,
         pub counts_every_pass: bool = false,
     }

@@ -27,6 +27,14 @@ pub fn sort<K: Number, V: ClType, const HAS_VALUES: bool>(
     keys: &mut DeviceSlice<K>,
     values: &mut DeviceSlice<V>,
 ) -> Result<()> {
+    runner.fitted(|runner| try_sort::<K, V, HAS_VALUES>(runner, keys, values))
+}
+
+fn try_sort<K: Number, V: ClType, const HAS_VALUES: bool>(
+    runner: &Runner,
+    keys: &mut DeviceSlice<K>,
+    values: &mut DeviceSlice<V>,
+) -> Result<()> {
     let (queue, len, passes) = (&runner.queue, keys.len(), size_of::<K>());
     if len == 0 {
         return Ok(());
@@ -37,7 +45,7 @@ pub fn sort<K: Number, V: ClType, const HAS_VALUES: bool>(
 
     let tiles = ScatterTiles::suited::<K, V>(runner, HAS_VALUES);
     let runs = ScatterRuns::suited::<K, V>(runner.device(), HAS_VALUES);
-    let group = tiles.as_ref().map_or(1, |_| tiles::GROUP);
+    let group = tiles.as_ref().map_or(1, |tiles| tiles.group);
     let size = tiles.as_ref().map_or(runs.size, |tiles| group * tiles.rows);
     let pieces = len.div_ceil(size);
     let looks_back = tiles.as_ref().is_some_and(|tiles| tiles.looks_back);

@@ -1,8 +1,8 @@
 //! One pass of the sort on a GPU.
 //!
 //! A group first sorts its tile by the digit in local memory, so that what it then writes lies in long stretches. Each
-//! warp owns a stretch of the tile and ranks it a row at a time, which keeps equal digits in order. Item `d` does the
-//! bookkeeping for digit `d`.
+//! warp owns a stretch of the tile and ranks it a row at a time, which keeps equal digits in order. The items share the
+//! bookkeeping for the digits: one each in a full group, and several neighbouring ones in a smaller group.
 
 use cl_runtime::prelude::*;
 
@@ -11,8 +11,8 @@ use crate::algorithms::kernels::look_back::take_ticket;
 use crate::algorithms::kernels::pieces::{for_each_row, piece};
 use crate::algorithms::runner::{Runner, WARP};
 
-/// One item for each digit.
-pub const GROUP: usize = DIGITS;
+/// The local memory that ranking takes for each item: two words for each digit in each warp.
+const RANKING_BYTES: usize = 8 * DIGITS / WARP;
 
 /// How many earlier tiles a look-back reads at once.
 const REACH: usize = 4;
@@ -23,6 +23,8 @@ const COUNT_BITS: u64 = (1 << STAGE_SHIFT) - 1;
 
 kernel_variant! {
     pub struct ScatterTiles {
+        /// A power of two, up to the number of digits. Look-back needs an item for each.
+        pub group: usize = DIGITS,
         pub rows: usize = 1,
         pub looks_back: bool = false,
         has_values: bool = false,
@@ -34,11 +36,12 @@ kernel_variant! {
 impl ScatterTiles {
     /// `None` if the device is to sort in runs.
     pub fn suited<K, V>(runner: &Runner, has_values: bool) -> Option<Self> {
-        runner.tiling(1).filter(|tiling| tiling.group >= DIGITS)?;
+        let fitting = (runner.device().local_mem_size / 2 / RANKING_BYTES as u64).clamp(1, DIGITS as u64);
+        let group = runner.tiling_within(fitting as usize, 1)?.group;
         let is_staged = has_values && size_of::<V>() <= LARGEST_STAGED;
         let width = size_of::<K>().max(if is_staged { size_of::<V>() } else { 1 });
-        let rows = runner.tile_bytes() / (GROUP * width.max(4));
-        Some(Self { rows, looks_back: runner.looks_back(), has_values, width })
+        let rows = (runner.tile_bytes() / (group * width.max(4))).clamp(1, 32);
+        Some(Self { group, rows, looks_back: runner.looks_back() && group == DIGITS, has_values, width })
     }
 
     /// The board has the first place of each digit in each pass, a ticket counter for each pass, and each tile's words.
@@ -51,7 +54,7 @@ impl ScatterTiles {
 impl ScatterTiles {
     /// `table` is the board. Without look-back, it has the first place for each digit, and within that for each tile.
     #[kernel]
-    #[work_group(GROUP)]
+    #[work_group(self.group)]
     pub fn scatter_tiles<K: Number, V: ClType>(
         &self,
         pass: usize,
@@ -61,8 +64,10 @@ impl ScatterTiles {
         keys_out: &mut [K],
         values_out: &mut [V],
     ) {
-        let (item, size) = (local_id(0), GROUP * self.rows);
-        let (warp, warps) = (item / WARP, GROUP / WARP);
+        let (item, size) = (local_id(0), self.group * self.rows);
+        let (warp, warps) = (item / WARP, self.group / WARP);
+        let digits_of_item = DIGITS / self.group;
+        let first_digit = item * digits_of_item;
         let first_slot = warp * WARP * self.rows + item % WARP;
         // SAFETY: the table comes from counting these keys, so each has a place of its own below the common length.
         // Ranks are below the tile's size, and only slots below `count` touch the keys and values.
@@ -86,20 +91,27 @@ impl ScatterTiles {
                 atomic_add(counters.get_unchecked_mut(own_counters + digit(*key, pass) as usize), 1);
             }
             barrier();
-            let mut with_digit = 0;
+            let (mut with_digits, mut with_any) = (private_array(0u32, digits_of_item), 0);
             #[unroll]
-            for warp in 0..warps {
-                with_digit += *counters.get_unchecked(warp * DIGITS + item);
+            for (nth, with_digit) in with_digits.iter_mut().enumerate() {
+                #[unroll]
+                for warp in 0..warps {
+                    *with_digit += *counters.get_unchecked(warp * DIGITS + first_digit + nth);
+                }
+                with_any += *with_digit;
             }
             if self.looks_back && tile > 0 {
-                publish::<K>(table, tile, 2 * pass + 1, with_digit as u64);
+                publish::<K>(table, tile, 2 * pass + 1, with_any as u64);
             }
-            let digit_slot = group_exclusive_scan(with_digit, 0, |a, b| a + b).0;
+            let mut digit_slot = group_exclusive_scan(with_any, 0, |a, b| a + b).0;
             let mut slot = digit_slot;
             #[unroll]
-            for warp in 0..warps {
-                let counter = counters.get_unchecked_mut(warp * DIGITS + item);
-                (*counter, slot) = (slot, slot + *counter);
+            for nth in 0..digits_of_item {
+                #[unroll]
+                for warp in 0..warps {
+                    let counter = counters.get_unchecked_mut(warp * DIGITS + first_digit + nth);
+                    (*counter, slot) = (slot, slot + *counter);
+                }
             }
             barrier();
 
@@ -122,14 +134,18 @@ impl ScatterTiles {
 
             // What to add to a slot in the tile, to get its place in the output.
             let shifts = local_array::<u64>(DIGITS);
-            let place = self.first_place::<K>(table, pass, tile, with_digit);
-            *shifts.get_unchecked_mut(item) = place.wrapping_sub(digit_slot as u64);
+            #[unroll]
+            for (nth, with_digit) in with_digits.iter().enumerate() {
+                let place = self.first_place::<K>(table, pass, tile, first_digit + nth, *with_digit);
+                *shifts.get_unchecked_mut(first_digit + nth) = place.wrapping_sub(digit_slot as u64);
+                digit_slot += *with_digit;
+            }
             barrier();
             let place_of = |digit: u32, slot: usize| {
                 shifts.get_unchecked(digit as usize).wrapping_add(slot as u64) as usize
             };
             let mut digits = private_array(0u32, self.rows);
-            for_each_row(self.rows, item, GROUP, count, |row, slot| {
+            for_each_row(self.rows, item, self.group, count, |row, slot| {
                 let key = staged_keys.add(slot).read();
                 *digits.get_unchecked_mut(row) = digit(key, pass);
                 *keys_out.get_unchecked_mut(place_of(digit(key, pass), slot)) = key;
@@ -143,7 +159,7 @@ impl ScatterTiles {
                         .write(*values.get_unchecked(start + slot));
                 });
                 barrier();
-                for_each_row(self.rows, item, GROUP, count, |row, slot| {
+                for_each_row(self.rows, item, self.group, count, |row, slot| {
                     let place = place_of(*digits.get_unchecked(row), slot);
                     *values_out.get_unchecked_mut(place) = staged_values.add(slot).read();
                 });
@@ -157,20 +173,27 @@ impl ScatterTiles {
         }
     }
 
-    /// Where the tile's first key with this item's digit goes.
+    /// Where the tile's first key with this digit goes.
     ///
     /// # Safety
     ///
-    /// The table must be that of `scatter_tiles`, and have this tile.
-    unsafe fn first_place<K>(&self, table: &mut [u64], pass: usize, tile: usize, with_digit: u32) -> u64 {
-        let (item, mut place) = (local_id(0), 0);
+    /// The table must be that of `scatter_tiles`, and have this tile. The digit must be one of the item's own.
+    unsafe fn first_place<K>(
+        &self,
+        table: &mut [u64],
+        pass: usize,
+        tile: usize,
+        digit: usize,
+        with_digit: u32,
+    ) -> u64 {
+        let mut place = 0;
         // SAFETY: the caller's promise; only earlier tiles are read.
         unsafe {
             if !self.looks_back {
-                return *table.get_unchecked(item * group_count(0) + tile);
+                return *table.get_unchecked(digit * group_count(0) + tile);
             }
             if tile == 0 {
-                place = *table.get_unchecked(pass * DIGITS + item);
+                place = *table.get_unchecked(pass * DIGITS + digit);
             }
             let (counted, placed) = (2 * pass as u64 + 1, 2 * pass as u64 + 2);
             let mut unseen = tile;

@@ -1,0 +1,96 @@
+//! The ends of a chain that combine its items into one.
+
+use cl_runtime::prelude::*;
+use cl_runtime::{Error, Result};
+
+use super::chains::Chain;
+use super::ends::fetched;
+use super::kernels::constant::with_constant;
+use super::kernels::order::rank_of;
+use super::kernels::reduce;
+use super::runner::Runner;
+use super::storable::{Storable, Summable, on_stored};
+
+fn check_single<V: ClType>(result: &DeviceSlice<V>) -> Result<()> {
+    if result.len() == 1 {
+        return Ok(());
+    }
+    let problem = format!("it has {} elements, but must have one; take a slice", result.len());
+    Err(Error::argument("the target of a reduction", problem))
+}
+
+/// Combines `first` and the items. `first` counts once, and need not be an identity.
+pub fn reduce_to<T: Storable, const IN_ORDER: bool>(
+    mut chain: impl Chain<Item = T>,
+    (first, op): (T, DeviceFn<'_, impl Fn(T, T) -> T>),
+    result: &mut DeviceSlice<T::Stored>,
+) -> Result<()> {
+    check_single(result)?;
+    let (runner, first, op) = (Runner::new(chain.facts().queue), T::pack(first), on_stored(op));
+    if IN_ORDER && !chain.facts().has_gaps {
+        let (len, load) = chain.numbered(&runner)?;
+        let load = device_fn!(move |index: usize| T::pack((load)(index)));
+        return reduce::reduce::<_, true>(&runner, len, load, (first, &op), result);
+    }
+    let (len, load) = chain.with_gaps(&runner)?;
+    if len == 0 {
+        return runner.queue.fill(result, first);
+    }
+    let load = device_fn!(move |index: usize| (load)(index).map(|item| T::pack(item)));
+    with_constant!(runner, first, T::Stored, |first| {
+        reduce::reduce_with_gaps::<_, IN_ORDER>(&runner, len, load, (&first, &op), result)
+    })
+}
+
+pub fn sum_to<T: Summable>(
+    mut chain: impl Chain<Item = T>,
+    result: &mut DeviceSlice<T::Stored>,
+) -> Result<()> {
+    let add = device_fn!(|a: T, b: T| T::sum_of(a, b));
+    // A struct's default is the user's own, and may not be zero.
+    if !T::Stored::layout().is_numeric() {
+        return reduce_to::<T, false>(chain, (T::default(), add), result);
+    }
+    check_single(result)?;
+    let (runner, zero) = (Runner::new(chain.facts().queue), T::pack(T::default()));
+    let (len, load) = chain.with_gaps(&runner)?;
+    let load = device_fn!(move |index: usize| (load)(index).map_or(zero, |item| T::pack(item)));
+    reduce::reduce::<_, false>(&runner, len, load, (zero, &on_stored(add)), result)
+}
+
+/// The first item with the least key, or the last with the greatest.
+pub fn extreme<T: Storable, K: Storable<Stored: Number>, const IS_MAX: bool>(
+    mut chain: impl Chain<Item = T>,
+    key: DeviceFn<'_, impl Fn(&T) -> K>,
+) -> Result<Option<T>> {
+    /// A key, a place that breaks ties, and the item. The least wins, so the order of combining does not matter.
+    type Candidate<S> = (u64, u64, S);
+    const NOWHERE: u64 = u64::MAX;
+
+    let runner = Runner::new(chain.facts().queue);
+    // SAFETY: any bits are a valid `ClType`.
+    let nothing = Candidate::pack((u64::MAX, NOWHERE, unsafe { std::mem::zeroed::<T::Stored>() }));
+    let (len, load) = chain.with_gaps(&runner)?;
+    if len == 0 {
+        return runner.queue.finish().map(|()| None);
+    }
+    let better = on_stored(device_fn!(|a: Candidate<T::Stored>, b: Candidate<T::Stored>| {
+        if a.0 < b.0 || a.0 == b.0 && a.1 < b.1 { a } else { b }
+    }));
+    let (_, place, item) =
+        with_constant!(runner, nothing, <Candidate<T::Stored> as Storable>::Stored, |nothing| {
+            let gap = nothing.by_ref();
+            let candidates = device_fn!(move |index: usize| match (load)(index) {
+                Some(item) => {
+                    let rank = rank_of(K::pack((key)(&item)));
+                    let (rank, place) = if IS_MAX { (!rank, len - 1 - index) } else { (rank, index) };
+                    Candidate::<T::Stored>::pack((rank, place as u64, T::pack(item)))
+                }
+                None => (gap)(),
+            });
+            fetched::<Candidate<T::Stored>>(runner.queue.clone(), |result| {
+                reduce::reduce_by_levels::<_, false>(&runner, len, candidates, (&nothing, &better), result)
+            })?
+        });
+    Ok((place != NOWHERE).then(|| T::unpack(item)))
+}
