@@ -36,6 +36,8 @@ fn on_device(settings: &[(&str, &str)], check: impl FnOnce(&Queue) -> Result<()>
         .env(IS_CHILD, "1")
         .env("OPENCL_DYLIB_PATH", loader)
         .env("STAND_IN_PRELUDE", include_str!("lanes.cl"));
+    // PoCL 7 would repeat the emulation's loads after later barriers.
+    child.env("POCL_PREGION_VALUE_REMAT", "0");
     let output = child.envs(settings.iter().copied()).output().unwrap();
     let [said, complained] = [output.stdout, output.stderr].map(|text| String::from_utf8(text).unwrap());
     assert!(output.status.success() && said.contains(" 1 passed"), "{}\n{said}\n{complained}", output.status);

@@ -82,3 +82,24 @@ fn each_item_has_its_own_private_array() {
     Arrays::default().own(&queue, 3, 5, &mut out).unwrap();
     fails_with(queue.finish(), &["the len is 5 but the index is 5"]);
 }
+
+#[kernel]
+#[work_group(20)]
+fn reverse_and_overwrite(in_global: &mut [u32], out: &mut [[u32; 2]]) {
+    let (item, in_local) = (local_id(0), local_array::<u32>(20));
+    (in_local[item], in_global[item]) = (item as u32, item as u32);
+    barrier();
+    let found = [in_local[19 - item], in_global[19 - item]];
+    barrier();
+    (in_local[item], in_global[item]) = (100, 100);
+    barrier();
+    out[item] = found;
+}
+
+#[test]
+fn a_loaded_value_outlasts_barriers_and_later_stores() {
+    let queue = queue();
+    let (mut in_global, mut out) = (queue.zeros(20).unwrap(), queue.zeros(20).unwrap());
+    reverse_and_overwrite(&queue, 20, &mut in_global, &mut out).unwrap();
+    assert!(queue.download(&out).unwrap().into_iter().eq((0..20).rev().map(|item| [item; 2])));
+}

@@ -36,6 +36,8 @@ pub(crate) struct CompilerQuirks {
     pub misfolds_infinity_and_nan: bool,
     /// PoCL 7 folds a constant that passes through a private `volatile` variable.
     pub sees_through_volatile: bool,
+    /// Where a value lives across a barrier, PoCL 7 may load it again instead of keeping it, and so get a later one.
+    pub repeats_loads_after_barriers: bool,
     /// PoCL optimises a function before it inlines it, and so leaves loops over items unvectorised.
     pub inlines_too_late: bool,
     /// PoCL unrolls a loop of unknown length only if it is told to.
@@ -68,6 +70,8 @@ impl DeviceInfo {
             vectorises_items_unless_hinted: is_intel_cpu,
             misfolds_infinity_and_nan: is_pocl && self.is_cpu(),
             sees_through_volatile: is_pocl
+                && !matches!(self.driver_version.as_bytes(), [b'0'..=b'6', b'.', ..]),
+            repeats_loads_after_barriers: is_pocl
                 && !matches!(self.driver_version.as_bytes(), [b'0'..=b'6', b'.', ..]),
             inlines_too_late: is_pocl && self.is_cpu(),
             leaves_loops_rolled: is_pocl && self.is_cpu(),

@@ -17,6 +17,8 @@ use crate::source::describe::kernel::{Kernel, Mutability, Param, ParamKind};
 use crate::source::emit::{by_value, hidden};
 use crate::types::Layout;
 
+const HIDDEN_ZERO: &str = "clrs_hidden_zero";
+
 /// The C parameters so far, and the statements that make the IR's variables from them.
 #[derive(Default)]
 struct Signature {
@@ -58,6 +60,10 @@ impl Writer<'_, '_> {
         self.put(format!("__kernel{} void {symbol}(\n    {params})", size.unwrap_or_default()));
         self.braced("", |this| {
             this.forbid_contraction();
+            if this.must_hide_addresses() {
+                let zero = this.unit.helper("zero", |_, name| format!("__constant ulong {name} = 0;"));
+                this.put(format!("ulong {HIDDEN_ZERO} = *(volatile __constant ulong*)&{zero};"));
+            }
             signature.prologue.iter().for_each(|statement| this.put(statement));
             if this.must_pin_loads() {
                 this.put(BARRIER);
@@ -72,6 +78,23 @@ impl Writer<'_, '_> {
     fn must_pin_loads(&self) -> bool {
         self.unit.device.compiler_quirks().hoists_guarded_loads
             && self.function.body.iter().any(|stmt| stmt.any(&Stmt::is_collective))
+    }
+
+    /// Whether the compiler must be kept from repeating a load after a barrier. It does so only if it can repeat all
+    /// that the address came from, so the address of each writable array has a volatile zero added to it.
+    fn must_hide_addresses(&self) -> bool {
+        self.unit.device.compiler_quirks().repeats_loads_after_barriers
+            && self.function.body.iter().any(|stmt| stmt.any(&Stmt::is_collective))
+    }
+
+    /// From here on, the local array is reached through a pointer that the compiler cannot work out again.
+    fn hide_address(&mut self, array: &Arc<Variable>) {
+        let pointer_type = array.ty.clone().pointer(Memory::Local);
+        let name = self.unit.names.variable("hidden");
+        let declared = self.unit.declaration(&pointer_type, "", &name);
+        let address = self.expr(&Expr::variable(array)).prefixed("&");
+        self.put(format!("{declared} = {address} + {HIDDEN_ZERO};"));
+        self.variables.insert(array.id, Code::atom(name).prefixed("*"));
     }
 
     /// The IR's parameter for an input that passes the test, if the code uses it.
@@ -197,7 +220,10 @@ impl Writer<'_, '_> {
                 Memory::Local => Code::atom(buffer),
                 _ => Code::atom(buffer).cast(&format!("{space}char*")).infix("+", Code::atom(offset)),
             };
-            let start = start.cast(&self.unit.type_name(&pointer.ty));
+            let mut start = start.cast(&self.unit.type_name(&pointer.ty));
+            if !is_unchanging && self.must_hide_addresses() {
+                start = start.infix("+", Code::atom(HIDDEN_ZERO));
+            }
             signature.prologue.push(format!("{} = {start};", self.declare_input(&pointer, &param.name)));
         }
         if let Some(length) = self.input(|input| input == Input::Length(argument)) {
@@ -211,6 +237,9 @@ impl Writer<'_, '_> {
     fn prepare_group(&mut self) {
         let (body, mut shared) = (&self.function.body, std::mem::take(&mut self.scopes.shared));
         shared.iter().for_each(|variable| self.put_declaration(variable, false));
+        if self.must_hide_addresses() {
+            shared.iter().for_each(|array| self.hide_address(array));
+        }
         let has = |test: fn(&Stmt) -> bool| body.iter().any(|stmt| stmt.any(&test));
         if !has(|stmt| matches!(stmt.kind, StmtKind::UnlessFaulted(_))) {
             return;
