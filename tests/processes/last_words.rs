@@ -18,19 +18,19 @@ fn stumble(index: usize, out: &mut [u32]) {
 
 #[kernel]
 fn long_chain(values: &mut [u32]) {
-    let mut x = values[0];
+    let i = global_id(0);
     #[unroll]
     for turn in 0..2048u32 {
-        x = (x ^ turn).wrapping_mul(1664525).wrapping_add(x >> 7);
+        values[i] = values[i].wrapping_mul(values[i]).wrapping_add(turn);
     }
-    values[0] = x;
 }
 
 pub fn play(role: &str) -> Result<()> {
     let queue = Device::best()?.queue()?;
     let mut out = queue.zeros(1)?;
     if role == "long chain" {
-        return long_chain(&queue, 1, &mut out).and_then(|()| queue.finish());
+        long_chain(&queue, 1, &mut out)?;
+        return queue.finish().map(|()| queue.device().flush_cache());
     }
     stumble(&queue, 1, 7, &mut out)?;
     match role {
