@@ -41,6 +41,10 @@ impl Translator {
         let is_plain = match &value.op {
             Op::Variable(variable) => !variable.is_mutable && variable.memory == Memory::Private,
             Op::Address => value.is_stable() && !value.is_larger_than(LARGEST_REPEATED),
+            // An item that has faulted skips assignments of pointers, but still reads a group operation's result.
+            Op::Cast if matches!(value.args[0].op, Op::Address) => {
+                value.args[0].is_stable() && !value.args[0].is_larger_than(LARGEST_REPEATED)
+            }
             _ => value.is_constant() || value.ty.is_handle(),
         };
         if is_plain { value } else { self.temporary(job, value) }
