@@ -159,3 +159,54 @@ fn floats_are_compared_by_their_bits_and_a_nan_loses() {
     odd_floats(&queue, 4, f32::NAN, &mut cells).unwrap();
     assert_eq!(format!("{:?}", queue.download(&cells).unwrap()), "[1.0, 2.0, NaN, 3.0, 0.0]");
 }
+
+/// Four items add to each cell, and four subtract the negated addend.
+#[kernel]
+#[work_group(4)]
+fn add_in_global_memory(addends: &[f32], added: &mut [f32], subtracted: &mut [f32]) {
+    let cell = group_id(0);
+    atomic_add(&mut added[cell], addends[cell]);
+    atomic_sub(&mut subtracted[cell], -addends[cell]);
+}
+
+#[kernel]
+#[work_group(GROUP)]
+fn add_in_local_memory(addends: &[f32], sums: &mut [f32]) {
+    let cell = &mut local_array::<f32>(GROUP)[local_id(0)];
+    *cell = sums[global_id(0)];
+    atomic_add(cell, addends[global_id(0)]);
+    sums[global_id(0)] = *cell;
+}
+
+#[kernel]
+fn double(value: &mut f32) {
+    *value += *value;
+}
+
+#[test]
+fn subnormal_floats_are_added_as_on_the_host() {
+    let queue = queue();
+    let mut probe = queue.upload(&[1e-40]).unwrap();
+    double(&queue, 1, &mut probe).unwrap();
+    if !offers("denormals", queue.download(&probe).unwrap() != [0.0]) {
+        return;
+    }
+    let edge = 2f32.powi(-100);
+    let sizes = [0.0, 1e-40, f32::MIN_POSITIVE, 1.5e-38, edge.next_down(), edge, edge.next_up(), 1.0];
+    let numbers: Vec<f32> = sizes.into_iter().flat_map(|size| [size, -size]).collect();
+    let pairs = numbers.iter().flat_map(|&start| numbers.iter().map(move |&addend| (start, addend)));
+    let (starts, addends): (Vec<f32>, Vec<f32>) = pairs.unzip();
+
+    let [mut added, mut subtracted, mut through_local] = [(); 3].map(|()| queue.upload(&starts).unwrap());
+    let given = queue.upload(&addends).unwrap();
+    add_in_global_memory(&queue, 4 * starts.len(), &given, &mut added, &mut subtracted).unwrap();
+    add_in_local_memory(&queue, starts.len(), &given, &mut through_local).unwrap();
+    let ways =
+        [("added", 4, added), ("subtracted", 4, subtracted), ("added in local memory", 1, through_local)];
+    for (way, times, sums) in ways {
+        for ((start, addend), sum) in starts.iter().zip(&addends).zip(queue.download(&sums).unwrap()) {
+            let expected = (0..times).fold(*start, |sum, _| sum + addend);
+            assert_eq!(sum.to_bits(), expected.to_bits(), "{addend:e} {way} to {start:e} gives {sum:e}");
+        }
+    }
+}
