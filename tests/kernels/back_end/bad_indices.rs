@@ -193,8 +193,13 @@ fn try_plan(queue: &Queue, variant: &Stray, random: &mut fastrand::Rng) -> Resul
             let at = random.usize(..offsets.len());
             let item = (at % ITEMS) as u64;
             let just_past = ITEMS as u64 - item;
-            offsets[at] =
-                [just_past, just_past + random.u64(..9), !item, 1 << 32, 1 << 62][random.usize(..5)];
+            offsets[at] = [
+                just_past,
+                just_past + random.u64(..9),
+                !item,
+                1 << (usize::BITS / 2),
+                1 << (usize::BITS - 2),
+            ][random.usize(..5)];
         }
         let (table, mut out) = (queue.upload(&offsets)?, queue.upload(&guarded)?);
         let middle = ITEMS..2 * ITEMS;

@@ -68,6 +68,7 @@ impl Sample {
 }
 
 #[test]
+#[cfg_attr(not(target_pointer_width = "64"), ignore = "the snapshot has sizes of 64 bits")]
 fn it_reads_like_handwritten_c() -> Result<()> {
     let source = Sample::default().source(&DeviceInfo::default())?;
     insta::assert_snapshot!(&source[source.find("typedef struct Particle").unwrap()..]);

@@ -1,6 +1,6 @@
 use cl_runtime::prelude::*;
 
-use crate::support::{has, queue};
+use crate::support::{device, has, offers, queue};
 
 #[derive(ClStruct, Clone, Copy)]
 #[repr(C)]
@@ -31,7 +31,7 @@ unsafe fn drain(first: DevicePtr<Link>, _reach: Indirect, sum: &mut [u32]) {
 
 #[test]
 fn a_kernel_follows_a_list() -> cl_runtime::Result<()> {
-    if !has("svm") {
+    if !has("svm") || !offers("64-bit-addresses", device().info().address_bits == 64) {
         return Ok(());
     }
     let (queue, kind) = (queue(), MemoryKind::SvmCoarse);
