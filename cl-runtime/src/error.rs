@@ -227,7 +227,6 @@ impl fmt::Display for Failures<'_> {
 
 /// A panic in a Rust kernel, such as an index out of bounds. Of several, it is the first that the device noted.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("kernel `{kernel}` of {program} faulted at {file}:{line}, in work-item {work_item:?}: {message}")]
 #[non_exhaustive]
 pub struct Fault {
     /// The kernel's name.
@@ -238,6 +237,8 @@ pub struct Fault {
     pub file: String,
     /// The line in that file, from 1.
     pub line: u32,
+    /// The file and line of each call that led there, innermost first.
+    pub called_from: Vec<(String, u32)>,
     /// The item's global id along each dimension.
     pub work_item: [usize; 3],
     /// What the panic would have said.
@@ -246,6 +247,20 @@ pub struct Fault {
     pub index: Option<usize>,
     /// The length that the index was checked against.
     pub len: Option<usize>,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { file, line, work_item, message, .. } = self;
+        let kernel = kernel_of(&self.kernel, &self.program);
+        write!(f, "{kernel} faulted at {file}:{line}, in work-item {work_item:?}: {message}")?;
+        self.called_from.iter().try_for_each(|(file, line)| write!(f, "\n  called from {file}:{line}"))
+    }
+}
+
+/// Names a kernel in a message. A free kernel is a program of its own name.
+pub(crate) fn kernel_of(kernel: &str, program: &str) -> String {
+    if kernel == program { format!("kernel `{kernel}`") } else { format!("kernel `{kernel}` of {program}") }
 }
 
 /// A failed build: the compiler's messages at the user's own lines, and the raw material.

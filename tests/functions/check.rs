@@ -8,7 +8,6 @@ mod across_crates;
 
 use cl_function_tests::*;
 use cl_runtime::prelude::*;
-use opencl3::device::{CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT, CL_FP_DENORM};
 
 const CASES: usize = 64;
 
@@ -26,17 +25,7 @@ fn inputs() -> Vec<[u64; 4]> {
 
 /// Whether the device's arithmetic can be the host's for these types.
 fn can_run(floats: &[&str]) -> bool {
-    if support::device().info().name.starts_with("llvmpipe") {
-        support::skip("the LLVM in Mesa's CPU driver crashes on some code with 8-bit integers");
-        return false;
-    }
-    let config = opencl3::device::Device::new(support::device().raw_id()).single_fp_config().unwrap();
-    let has = |capability, bits| support::offers(capability, config & bits == bits);
-    match floats {
-        [] => true,
-        [_] => has("exact-floats", CL_FP_DENORM | CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT),
-        _ => has("denormals", CL_FP_DENORM) && support::has("fp64"),
-    }
+    floats.len() < 2 || support::has("fp64")
 }
 
 macro_rules! batch {

@@ -7,14 +7,18 @@ impl Generator {
         let Some(depth) = depth.checked_sub(1).filter(|_| self.random.u8(..8) != 0) else {
             return self.leaf(ty);
         };
-        match self.random.u8(..12) {
+        match self.random.u8(..15) {
             0 => format!(
                 "(if {} {{ {} }} else {{ {} }})",
                 self.expression("bool", depth),
                 self.expression(ty, depth),
                 self.expression(ty, depth)
             ),
-            1 => format!("({})", self.block(Some(ty), depth.min(1))),
+            1 | 4 if self.variables.iter().any(|variable| variable.is_mutable) => {
+                format!("({})", self.block(Some(ty), depth.min(1)))
+            }
+            5 if ty != "bool" => self.lane(ty, depth),
+            6 if ty != "bool" => self.library_call(ty, depth),
             2 if ty != "bool" => {
                 let from = if FLOATS.contains(&ty) { self.number_type() } else { self.any_type() };
                 format!("({} as {ty})", self.expression(from, depth))
@@ -26,7 +30,7 @@ impl Generator {
         }
     }
 
-    fn leaf(&mut self, ty: Type) -> String {
+    pub fn leaf(&mut self, ty: Type) -> String {
         let own: Vec<_> = self.variables.iter().filter(|variable| variable.ty == ty).cloned().collect();
         let other = self.pick(&self.variables.clone());
         match self.random.u8(..5) {
@@ -121,6 +125,10 @@ impl Generator {
     fn integer(&mut self, ty: Type, depth: usize) -> String {
         let (a, b) = (self.expression(ty, depth), self.expression(ty, depth));
         match self.random.u8(..16) {
+            // An optimiser can find a negation in any of these.
+            11 if ty.starts_with('i') => {
+                self.pick(&["(0 - A)", "(A * -1)", "(!A + 1)", "A.wrapping_neg()"]).replace('A', &a)
+            }
             0 => format!("({}{a})", if ty.starts_with('i') { self.pick(&["-", "!"]) } else { "!" }),
             1 | 2 => {
                 let amount = self.pick(&INTEGERS);

@@ -3,9 +3,12 @@
 //! They never panic, and never look at what Rust leaves open: the bits of a NaN, and the sign of `0.0.min(-0.0)`.
 
 mod expressions;
+mod iterators;
+mod operands;
 mod statements;
 
 use std::fmt::Write;
+use std::mem::{replace, take};
 
 use fastrand::Rng;
 
@@ -66,10 +69,19 @@ impl Generator {
 
     /// An expression that depends on every bit of every variable in scope.
     fn digest(&self) -> String {
-        self.variables.iter().fold("0u64".to_owned(), |so_far, Variable { name, ty, .. }| match *ty {
-            "f32" | "f64" => format!("mix({so_far}, bits_of_{ty}({name}))"),
-            _ => format!("mix({so_far}, {name} as u64)"),
-        })
+        let mix = |so_far, variable: &Variable| {
+            format!("mix({so_far}, {})", operands::bits(variable.ty, &variable.name))
+        };
+        self.variables.iter().fold("0u64".to_owned(), mix)
+    }
+
+    /// Generates the inside of a closure, which sees only these variables and cannot jump out.
+    fn apart(&mut self, variables: Vec<Variable>, generate: impl FnOnce(&mut Self) -> String) -> String {
+        let outer =
+            (replace(&mut self.variables, variables), take(&mut self.loops), take(&mut self.can_return));
+        let code = generate(self);
+        (self.variables, self.loops, self.can_return) = outer;
+        code
     }
 
     fn function(&mut self, name: &str) -> String {

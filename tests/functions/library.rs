@@ -63,3 +63,88 @@ pub fn advance<S: Series + ClType>(series: S, steps: usize, values: &mut [u64]) 
     let i = global_id(0);
     values[i] = series.after(steps, values[i]);
 }
+
+/// Something to take slices of.
+pub static TABLE: [u64; 7] = [5, 0, 9, 14, 3, u64::MAX, 21];
+
+/// Adds one to a counter, and gives what it was.
+#[device]
+pub fn bumped(counter: &mut usize) -> usize {
+    *counter += 1;
+    *counter - 1
+}
+
+/// Some arithmetic on a type parameter.
+#[device]
+pub fn spread<T: Integer>(a: T, b: T) -> T {
+    if a < b { b - a } else { a * b + T::ONE }
+}
+
+/// A trait with a generic default method, which numbers and a generic struct implement.
+#[device]
+pub trait Digest {
+    /// A hash of the value.
+    fn digest(&self) -> u64;
+
+    /// The same, mixed with a changed copy.
+    fn digest_with(&self, change: impl Fn(u64) -> u64) -> u64 {
+        mix(change(self.digest()), self.digest())
+    }
+}
+
+macro_rules! digests {
+    ($($type:ty)*) => {$(
+        #[device]
+        impl Digest for $type {
+            fn digest(&self) -> u64 {
+                mix(size_of::<$type>() as u64, *self as u64)
+            }
+        }
+    )*};
+}
+
+digests!(i8 u8 i16 u16 i32 u32 i64 u64);
+
+/// A struct with operators of its own.
+#[device]
+#[derive(Clone, Copy, PartialEq)]
+pub struct Both<T>(pub T, pub T);
+
+#[device]
+impl<T: Digest> Digest for Both<T> {
+    fn digest(&self) -> u64 {
+        mix(self.0.digest(), self.1.digest_with(|x| !x))
+    }
+}
+
+/// Calls the trait on types that it does not know.
+#[device]
+pub fn digest_of_both(first: &impl Digest, second: impl Digest) -> u64 {
+    first.digest_with(|x| x ^ second.digest())
+}
+
+#[device]
+impl<T: Integer> std::ops::Mul for Both<T> {
+    type Output = Self;
+
+    fn mul(self, other: Self) -> Self {
+        Self(self.0 * other.0 - self.1 * other.1, self.0 * other.1 + self.1 * other.0)
+    }
+}
+
+#[device]
+impl<T: Integer> std::ops::Sub<T> for Both<T> {
+    type Output = Self;
+
+    fn sub(self, other: T) -> Self {
+        Self(self.1 - other, self.0)
+    }
+}
+
+/// The reverse of the derived order, so that a device which compared the fields would be caught.
+#[device]
+impl<T: Integer> PartialOrd for Both<T> {
+    fn partial_cmp(&self, other: &Self) -> Option<std::cmp::Ordering> {
+        Some(other.0.cmp(&self.0).then(other.1.cmp(&self.1)))
+    }
+}

@@ -14,7 +14,7 @@ impl Generator {
 
     pub fn statement(&mut self, depth: usize) -> String {
         let size = depth.max(1);
-        let text = match (self.random.u8(..14), depth.checked_sub(1)) {
+        let text = match (self.random.u8(..17), depth.checked_sub(1)) {
             (0 | 1, _) => {
                 let (ty, is_mutable) = (self.any_type(), self.random.bool());
                 let value = self.expression(ty, size + 1);
@@ -44,12 +44,14 @@ impl Generator {
             (6 | 7, Some(depth)) => self.repetition(depth),
             (8, Some(depth)) => self.binding(depth),
             (9, Some(_)) => self.through_references(),
+            (10 | 11, Some(_)) => self.iteration(),
+            (12, Some(_)) => self.racing_update(),
             _ => self.assignment(size),
         };
         text + "\n"
     }
 
-    fn target(&mut self) -> Variable {
+    pub fn target(&mut self) -> Variable {
         let mutable: Vec<_> = self.variables.iter().filter(|variable| variable.is_mutable).cloned().collect();
         self.pick(&mutable)
     }
@@ -103,10 +105,7 @@ impl Generator {
                 self.block(None, depth)
             ),
             _ => {
-                let (loops, can_return) =
-                    (std::mem::take(&mut self.loops), std::mem::take(&mut self.can_return));
-                let value = self.expression(target.ty, 2);
-                (self.loops, self.can_return) = (loops, can_return);
+                let value = self.apart(self.variables.clone(), |this| this.expression(target.ty, 2));
                 let closure = format!("|{name}: Option<{ty}>| {{ let {name} = {name}?; Some({value}) }}");
                 format!(
                     "let {helper}_input = {option}; let mut {helper} = {closure}; if let Some({helper}) = {helper}({helper}_input) {{ {} = {helper}; }}",

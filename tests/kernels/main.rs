@@ -14,5 +14,6 @@ mod libraries;
 mod proofs;
 mod refusals;
 mod reserved_names;
+mod same_code;
 mod speed_ups;
 mod variants;

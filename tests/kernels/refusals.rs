@@ -41,6 +41,9 @@ refused! {
     two_kinds_of_memory: "either of two kinds of memory";
     arrays_of_two_lengths: "2 elements", "one of 4";
     mutual_recursion: "calls itself";
+    local_array_of_an_earlier_turn: "beyond the turn of the loop";
+    local_array_kept_by_a_call: "beyond the turn of the loop";
+    closure_that_may_or_may_not_run: "does not say for which items it runs";
 }
 
 #[kernel]
@@ -111,4 +114,38 @@ fn arrays_of_two_lengths(out: &mut [u32]) {
     out[0] = stack[0];
     stack = private_array(1, 2); // here
     out[1] = stack[3];
+}
+
+#[kernel]
+fn local_array_of_an_earlier_turn(out: &mut [u32]) {
+    let mut earlier = local_array::<u32>(4);
+    for turn in 0..2 {
+        let tile = local_array::<u32>(4);
+        tile[local_id(0)] = earlier[local_id(0)] + turn;
+        earlier = tile; // here
+    }
+    out[0] = earlier[0];
+}
+
+#[device]
+fn keep<'a>(kept: &mut &'a [u32], tile: &'a [u32], always: bool) {
+    if always || tile[0] > 0 {
+        *kept = tile;
+    }
+}
+
+#[kernel]
+fn local_array_kept_by_a_call(out: &mut [u32]) {
+    let mut earlier: &[u32] = local_array(4);
+    for turn in 0..2 {
+        keep(&mut earlier, local_array(4), turn == 0); // here
+    }
+    out[0] = earlier[0];
+}
+
+#[kernel]
+fn closure_that_may_or_may_not_run(out: &mut [u32]) {
+    let (mut calls, len) = (0, out.len());
+    (0..9).map(|_| calls += 1).take(len).rev().skip(1).for_each(|()| {}); // here
+    out[0] = calls;
 }

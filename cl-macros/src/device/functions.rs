@@ -8,7 +8,7 @@ use syn::{Attribute, Block, ItemFn, LitStr, PatType, ReceiverKind, Signature, Ty
 use super::body::{self, Lowered};
 use super::bounds::with_operator_bounds;
 use super::context::{Context, conditions, hidden, quiet, take};
-use super::{host, signature};
+use super::{hiding, host, signature};
 
 /// What a twin's code is made from.
 pub enum Code<'a> {
@@ -117,6 +117,8 @@ pub struct Owner<'a> {
     pub checked_trait: Option<TokenStream>,
     /// Keeps a trait usable as `dyn`.
     pub is_for_sized: bool,
+    /// Whether a user could have given the type inherent methods.
+    pub has_own_methods: bool,
 }
 
 pub fn method_twin(
@@ -129,8 +131,12 @@ pub fn method_twin(
     let (language, quiet, conditions, vis) = (&context.language, quiet(), conditions(head.0), head.1);
     let name = signature.ident.unraw().to_string();
     let guard = owner.checked_trait.iter().map(|path| {
+        // `device_obstacle` looks for what hides a plain method.
+        let hidden = (owner.has_own_methods && !hiding::is_plain(signature))
+            .then(|| hiding::of_generic_method(language, path, signature))
+            .into_iter();
         quote! {
-            if let ::core::option::Option::Some(problem) = <Self as #path>::device_obstacle(#name) {
+            if let ::core::option::Option::Some(problem) = <Self as #path>::device_obstacle(#name) #(.or(#hidden))* {
                 return #language::Callee::Refused(problem);
             }
         }
@@ -197,7 +203,7 @@ pub fn twin_of(Context { language, .. }: &Context, callee: TokenStream) -> Token
 
 /// A block for a `Callee`. `dead` holds the copy of the code.
 pub fn callee(context: &Context, header: TokenStream, lowered: &Lowered, dead: TokenStream) -> TokenStream {
-    let (language, Lowered { tree, setup, .. }, slots) = (&context.language, lowered, lowered.slots());
+    let (language, Lowered { tree, setup, slots, .. }) = (&context.language, lowered);
     quote!({
         #setup
         #dead

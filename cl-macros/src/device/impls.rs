@@ -1,15 +1,15 @@
 //! `#[device] impl`: each method gets a twin beside it, and a variant's kernels become its launchers.
 
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::{ImplItem, ItemImpl, Path, Type};
 
 use super::body::is_primitive;
 use super::bounds::{Operator, with_operator_bounds};
-use super::context::{Context, conditions};
+use super::context::{Context, conditions, quiet};
 use super::functions::{self, Code, Owner};
 use super::operators;
-use super::{host, kernel};
+use super::{hiding, host, kernel};
 use crate::types::{bare, is_named};
 
 /// std's traits that need no twin: the host evaluates `default`, and the rest have no part in device code.
@@ -51,7 +51,16 @@ fn can_have_twins(context: &Context, path: &Path, owner: &Type) -> bool {
 fn with_twins(context: &Context, block: &mut ItemImpl, path: Option<&Path>) -> TokenStream {
     let checked_trait = path.filter(|_| !context.is_builtin).map(ToTokens::to_token_stream);
     let (mut items, mut twins, mut kernels) = (Vec::new(), Vec::new(), Vec::new());
-    let owner = Owner { ty: Some(&block.self_ty), checked_trait, is_for_sized: false };
+    let self_ty = &block.self_ty;
+    let kind = if block.generics.type_params().any(|param| is_named(self_ty, &param.ident.to_string())) {
+        "parameter"
+    } else if is_primitive(self_ty) || is_named(self_ty, "f16") {
+        "number"
+    } else {
+        "other"
+    };
+    let owner =
+        Owner { ty: Some(self_ty), checked_trait, is_for_sized: false, has_own_methods: kind == "other" };
     for item in &mut block.items {
         match item {
             ImplItem::Fn(method) if kernel::is_kernel(&method.attrs) => {
@@ -69,6 +78,12 @@ fn with_twins(context: &Context, block: &mut ItemImpl, path: Option<&Path>) -> T
                     &code,
                     &owner,
                 ));
+                if path.is_none() {
+                    let (marker, vis, conditions) =
+                        (hiding::marker(&method.sig.ident), &method.vis, conditions(&method.attrs));
+                    let quiet = quiet();
+                    twins.push(quote!(#conditions #[doc(hidden)] #quiet #vis const #marker: ::core::primitive::bool = true;));
+                }
                 items.extend((!context.is_twins_only).then(|| host::code(method)));
             }
             other => items.push(other.to_token_stream()),
@@ -92,13 +107,7 @@ fn with_twins(context: &Context, block: &mut ItemImpl, path: Option<&Path>) -> T
     }
     let (language, mut name) = (&context.language, path.clone());
     name.segments.last_mut().into_iter().for_each(|last| last.arguments = syn::PathArguments::None);
-    let kind = if generics.type_params().any(|param| is_named(self_ty, &param.ident.to_string())) {
-        quote!(parameter)
-    } else if is_primitive(self_ty) || is_named(self_ty, "f16") {
-        quote!(number)
-    } else {
-        quote!(other)
-    };
+    let kind = format_ident!("{kind}");
     // The twins go through the trait's macro, so that a plain trait, which has none, is one error and not many.
     quote!(#head { #(#items)* #name! { #kind [#language] [#path] #(#twins)* } })
 }

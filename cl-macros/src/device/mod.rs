@@ -11,6 +11,7 @@ mod conditional;
 mod context;
 mod externs;
 mod functions;
+mod hiding;
 mod host;
 mod impls;
 mod kernel;

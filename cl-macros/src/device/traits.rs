@@ -9,17 +9,18 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use proc_macro2::TokenStream;
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
-use syn::{ItemTrait, Signature, TraitItem, Visibility, parse_quote};
+use syn::{ItemTrait, TraitItem, Visibility, parse_quote};
 
 use super::bounds::implied_bounds;
-use super::context::{Context, conditions, quiet, twin_name};
+use super::context::{Context, conditions, quiet};
 use super::functions::{self, Code, Owner};
-use super::{body, host, signature};
+use super::{body, hiding, host};
 
 pub fn expand(context: &Context, definition: &mut ItemTrait) -> TokenStream {
     let (name, (_, arguments, _)) = (&definition.ident, definition.generics.split_for_impl());
     let checked_trait = (!context.is_builtin).then(|| quote!(#name #arguments));
-    let (owner, mut twins) = (Owner { ty: None, checked_trait, is_for_sized: true }, Vec::new());
+    let (owner, mut twins) =
+        (Owner { ty: None, checked_trait, is_for_sized: true, has_own_methods: false }, Vec::new());
     for item in &mut definition.items {
         match item {
             TraitItem::Fn(method) => {
@@ -76,14 +77,12 @@ fn obstacles(context: &Context, definition: &ItemTrait) -> (TokenStream, TokenSt
         .iter()
         .filter_map(|item| if let TraitItem::Fn(method) = item { Some(method) } else { None });
     // A `cfg` in the macro would be read in the crate that uses it.
-    let methods = methods
-        .filter(|method| can_be_named(definition, &method.sig) && conditions(&method.attrs).is_empty());
+    let methods =
+        methods.filter(|method| hiding::is_plain(&method.sig) && conditions(&method.attrs).is_empty());
     let checks = methods.map(|method| {
         let text = method.sig.ident.unraw().to_string();
-        let [host, twin] = [&method.sig.ident, &twin_name(&method.sig.ident)].map(|name| {
-            quote!([$($language)*::type_id_of(&<Self>::#name), $($language)*::type_id_of(&<Self as $path>::#name)])
-        });
-        (body::is_number_method(&text), quote!(#text => $($language)*::hidden_method::<Self>(#text, #host, #twin),))
+        let obstacle = hiding::of_plain_method(&quote!($($language)*), &quote!($path), &method.sig.ident);
+        (body::is_number_method(&text), quote!(#text => #obstacle,))
     });
     let checks: Vec<_> = checks.collect();
     // A number's own methods have twins that come first already, and a type parameter has no methods of its own.
@@ -130,13 +129,4 @@ fn obstacles(context: &Context, definition: &ItemTrait) -> (TokenStream, TokenSt
         #vis use #name as #ident;
     };
     (default, list)
-}
-
-/// Whether `Self::method` is one function, with nothing left to infer and no bound to meet.
-fn can_be_named(definition: &ItemTrait, method: &Signature) -> bool {
-    let is_plain = |generics: &syn::Generics| generics.params.len() == generics.lifetimes().count();
-    is_plain(&definition.generics)
-        && is_plain(&method.generics)
-        && method.generics.where_clause.is_none()
-        && !signature::params(method).any(|param| signature::has_impl_trait(&param.ty))
 }

@@ -66,6 +66,7 @@ fn outline(Context { language, .. }: &Context, definition: &Definition) -> Token
         quote!(#language::VariantOutline { name: #name, discriminant: #discriminant, fields: ::std::vec![#(#fields),*] })
     });
     let (name, is_enum) = (definition.ident.unraw().to_string(), definition.is_enum);
+    let [derives_clone, derives_ord] = ["Clone", "Ord"].map(|name| derives(definition.attrs, name));
     let header = definition.impl_header(definition.generics, quote!(#language::Compose<#language::Own>));
     quote! {
         #header {
@@ -76,6 +77,8 @@ fn outline(Context { language, .. }: &Context, definition: &Definition) -> Token
                     name: #name,
                     is_enum: #is_enum,
                     needs_drop: ::core::mem::needs_drop::<Self>(),
+                    derives_clone: #derives_clone,
+                    derives_ord: #derives_ord,
                     variants: ::std::vec![#(#variants),*],
                 })
             }

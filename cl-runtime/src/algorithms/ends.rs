@@ -1,4 +1,4 @@
-//! Runs a chain, for each way in which it can end.
+//! Runs a chain, for each way in which it can end. Those that combine its items are in `totals`.
 
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, Result};
@@ -6,10 +6,10 @@ use cl_runtime::{Error, Result};
 use super::chains::Chain;
 use super::kernels::compact::compact;
 use super::kernels::each::for_each_index;
+use super::kernels::histogram;
 use super::kernels::pieces::places;
-use super::kernels::{histogram, reduce};
 use super::runner::Runner;
-use super::storable::{Storable, Summable, on_stored};
+use super::storable::Storable;
 
 fn runner_of(chain: &impl Chain) -> Runner {
     Runner::new(chain.facts().queue)
@@ -73,54 +73,6 @@ pub fn fetched<T: Storable>(
     let mut result = queue.scratch(1)?;
     run(&mut result)?;
     Ok(T::unpack(queue.download(&result)?[0]))
-}
-
-pub fn reduce_to<T: Storable, const IN_ORDER: bool>(
-    mut chain: impl Chain<Item = T>,
-    (identity, op): (T, DeviceFn<'_, impl Fn(T, T) -> T>),
-    result: &mut DeviceSlice<T::Stored>,
-) -> Result<()> {
-    if result.len() != 1 {
-        let problem = format!("it has {} elements, but must have one; take a slice", result.len());
-        return Err(Error::argument("the target of a reduction", problem));
-    }
-    let (runner, identity) = (runner_of(&chain), T::pack(identity));
-    let (len, load) = chain.with_gaps(&runner)?;
-    let load = device_fn!(move |index: usize| (load)(index).map_or(identity, |item| T::pack(item)));
-    reduce::reduce::<_, IN_ORDER>(&runner, len, load, (identity, &on_stored(op)), result)
-}
-
-pub fn sum_to<T: Summable>(chain: impl Chain<Item = T>, result: &mut DeviceSlice<T::Stored>) -> Result<()> {
-    reduce_to::<T, false>(chain, (T::default(), device_fn!(|a: T, b: T| T::sum_of(a, b))), result)
-}
-
-/// The first item with the least key, or the last with the greatest.
-pub fn extreme<T: Storable, K: Storable<Stored: Number>, const IS_MAX: bool>(
-    mut chain: impl Chain<Item = T>,
-    key: DeviceFn<'_, impl Fn(&T) -> K>,
-) -> Result<Option<T>> {
-    /// A key, a place that breaks ties, and the item. The least wins, so the order of combining does not matter.
-    type Candidate<S> = (u64, u64, S);
-    const NOWHERE: u64 = u64::MAX;
-
-    let runner = runner_of(&chain);
-    // SAFETY: any bits are a valid `ClType`.
-    let nothing = Candidate::pack((u64::MAX, NOWHERE, unsafe { std::mem::zeroed::<T::Stored>() }));
-    let (len, load) = chain.with_gaps(&runner)?;
-    let candidates = device_fn!(move |index: usize| {
-        (load)(index).map_or(nothing, |item| {
-            let order = K::pack((key)(&item)).to_sort_key();
-            let (order, place) = if IS_MAX { (!order, len - 1 - index) } else { (order, index) };
-            Candidate::<T::Stored>::pack((order, place as u64, T::pack(item)))
-        })
-    });
-    let better = on_stored(device_fn!(|a: Candidate<T::Stored>, b: Candidate<T::Stored>| {
-        if a.0 < b.0 || a.0 == b.0 && a.1 < b.1 { a } else { b }
-    }));
-    let (_, place, item) = fetched::<Candidate<T::Stored>>(runner.queue.clone(), |result| {
-        reduce::reduce::<_, false>(&runner, len, candidates, (nothing, &better), result)
-    })?;
-    Ok((place != NOWHERE).then(|| T::unpack(item)))
 }
 
 pub fn histogram<T: Storable<Stored: Integer>>(

@@ -17,7 +17,6 @@
 // item (`chains`), which a generic kernel then calls (`kernels`).
 
 mod chains;
-#[allow(dead_code, reason = "`totals` has its reductions")]
 mod ends;
 mod iterator;
 mod kernels;

@@ -37,7 +37,7 @@ pub fn local_array<T: ClType>(len: usize) -> &'static mut [T] {
 #[device(builtin)]
 #[intrinsic]
 pub fn private_array<T: Copy>(value: T, len: usize) -> PrivateArray<T> {
-    PrivateArray(vec![value; len].into())
+    PrivateArray((0..len).map(|_| value).collect())
 }
 
 /// What [`private_array`] gives. Use it as a slice.

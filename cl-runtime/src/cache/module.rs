@@ -10,7 +10,7 @@ use super::container::Stored;
 use super::key::Record;
 use super::tiers::{Built, SharedBuild};
 use crate::driver::{self, KernelFacts, Refusal};
-use crate::error::{Error, Result, suggestion};
+use crate::error::{Error, Result, kernel_of, suggestion};
 use crate::ir::passes::bounds::Obligations;
 use crate::source::{Entry, Kernel, Rendered};
 
@@ -96,7 +96,7 @@ impl CompiledKernel {
         program: &Arc<str>,
         built: &Built,
     ) -> Result<Self> {
-        let subject = format!("{}: kernel `{}` of {program}", declaration.place, declaration.name);
+        let subject = format!("{}: {}", declaration.place, kernel_of(&declaration.name, program));
         let created = driver::Kernel::new(&built.program, &entry.symbol);
         let kernel = created.map_err(|error| match Refusal::of(&error) {
             Some(Refusal::KernelName) => Error::declaration(&subject, rendered.why_missing(&declaration)),
@@ -132,6 +132,6 @@ impl CompiledKernel {
 
 impl fmt::Display for CompiledKernel {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        write!(f, "kernel `{}` of {}", self.name, self.program)
+        f.write_str(&kernel_of(&self.name, &self.program))
     }
 }

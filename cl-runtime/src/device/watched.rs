@@ -34,12 +34,12 @@ impl Queue {
         let build = || {
             let rendered =
                 describe().ok()?.stoppable()?.rendered(self.device().info(), Reading::Embedded).ok()?;
-            let is_needed = rendered.entries.iter().any(|entry| entry.numbers_launches);
+            let is_needed = rendered.entries.iter().any(|entry| entry.watches_loops);
             let stoppable = is_needed.then(|| self.device().module_of(rendered, Keep::InMemory))?.ok()?;
             Some(Box::new(stoppable) as _)
         };
         let stoppable: &SharedModule = module.stoppable.get_or_init(build).as_ref()?.downcast_ref()?;
-        stoppable.kernel(kernel).ok().filter(|kernel| kernel.entry.numbers_launches)?;
+        stoppable.kernel(kernel).ok().filter(|kernel| kernel.entry.watches_loops)?;
         self.watchdog().note_stoppable_form();
         Some(stoppable.clone())
     }

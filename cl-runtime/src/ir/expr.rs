@@ -208,6 +208,19 @@ impl Expr {
         self.args.iter().for_each(|arg| arg.walk(visit));
     }
 
+    /// A copy in which each outermost part that `replacement` has an answer for is replaced by that.
+    pub fn replaced(&self, replacement: &mut impl FnMut(&Expr) -> Option<Expr>) -> Self {
+        replacement(self).unwrap_or_else(|| {
+            self.with_args(self.args.iter().map(|arg| arg.replaced(replacement)).collect())
+        })
+    }
+
+    /// The same operation on other operands of the same types. It is this very node if they are the same.
+    pub fn with_args(&self, args: Vec<Expr>) -> Self {
+        let is_same = args.iter().zip(&self.args).all(|(new, old)| new.id() == old.id());
+        if is_same { self.clone() } else { Self::new(self.op.clone(), args, self.ty.clone()) }
+    }
+
     /// Whether it has more than `most` nodes. It stops counting there.
     pub fn is_larger_than(&self, most: usize) -> bool {
         fn spend(expr: &Expr, budget: &mut usize) -> Option<()> {

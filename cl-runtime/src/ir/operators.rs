@@ -39,6 +39,10 @@ impl BinaryOp {
         self.opposite().is_some()
     }
 
+    pub fn is_ordering(self) -> bool {
+        self.is_comparison() && !matches!(self, Self::Equal | Self::NotEqual)
+    }
+
     /// The comparison that holds between integers exactly when this one does not.
     pub fn opposite(self) -> Option<Self> {
         Some(match self {
@@ -94,6 +98,8 @@ pub(crate) enum Builtin {
     SubGroup(&'static str),
     /// Its argument, which is the same for all the items of a group although the analysis cannot see that.
     AssumeUniform,
+    /// Its argument, which the driver's optimiser must take for any number. See `passes::conceal`.
+    Concealed,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -47,6 +47,8 @@ pub(crate) enum StmtKind {
         function: FunctionId,
         args: Vec<Expr>,
         results: Vec<Arc<Variable>>,
+        /// Tells this call from the others of the function, in the message of a fault.
+        route: usize,
     },
     If {
         condition: Expr,
@@ -104,6 +106,18 @@ impl Stmt {
             StmtKind::Assign { place, value } => vec![place, value],
             StmtKind::Effect { args, .. } | StmtKind::Call { args, .. } => args.iter().collect(),
             StmtKind::Print { values, .. } => values.iter().collect(),
+            StmtKind::If { condition, .. } => vec![condition],
+            StmtKind::Loop { counter: Some(Counter { start, end, step, .. }), .. } => vec![start, end, step],
+            StmtKind::Check { condition, values, .. } => [condition].into_iter().chain(values).collect(),
+            _ => Vec::new(),
+        }
+    }
+
+    pub fn exprs_mut(&mut self) -> Vec<&mut Expr> {
+        match &mut self.kind {
+            StmtKind::Assign { place, value } => vec![place, value],
+            StmtKind::Effect { args, .. } | StmtKind::Call { args, .. } => args.iter_mut().collect(),
+            StmtKind::Print { values, .. } => values.iter_mut().collect(),
             StmtKind::If { condition, .. } => vec![condition],
             StmtKind::Loop { counter: Some(Counter { start, end, step, .. }), .. } => vec![start, end, step],
             StmtKind::Check { condition, values, .. } => [condition].into_iter().chain(values).collect(),

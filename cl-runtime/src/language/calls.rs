@@ -1,6 +1,6 @@
 //! Leads a call to the twin of what it calls on the host, or to an error that says what to do.
 
-use std::any::{TypeId, type_name};
+use std::any::type_name;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
@@ -217,13 +217,53 @@ pub fn plain_impl<T: ?Sized>(name: &str) -> String {
 }
 
 /// Why a device trait's method cannot be used, if a plain inherent one hides it. The host would call that, and the
-/// device the trait's. Each pair has what `T::name` means, and what it means in the trait.
-pub fn hidden_method<T: ?Sized>(name: &str, host: [TypeId; 2], twin: [TypeId; 2]) -> Option<String> {
+/// device the trait's.
+pub fn hidden_method<T: ?Sized>(
+    name: &str,
+    is_hidden: bool,
+    inherent_is_device_code: bool,
+) -> Option<String> {
     let owner = type_name::<T>();
-    (host[0] != host[1] && twin[0] == twin[1]).then(|| {
+    (is_hidden && !inherent_is_device_code).then(|| {
         format!(
             "`{owner}` has an inherent `{name}` that is not device code and hides this trait's; put `#[device]` on \
              its `impl`, or rename it"
         )
     })
 }
+
+/// What `T::name` means, and what it means in a trait. `S` is that function's parameters and result.
+///
+/// The method `differ` is looked up on `&&&Namesakes`, and the first `impl` that fits answers. The lookup also
+/// settles any generic arguments of the first function, which could not be written.
+pub struct Namesakes<A, B, S>(pub A, pub B, pub S);
+
+pub trait SameFunction {
+    fn differ(&self) -> bool {
+        false
+    }
+}
+
+impl<F, S> SameFunction for &&Namesakes<F, F, S> {}
+
+pub trait OtherFunction {
+    fn differ(&self) -> bool {
+        true
+    }
+}
+
+impl<A, B, S> OtherFunction for Namesakes<A, B, S> {}
+
+macro_rules! alike_functions {
+    () => {};
+    ($first:ident $($param:ident)*) => {
+        impl<A: FnOnce($($param),*) -> R, B, $($param,)* R> OtherFunction
+            for &Namesakes<A, B, ($(PhantomData<$param>,)* PhantomData<R>,)>
+        {
+        }
+
+        alike_functions!($($param)*);
+    };
+}
+
+alike_functions!(P0 P1 P2 P3 P4 P5 P6 P7 P8);

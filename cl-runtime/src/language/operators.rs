@@ -156,6 +156,15 @@ where
     place
 }
 
+/// The two sides of a `+=` that is there to show which Rust evaluates first. Each argument returns before the call.
+pub fn updated_place<'a, L: ?Sized, D>(_: Slot<Operands<L, D>>, _: ()) -> &'a mut L {
+    never()
+}
+
+pub fn updating_value<R>(_: Slot<Operands<R, Builtin>>, _: ()) -> R {
+    never()
+}
+
 pub fn only_operand<Op, L: Operator<Op, ()>>(_: Op, value: L, _: Slot<L::DeviceCode>) -> (L,) {
     (value,)
 }

@@ -19,7 +19,10 @@ pub trait Describe {
     }
 }
 
-pub(super) fn lazy<D: Describe + ?Sized>() -> Lazy {
+// rustc instantiates this once for each level of calls, and shows its name if that passes the crate's limit.
+pub(super) use self::calls_nest_too_deeply_so_raise_the_crates_recursion_limit as lazy;
+
+pub(super) fn calls_nest_too_deeply_so_raise_the_crates_recursion_limit<D: Describe + ?Sized>() -> Lazy {
     Lazy { id: type_id::<D>, describe: D::callee }
 }
 
@@ -51,6 +54,11 @@ pub fn type_id_of<T: ?Sized>(_: &T) -> TypeId {
 /// A value of any type, in code that only rustc looks at.
 pub fn never<T>() -> T {
     unreachable!("this stands for device code, and is not run on the host")
+}
+
+/// A reference to a field that may not be aligned, in such code.
+pub fn behind<'a, T: ?Sized>(_: *const T) -> &'a T {
+    never()
 }
 
 /// Carries a type that has no name into a closure, without making the closure any larger.
@@ -109,6 +117,16 @@ impl<D: Describe> Slots for Slot<D> {
         facts.push(D::fact());
     }
 }
+
+/// A batch of slots that are declared further in. See [`batch`].
+impl<S: Slots> Slots for PhantomData<S> {
+    fn collect(facts: &mut Vec<Fact>) {
+        S::collect(facts);
+    }
+}
+
+/// Gives a mark at the start of a long function the type of some slots inside it.
+pub fn batch<S>(_: PhantomData<S>, _: S) {}
 
 macro_rules! tuples {
     ($(($($part:ident)*))*) => {$(

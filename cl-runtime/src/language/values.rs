@@ -63,7 +63,8 @@ unsafe fn read(layout: &Layout, start: *const u8) -> Constant {
 
 pub(super) fn enum_outline<E: ClEnum>() -> Outline {
     let variants = E::DESCRIPTION.values.iter().map(|value| (value.rust_name, value.number, false));
-    Outline::simple(E::DESCRIPTION.c_name, &variants.collect::<Vec<_>>())
+    let derives_clone = E::ALL.iter().all(|value| E::clone(value).to_repr() == value.to_repr());
+    Outline { derives_clone, ..Outline::simple(E::DESCRIPTION.c_name, &variants.collect::<Vec<_>>()) }
 }
 
 macro_rules! values {
@@ -197,6 +198,8 @@ pub(super) fn struct_outline(name: &'static str, fields: &[&'static str]) -> Out
         name,
         is_enum: false,
         needs_drop: false,
+        derives_clone: true,
+        derives_ord: true,
         variants: vec![VariantOutline { name, discriminant: 0, fields }],
     }
 }

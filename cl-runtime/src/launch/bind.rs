@@ -49,7 +49,6 @@ pub(super) unsafe fn arguments(
             .map_err(|error| error.during(format_args!("argument `{}`", param.name)))?;
     }
     let KernelObject { kernel, hidden, log: last_log, .. } = binder.object;
-    hidden.set_grid_ends(super::grid::GRID_ENDS.get());
     // SAFETY: a kernel that has hidden words takes them after the declared parameters, as a struct of this many `ulong`s.
     hidden.send(|words| unsafe {
         kernel.set(binder.index as u32, size_of_val(words), words.as_ptr().cast())

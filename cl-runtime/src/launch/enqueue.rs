@@ -97,6 +97,7 @@ unsafe fn enqueue<'q>(
         }
         None => None,
     };
+    object.hidden.set_grid_ends(range.ends());
     // SAFETY: the caller's promise.
     let sub_buffers = unsafe { bind::arguments(object, queue, &kernel.declaration, args, log.as_ref()) }?;
     let wants_event = queue.is_profiling() || first_launches.is_some();

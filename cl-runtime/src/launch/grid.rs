@@ -2,18 +2,11 @@
 //!
 //! A grid reaches the driver only if every one of its items will run. An empty grid is no error, and runs nothing.
 
-use std::cell::Cell;
-
 use super::group_size::{largest_dividing_group, padded_group, portable_group};
 use crate::cache::module::CompiledKernel;
 use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
 use crate::source::Grouping;
-
-thread_local! {
-    /// The ends of the grid of the launch that this thread is making.
-    pub(super) static GRID_ENDS: Cell<[u64; 3]> = const { Cell::new([0; 3]) };
-}
 
 /// How many ids fit in an `int`.
 const SIGNED_32_BIT_IDS: u64 = 1 << 31;
@@ -146,7 +139,6 @@ impl Grid {
                 format!("{kernel}: the grid, in work-groups of {local:?},")
             })?;
         }
-        GRID_ENDS.set(range.ends());
         Ok(Some(range))
     }
 

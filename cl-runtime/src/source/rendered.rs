@@ -32,7 +32,7 @@ pub(crate) struct Entry {
     /// Present if the function takes the queue's log, because it can fault or print.
     pub messages: Option<Arc<Messages>>,
     /// Whether its items ask if their own launch has faulted, so that each launch needs a number.
-    pub numbers_launches: bool,
+    pub watches_loops: bool,
     /// The most items in a group, if it has room for fewer than the device allows.
     pub largest_group: Option<usize>,
     pub grouping: Grouping,
@@ -73,7 +73,7 @@ impl Entry {
         Self {
             symbol: kernel.symbol(),
             messages: None,
-            numbers_launches: false,
+            watches_loops: false,
             largest_group: None,
             grouping: Grouping::ByDriver,
             checks: Vec::new(),

@@ -110,7 +110,7 @@ impl Translator {
         let variant = &outline.variants[index];
         if !outline.is_enum {
             let names = variant.fields.iter().map(|(name, ..)| *name);
-            return Ok(Value::record(RecordKind::Struct(outline.name), names.zip(fields).collect()));
+            return Ok(Value::record(RecordKind::Struct(outline.clone()), names.zip(fields).collect()));
         }
         let mut leaves = vec![Expr::whole(Enum::tag(outline), variant.discriminant)];
         let mut payloads = Vec::new();

@@ -7,6 +7,7 @@
 use std::rc::Rc;
 
 use super::definition::{CParam, Callee, ExternFunction, Fact, Lazy, Receiver};
+use super::iterators::Effects;
 use super::shape::{Closure, Origin, RecordKind, Shape, Value};
 use super::state::{Exit, Flow, Frame, Function, Instance, Outlined, Stop, Translator};
 use super::syntax::{self, Call, Code, NodeId, Slot};
@@ -35,8 +36,10 @@ impl Translator {
                 let Some(tree) = syntax::parse(definition.tree) else {
                     return self.refuse("this function was expanded by another version of `cl-macros`");
                 };
-                let function =
-                    Rc::new(Function { id, header: definition.header, tree, facts: definition.facts });
+                let mut facts: Vec<_> = definition.facts.into_iter().enumerate().collect();
+                facts.sort_by_key(|(index, _)| tree.fact_slots.get(*index));
+                let facts = facts.into_iter().map(|(_, fact)| fact).collect();
+                let function = Rc::new(Function { id, header: definition.header, tree, facts });
                 self.definitions.insert(id, function.clone());
                 Ok(Target::Function(function))
             }
@@ -103,7 +106,7 @@ impl Translator {
         let must_inline = function.header.is_builtin || args.iter().any(|arg| arg.shape.holds_closure());
         match if must_inline { None } else { self.instance(function, &args, origin)? } {
             Some(outlined) => self.call_outlined(outlined, args),
-            None => self.inline(function, code, Vec::new(), args, origin),
+            None => self.inline(function, code, None, args, origin),
         }
     }
 
@@ -112,12 +115,14 @@ impl Translator {
         &mut self,
         function: &Rc<Function>,
         code: &Code,
-        captures: Vec<Value>,
+        captures: Option<Vec<Value>>,
         args: Vec<Value>,
         path: Origin,
     ) -> Flow<Value> {
+        let is_closure = captures.is_some();
         self.in_frame(function, path, |this| {
-            for (variable, place) in code.captures.iter().zip(captures) {
+            this.frame().is_closure = is_closure;
+            for (variable, place) in code.captures.iter().zip(captures.unwrap_or_default()) {
                 this.frame()
                     .bindings
                     .get_mut(*variable)
@@ -135,7 +140,14 @@ impl Translator {
         run: impl FnOnce(&mut Self) -> Flow<T>,
     ) -> Flow<T> {
         let bindings = vec![None; function.tree.variables.len()];
-        self.frames.push(Frame { function: function.clone(), bindings, exits: Vec::new(), path });
+        self.frames.push(Frame {
+            function: function.clone(),
+            bindings,
+            exits: Vec::new(),
+            path,
+            called_at: self.line,
+            is_closure: false,
+        });
         let outcome = run(self);
         self.frames.pop();
         outcome
@@ -182,12 +194,16 @@ impl Translator {
         if let Some(instance) = known.find(|known| known.shapes == shapes && known.fixed == fixed) {
             return Ok(instance.outlined.clone());
         }
-        let (mut params, mut inner) = (Vec::new(), args.to_vec());
+        let (mut params, mut inner, first_variable) = (Vec::new(), args.to_vec(), self.variable_count);
         for leaf in inner.iter_mut().flat_map(|arg| &mut arg.leaves).filter(|leaf| !leaf.is_fixed()) {
             params.push(self.variable("argument", leaf.ty.clone(), Memory::Private, false));
             *leaf = Expr::variable(&params[params.len() - 1]);
         }
-        let (body, direct, cell) = self.outlined_body(function, inner, path)?;
+        let own = self.routes.new_body();
+        let outer = std::mem::replace(&mut self.body, own);
+        let outcome = self.outlined_body(function, inner, path);
+        self.body = outer;
+        let (body, direct, cell) = outcome?;
         let is_trivial = direct.is_some_and(|result| result.leaves.iter().all(is_trivial));
         let lets_out_handle = cell.iter().flat_map(|cell| &cell.leaves).any(|leaf| leaf.ty.is_handle());
         let outlined =
@@ -198,6 +214,7 @@ impl Translator {
                     .filter_map(Expr::as_variable)
                     .cloned()
                     .collect();
+                self.function_effects.push(Effects::of(&body, first_variable, &self.function_effects));
                 let is_pure = !body.iter().any(|stmt| stmt.any(&has_effect));
                 self.is_pure.push(is_pure && matches!(&results[..], [result] if !result.ty.is_array()));
                 let (name, line) = (
@@ -205,7 +222,7 @@ impl Translator {
                     Line { file: function.header.file, number: function.header.line },
                 );
                 self.functions.push(ir::Function { name, line, params, results, body });
-                Outlined { id: self.functions.len() - 1, result: cell.map(|cell| cell.shape) }
+                Outlined { id: self.functions.len() - 1, body: own, result: cell.map(|cell| cell.shape) }
             });
         self.instances.entry(function.id).or_default().push(Instance {
             shapes,
@@ -215,7 +232,7 @@ impl Translator {
         Ok(outlined)
     }
 
-    fn call_outlined(&mut self, Outlined { id, result }: Outlined, args: Vec<Value>) -> Flow<Value> {
+    fn call_outlined(&mut self, Outlined { id, body, result }: Outlined, args: Vec<Value>) -> Flow<Value> {
         let leaves = args.into_iter().flat_map(|arg| arg.leaves).filter(|leaf| !leaf.is_fixed());
         // C passes an array by its address, so it must be one that the call cannot change.
         let own_array = |leaf: Expr| match leaf.root() {
@@ -231,7 +248,8 @@ impl Translator {
             let results: Vec<_> =
                 types.into_iter().map(|ty| self.variable("result", ty, Memory::Private, false)).collect();
             let leaves = results.iter().map(Expr::variable).collect();
-            self.emit(StmtKind::Call { function: id, args, results });
+            let route = self.add_route(body);
+            self.emit(StmtKind::Call { function: id, args, results, route });
             leaves
         };
         result.map(|shape| Value { shape, leaves }).ok_or(Stop::Diverged)
@@ -305,7 +323,7 @@ impl Translator {
         };
         let place = |(part, borrows): (Value, bool)| if borrows { self.deref(part) } else { Ok(part) };
         let captures = value.parts().into_iter().zip(borrows).map(place).collect::<Flow<_>>()?;
-        self.inline(&function, &code, captures, args, origin)
+        self.inline(&function, &code, Some(captures), args, origin)
     }
 }
 

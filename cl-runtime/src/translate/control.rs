@@ -1,6 +1,7 @@
 //! Blocks, branches, loops and jumps.
 
 use super::aggregates::SUCCESS;
+use super::iterators::Walk;
 use super::shape::{Origin, Shape, Value};
 use super::state::{Exit, Flow, Stop, Translator};
 use super::syntax::{self, Arm, ExprKind, LabelIndex, LoopHead, Statement};
@@ -58,6 +59,33 @@ impl Translator {
             None => self.block.append(&mut body),
         }
         cell.or(value).ok_or(Stop::Diverged)
+    }
+
+    /// A block without a value. `body` is given the depth of the exit that leaves it.
+    pub fn until_left(&mut self, body: &mut dyn FnMut(&mut Self, usize) -> Flow<()>) -> Flow<()> {
+        let mut block = |this: &mut Self| {
+            let exit = this.innermost_exit();
+            body(this, exit).map(|()| Value::unit())
+        };
+        self.leavable(None, &mut block).map(drop)
+    }
+
+    pub fn innermost_exit(&mut self) -> usize {
+        self.frame().exits.len() - 1
+    }
+
+    /// An `if` without an `else`.
+    pub fn when(&mut self, condition: Expr, then: &mut dyn FnMut(&mut Self) -> Flow<()>) -> Flow<()> {
+        self.branch(condition, &mut |this| then(this).map(|()| Value::unit()), &mut |_| Ok(Value::unit()))
+            .map(drop)
+    }
+
+    pub fn leave_when(&mut self, condition: Expr, depth: usize) -> Flow<()> {
+        self.leave_with_when(condition, depth, Value::unit())
+    }
+
+    pub fn leave_with_when(&mut self, condition: Expr, depth: usize, value: Value) -> Flow<()> {
+        self.when(condition, &mut |this| this.leave(depth, value.clone()).map(drop))
     }
 
     /// Jumps out of the current function's exit at this depth.
@@ -285,10 +313,10 @@ impl Translator {
             _ => None,
         };
         self.leavable(Some(code.label), &mut |this| {
-            let (start, depth) = (this.block.len(), this.frame().exits.len() - 1);
+            let (start, depth) = (this.block.len(), this.innermost_exit());
             let outcome = match (&code.head, &sequence) {
                 (LoopHead::For(pattern, _), Some(sequence)) => {
-                    this.iterate(sequence, origin, &mut |this, item| {
+                    this.iterate(sequence, Walk::NEXT, origin, &mut |this, item| {
                         this.bind_all(pattern, item)?;
                         turn(this).map(drop)
                     })
@@ -314,10 +342,12 @@ impl Translator {
         body: &mut dyn FnMut(&mut Self) -> Flow<()>,
     ) -> Flow<()> {
         let (label, is_endless): (Label, bool) = (self.label(), counter.is_none());
+        let first_variable = self.variable_count;
         self.loop_depth += 1;
         let body = self.nested(body);
         self.loop_depth -= 1;
         let body = body?.0;
+        self.refuse_kept_local_arrays(&body, first_variable)?;
         self.emit(StmtKind::Loop { label, counter, unrolls: false, body });
         if is_endless { Err(Stop::Diverged) } else { Ok(()) }
     }

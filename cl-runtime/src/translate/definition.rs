@@ -120,6 +120,9 @@ pub struct Outline {
     pub name: &'static str,
     pub is_enum: bool,
     pub needs_drop: bool,
+    /// Whether these traits are known to do what their derives would.
+    pub derives_clone: bool,
+    pub derives_ord: bool,
     /// A struct has one.
     pub variants: Vec<VariantOutline>,
 }
@@ -140,7 +143,14 @@ impl Outline {
             discriminant,
             fields: if has_field { vec![("0", 0, false)] } else { Vec::new() },
         });
-        Self { name, is_enum: true, needs_drop: false, variants: variants.collect() }
+        Self {
+            name,
+            is_enum: true,
+            needs_drop: false,
+            derives_clone: true,
+            derives_ord: true,
+            variants: variants.collect(),
+        }
     }
 
     pub(crate) fn option() -> Self {

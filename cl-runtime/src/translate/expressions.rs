@@ -107,7 +107,9 @@ impl Translator {
             }
             ExprKind::Unary(op, slot, operand) => self.unary(op, *slot, operand),
             ExprKind::Binary(op, slot, left, right) => self.binary(op, *slot, left, right, expr.id),
-            ExprKind::Update(op, slot, place, value) => self.update(op, *slot, place, value, expr.id),
+            ExprKind::Update(op, slot, order, place, value) => {
+                self.update(op, [*slot, *order], place, value, expr.id)
+            }
             ExprKind::Assign(place, value) => {
                 let value = self.value(value)?;
                 self.assign(place, value).map(|()| Value::unit())

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::backtrace::Routes;
 use super::calls::Target as Callee;
 use super::definition::{CParam, Constant, ExternFunction, Lazy, Outline};
 use super::message::Site;
@@ -52,6 +53,7 @@ pub(crate) enum KernelInput {
 pub(crate) struct Translation {
     pub program: ir::Program,
     pub sites: Vec<Site>,
+    pub routes: Routes,
     /// The C functions that it calls, each with the types that it passes.
     pub externs: Vec<(ExternFunction, Vec<Type>)>,
     /// The most items that a group may have, if the kernel has room for no more.
@@ -77,13 +79,17 @@ fn translate_here(request: &KernelRequest<'_>) -> Result<Translation> {
     let refuse = |line: Line, problem: String| {
         Error::declaration(format_args!("{line}: in kernel `{}`", request.name), problem)
     };
-    let mut learned = Default::default();
+    // What a pass has learned may name closures, which are told apart by their trees. So the trees are kept too.
+    let (mut learned, mut definitions) = Default::default();
     for _ in 0..MOST_PASSES {
-        let mut translator =
-            Translator { learned, ..Translator::new(request.target, request.work_group, request.line) };
+        let mut translator = Translator {
+            learned,
+            definitions,
+            ..Translator::new(request.target, request.work_group, request.line)
+        };
         let outcome = translator.kernel(request);
         if translator.has_learned {
-            learned = translator.learned;
+            (learned, definitions) = (translator.learned, translator.definitions);
             continue;
         }
         let (kernel, inputs) = match outcome {
@@ -95,7 +101,8 @@ fn translate_here(request: &KernelRequest<'_>) -> Result<Translation> {
         };
         let is_unsafe =
             translator.definitions.get(&(request.function.id)()).is_some_and(|own| own.header.is_unsafe);
-        let Translator { functions, tables, sites, externs, variable_count, limits_group, .. } = translator;
+        let Translator { functions, tables, sites, routes, externs, variable_count, limits_group, .. } =
+            translator;
         let (work_group, is_fast_math, site_count) = (request.work_group, request.is_fast_math, sites.len());
         let mut program = ir::Program {
             functions,
@@ -129,6 +136,7 @@ fn translate_here(request: &KernelRequest<'_>) -> Result<Translation> {
         return Ok(Translation {
             program,
             sites,
+            routes,
             externs,
             largest_group: limits_group.then_some(request.target.largest_group),
             is_unsafe,

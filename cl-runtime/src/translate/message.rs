@@ -4,6 +4,7 @@ use std::fmt;
 
 use half::f16;
 
+use super::backtrace::Route;
 use crate::ir::{Line, Number, Scalar};
 
 /// The `format!` of a message, which takes its arguments in order.
@@ -13,6 +14,7 @@ pub type Formatter = fn(&[Shown]) -> String;
 #[derive(Debug)]
 pub(crate) struct Site {
     pub line: Line,
+    pub route: Route,
     pub kind: SiteKind,
     pub(super) format: Formatter,
     pub(super) args: Vec<Shown>,

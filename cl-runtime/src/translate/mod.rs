@@ -9,14 +9,17 @@
 //! device cannot do, and is an error at the user's line, never a panic.
 
 mod aggregates;
+pub(crate) mod backtrace;
 mod calls;
 mod constants;
 mod control;
 pub(crate) mod definition;
+mod derived;
 mod expressions;
 mod intrinsics;
 mod iterators;
 mod kernel;
+mod local_arrays;
 pub(crate) mod message;
 mod operators;
 mod patterns;

@@ -2,7 +2,7 @@
 
 use super::aggregates::SUCCESS;
 use super::calls::Target;
-use super::definition::Fact;
+use super::definition::{Constant, Fact};
 use super::shape::{RecordKind, Shape, Value};
 use super::state::{Flow, Function, Translator};
 use super::syntax::{self, NodeId, Slot};
@@ -84,11 +84,11 @@ impl Translator {
         })
     }
 
-    /// `place += value` and its kin. For numbers Rust evaluates the value first, and otherwise the place.
+    /// `place += value` and its kin. Rust evaluates the place first, unless it knows both sides for primitives.
     pub fn update(
         &mut self,
         symbol: &str,
-        slot: Option<Slot>,
+        [slot, order]: [Option<Slot>; 2],
         place: &syntax::Expr,
         value: &syntax::Expr,
         node: NodeId,
@@ -99,9 +99,18 @@ impl Translator {
             return self.call_function(&function, args, self.origin(node, ()));
         }
         let Some(op) = binary_op(symbol) else { return self.unsupported("this operator") };
-        let (value, position) = (self.value(value)?, self.block.len());
-        let place = self.place(place, true).and_then(|place| self.peeled(place))?;
-        let value = self.snapshot_at(position, value);
+        let order = order.map(|order| self.constant_in(order)).transpose()?;
+        let (place, value) = if matches!(order, Some(Constant::Number(is_place_first)) if is_place_first.bits != 0)
+        {
+            let (place, position) =
+                (self.place(place, true).and_then(|place| self.peeled(place))?, self.block.len());
+            let value = self.value(value)?;
+            (self.pinned_place_at(position, place), value)
+        } else {
+            let (value, position) = (self.value(value)?, self.block.len());
+            let place = self.place(place, true).and_then(|place| self.peeled(place))?;
+            (place, self.snapshot_at(position, value))
+        };
         let result = self.built_in(op, place.clone(), value)?;
         self.store(&place, result.into()).map(|()| Value::unit())
     }
@@ -119,11 +128,8 @@ impl Translator {
         let index = self.value(index)?;
         if let Shape::Elements(..) = sequence.shape {
             sequence = self.snapshot_at(position, sequence);
-        } else if self.block.len() > position && !sequence.leaves.iter().all(Expr::is_stable_place) {
-            // The index has statements, which might change an earlier index on the way to this array.
-            let later = self.block.split_off(position);
-            sequence.leaves = sequence.leaves.into_iter().map(|leaf| self.pinned_place(leaf)).collect();
-            self.block.extend(later);
+        } else {
+            sequence = self.pinned_place_at(position, sequence);
         }
         let Some(function) = function else { return self.checked_part(sequence, &index, is_mutable) };
         let is_index_mut = function.header.name == "index_mut";
@@ -132,6 +138,16 @@ impl Translator {
         }
         let receiver = self.borrow(sequence, is_index_mut)?;
         self.call_function(&function, vec![receiver, index], origin).and_then(|element| self.deref(element))
+    }
+
+    /// Keeps a place that was found when the block had `position` statements from being moved by the later ones.
+    fn pinned_place_at(&mut self, position: usize, mut place: Value) -> Value {
+        if self.block.len() > position && !place.leaves.iter().all(Expr::is_stable_place) {
+            let later = self.block.split_off(position);
+            place.leaves = place.leaves.into_iter().map(|leaf| self.pinned_place(leaf)).collect();
+            self.block.extend(later);
+        }
+        place
     }
 
     /// The same place, with the indices on the way to it copied.

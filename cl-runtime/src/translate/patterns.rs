@@ -2,7 +2,7 @@
 
 use super::shape::{RecordKind, Shape, Value};
 use super::state::{Flow, Translator};
-use super::syntax::{self, Binding, Bound, ExprKind, Pattern, VariableIndex};
+use super::syntax::{self, Binding, Bound, Pattern, VariableIndex};
 use crate::ir::{Expr, Number, Op};
 
 /// Each variable, its value, and whether it is `mut`.
@@ -40,11 +40,7 @@ impl Translator {
     /// What a pattern is matched against: a place, or a value in a form that can be tested and then bound.
     pub fn subject(&mut self, expr: &syntax::Expr, is_mutable: bool, is_used_once: bool) -> Flow<Value> {
         let mut subject = self.place(expr, is_mutable)?;
-        let is_place = matches!(
-            expr.kind,
-            ExprKind::Variable(_) | ExprKind::Field(..) | ExprKind::Index(..) | ExprKind::Deref(..)
-        );
-        if !is_place && !is_mutable && !is_used_once {
+        if !expr.is_place() && !is_mutable && !is_used_once {
             let mut hold = |leaf: Expr| {
                 if leaf.is_stable() { self.repeatable("subject", leaf) } else { self.pinned("subject", leaf) }
             };

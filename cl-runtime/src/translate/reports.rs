@@ -63,7 +63,7 @@ impl Translator {
     fn site(&mut self, kind: SiteKind, shown: &[Value], format: Formatter) -> Flow<(usize, Vec<Expr>)> {
         let mut numbers = Vec::new();
         let args = shown.iter().map(|value| self.shown(value.clone(), &mut numbers)).collect::<Flow<_>>()?;
-        self.sites.push(Site { line: self.line, kind, format, args });
+        self.sites.push(Site { line: self.line, route: self.route(), kind, format, args });
         Ok((self.sites.len() - 1, numbers))
     }
 
@@ -99,7 +99,7 @@ impl Translator {
                 match &record.kind {
                     RecordKind::Text(text) => Form::Text(text.to_string()),
                     RecordKind::Tuple => fields(self, "", parts, numbers)?,
-                    RecordKind::Struct(name) => fields(self, name, parts, numbers)?,
+                    RecordKind::Struct(outline) => fields(self, outline.name, parts, numbers)?,
                     _ => return self.unsupported("printing this"),
                 }
             }

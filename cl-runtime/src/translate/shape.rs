@@ -12,6 +12,7 @@ use std::rc::Rc;
 
 use super::Function;
 use super::definition::Outline;
+use super::iterators::Adaptor;
 use super::syntax::{Code, Name};
 use crate::ir::{Expr, Memory, Scalar, Type};
 
@@ -47,13 +48,12 @@ pub(super) struct Record {
 #[derive(Clone, PartialEq)]
 pub(super) enum RecordKind {
     Tuple,
-    Struct(Name),
+    Struct(Rc<Outline>),
     /// Its fields are what it has captured.
     Closure(Closure),
     /// With `true`, the end is included. It has those of the fields `start` and `end` that were written.
     Range(bool),
-    /// An iterator, by the name of the method that made it. Its fields are that method's arguments.
-    Iterator(Name),
+    Iterator(Adaptor),
     Text(Rc<str>),
     /// A value that the device has no form for, with the reason. It is an error only to use it.
     Unusable(&'static str),
@@ -191,6 +191,10 @@ impl Shape {
             Self::Slice(..) => 1,
             _ => 0,
         }
+    }
+
+    pub fn is_mutable_reference(&self) -> bool {
+        matches!(self, Self::Reference(to) | Self::Slice(to, _) if to.is_mutable)
     }
 
     pub fn record_kind(&self) -> Option<&RecordKind> {

@@ -9,7 +9,9 @@ use std::sync::Arc;
 
 use rustc_hash::FxBuildHasher;
 
+use super::backtrace::{BodyId, Routes};
 use super::definition::{ExternFunction, Fact, Header};
+use super::iterators::Effects;
 use super::message::Site;
 use super::shape::{Origin, Shape, Value};
 use super::syntax::{self, LabelIndex, NodeId, Slot};
@@ -51,6 +53,15 @@ pub(super) struct Frame {
     pub exits: Vec<Exit>,
     /// A hash of the chain of calls that led here.
     pub path: u64,
+    pub called_at: Line,
+    pub is_closure: bool,
+}
+
+impl Frame {
+    /// Whether it is not inlined.
+    pub fn is_own_function(&self) -> bool {
+        self.exits.first().is_some_and(|exit| exit.label.is_none())
+    }
 }
 
 pub(super) struct Exit {
@@ -72,6 +83,7 @@ pub(super) struct Instance {
 #[derive(Clone)]
 pub(super) struct Outlined {
     pub id: FunctionId,
+    pub body: BodyId,
     /// `None` if it never returns.
     pub result: Option<Shape>,
 }
@@ -88,8 +100,12 @@ pub(super) struct Translator {
     pub functions: Vec<ir::Function>,
     /// For each function, whether a call of it can be an expression.
     pub is_pure: Vec<bool>,
+    pub function_effects: Vec<Effects>,
     pub tables: Vec<(Arc<Variable>, Expr)>,
     pub sites: Vec<Site>,
+    pub routes: Routes,
+    /// The function of its own that the statements go into.
+    pub body: BodyId,
     pub externs: Vec<(ExternFunction, Vec<ir::Type>)>,
     pub variable_count: usize,
     pub label_count: usize,
@@ -107,6 +123,7 @@ pub(super) struct Translator {
 
 impl Translator {
     pub fn new(target: Target, work_group: Option<[usize; 3]>, line: Line) -> Self {
+        let mut routes = Routes::default();
         Self {
             target,
             work_group,
@@ -117,8 +134,11 @@ impl Translator {
             instances: HashMap::new(),
             functions: Vec::new(),
             is_pure: Vec::new(),
+            function_effects: Vec::new(),
             tables: Vec::new(),
             sites: Vec::new(),
+            body: routes.new_body(),
+            routes,
             externs: Vec::new(),
             variable_count: 0,
             label_count: 0,

@@ -117,6 +117,8 @@ macro_rules! nodes {
 
 nodes! {
     struct Function {
+        /// The slot of each fact, if the facts do not come in the slots' order.
+        fact_slots: Vec<Slot>,
         variables: Vec<Name>,
         code: Rc<Code>,
     }
@@ -168,7 +170,8 @@ nodes! {
         Borrow(bool, Box<Expr>),
         Unary(Name, Option<Slot>, Box<Expr>),
         Binary(Name, Option<Slot>, Box<Expr>, Box<Expr>),
-        Update(Name, Option<Slot>, Box<Expr>, Box<Expr>),
+        /// The second slot says whether Rust evaluates the place first, where that could matter.
+        Update(Name, Option<Slot>, Option<Slot>, Box<Expr>, Box<Expr>),
         Assign(Box<Expr>, Box<Expr>),
         /// The `_` on the left of an assignment.
         Discard,
@@ -253,5 +256,15 @@ nodes! {
         /// A number as written, whose type is that of what it is matched with.
         Digits(Name),
         Constant(Slot),
+    }
+}
+
+impl Expr {
+    /// Whether it names a place, as opposed to making a new value.
+    pub fn is_place(&self) -> bool {
+        matches!(
+            self.kind,
+            ExprKind::Variable(_) | ExprKind::Field(..) | ExprKind::Index(..) | ExprKind::Deref(..)
+        )
     }
 }

@@ -9,6 +9,7 @@ use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::sync::{Arc, Mutex};
 
+use super::cloning::clones_by_copying;
 use super::layout::Shape;
 use super::placement::Placement;
 use super::structure::{Field, RustStruct, Structure};
@@ -127,15 +128,19 @@ pub fn struct_layout<T: ClType + DerivedStruct>(
     let known = lock(&MADE).get(&id).cloned();
     known.unwrap_or_else(|| {
         // Not under the lock, since the fields' layouts come through here too.
-        let layout = new_layout(&T::DESCRIPTION, id, type_name::<T>(), arguments(), component);
+        let layout = new_layout(
+            &T::DESCRIPTION,
+            (id, type_name::<T>(), clones_by_copying::<T>),
+            arguments(),
+            component,
+        );
         lock(&MADE).entry(id).or_insert(layout).clone()
     })
 }
 
 fn new_layout(
     description: &StructDescription,
-    id: TypeId,
-    path: &'static str,
+    (id, path, clones_by_copying): (TypeId, &'static str, fn() -> bool),
     arguments: Vec<GenericArgument>,
     component: Option<&'static (dyn Any + Send + Sync)>,
 ) -> Layout {
@@ -164,7 +169,15 @@ fn new_layout(
         is_checked: field.is_checked,
     };
     let fields = fields.iter().map(place).collect();
-    let rust = Some(RustStruct { id, path, bare_name: c_name, type_arguments, is_extern, component });
+    let rust = Some(RustStruct {
+        id,
+        path,
+        bare_name: c_name,
+        type_arguments,
+        is_extern,
+        clones_by_copying,
+        component,
+    });
     Layout(Shape::Struct(Arc::new(Structure::new(name, &placement, fields, rust))))
 }
 

@@ -4,6 +4,7 @@
 //! OpenCL must agree on it byte for byte, which `derived` proves at compile time and the generated C asserts again.
 
 mod cl_type;
+mod cloning;
 mod conversions;
 pub(crate) mod definition;
 pub(crate) mod derived;

@@ -61,6 +61,7 @@ pub(crate) struct RustStruct {
     pub bare_name: &'static str,
     pub type_arguments: Vec<Layout>,
     pub is_extern: bool,
+    pub clones_by_copying: fn() -> bool,
     /// For a component, the function that gives its code. It is `Any` because `source` comes after this module.
     pub component: Option<&'static (dyn Any + Send + Sync)>,
 }

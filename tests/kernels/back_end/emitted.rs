@@ -211,10 +211,10 @@ impl Widths {
 }
 
 #[test]
-fn halves_and_doubles_are_needed_only_where_they_are_computed_with() -> Result<()> {
+fn doubles_are_needed_only_where_they_are_computed_with() -> Result<()> {
     let mut device = DeviceInfo::default();
     (device.fp16, device.fp64) = (false, false);
-    fails_with(Widths { adds_halves: true, uses_doubles: false }.source(&device), &["cl_khr_fp16"]);
+    assert!(!Widths { adds_halves: true, uses_doubles: false }.source(&device)?.contains("EXTENSION"));
     fails_with(Widths { adds_halves: false, uses_doubles: true }.source(&device), &["cl_khr_fp64"]);
     assert!(!Widths::default().source(&device)?.contains("EXTENSION"));
     let queue = queue();

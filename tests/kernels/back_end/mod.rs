@@ -1,6 +1,8 @@
 //! From translated code to a finished launch: the C that is written, faults, prints, limits and the cache.
 
+mod arrays;
 mod atomics;
+mod backtraces;
 mod bad_indices;
 mod barriers;
 mod calling_c;

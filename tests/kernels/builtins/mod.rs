@@ -1,8 +1,10 @@
 //! Each built-in on the device, against the host.
 
 mod atomics;
+mod edges;
 mod group_sizes;
 mod groups;
+mod halves;
 mod images;
 mod numbers;
 mod pointers;

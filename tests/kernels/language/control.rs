@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use cl_runtime::prelude::*;
 
-agree!(branches labelled_loops early_exits question_marks patterns let_chains operand_order late_bindings assertions shadowed_by_a_macro);
+agree!(long_body branches labelled_loops early_exits question_marks patterns let_chains operand_order late_bindings assertions shadowed_by_a_macro);
 
 #[device]
 fn branches(x: u32) -> u32 {
@@ -177,3 +177,24 @@ macro_rules! with_own_variable {
 }
 
 with_own_variable!(shadowed_by_a_macro, x, x + 1);
+
+macro_rules! long_body {
+    ($($factor:literal)*) => {
+        /// It has enough slots for several batches of them, inside a loop and around it.
+        #[device]
+        fn long_body(mut x: u32) -> u32 {
+            const TABLE: [u32; 3] = [5, 7, 9];
+            let mut sums = [(0u32,); 2];
+            $(x = x.wrapping_mul($factor) ^ TABLE[(x % 3) as usize];)*
+            for turn in 0..2 {
+                $(sums[turn].0 += match x % $factor { 0..=LOW => 1, other => other.min(100) };)*
+                x /= 3;
+            }
+            x ^ sums[0].0 ^ sums[1].0 << 16
+        }
+    };
+}
+
+const LOW: u32 = 1;
+
+long_body!(3 5 7 9 11 13 15 17 19 21 23 25 27 29 31 33 35 37 39 41);

@@ -2,7 +2,7 @@
 
 use cl_runtime::prelude::*;
 
-agree!(shared_structs own_structs enums_with_data shared_enums references constants conversions vectors smallest_short narrow_products infinite_constants struct_copies copies_between_stores);
+agree!(shared_structs own_structs enums_with_data shared_enums references constants conversions vectors smallest_short narrow_products infinite_constants struct_copies copies_between_stores unions_and_large_structs_between_stores);
 
 #[derive(ClEnum, Clone, Copy, Debug, Default, PartialEq)]
 enum Phase {
@@ -253,4 +253,35 @@ fn copies_between_stores(x: u32) -> u32 {
     (track.last.sum, track.marks[1]) = (9, 11);
     let sums = [segment, copy, passed, earlier.last, track.last].map(|segment| segment.sum as u32);
     sums.iter().fold(earlier.marks[1] ^ track.marks[1], |total, sum| total * 3 + sum)
+}
+
+#[derive(ClStruct, Clone, Copy)]
+#[repr(C)]
+union Either {
+    whole: u32,
+    real: f32,
+}
+
+#[device]
+fn first_marks(track: Track, other: Track, is_other: bool) -> Track {
+    if is_other { other } else { track }
+}
+
+/// Unions are copied, and large structs are passed, returned and chosen, between two stores to one field.
+#[device]
+fn unions_and_large_structs_between_stores(x: u32) -> u32 {
+    let mut either = Either { real: 0.0 };
+    either.whole = x;
+    let earlier = either;
+    either.whole = 7;
+    let mut track = Track { last: Segment { starts: 0, sum: 0 }, marks: [0; 300] };
+    let other = track;
+    track.last.sum = x as u16;
+    let passed = first_marks(track, other, x == 3);
+    track.last.sum = 9;
+    let chosen = if x % 2 == 0 { track } else { other };
+    track.last.sum = 11;
+    // SAFETY: any bits are a `u32`.
+    let wholes = unsafe { earlier.whole * 3 + either.whole };
+    [passed.last, chosen.last, track.last].iter().fold(wholes, |total, last| total * 3 + last.sum as u32)
 }

@@ -9,7 +9,7 @@ use super::names::{
     Case, HEAP_TYPES, NO_HEAP, WORK_ITEM_FUNCTIONS, is_number_method, is_primitive, is_primitive_name,
     number_method_arity, standard_variant,
 };
-use super::state::{Around, Known, Lowerer, Node, list, optional, take};
+use super::state::{Around, Known, Lowerer, Node, list, optional, take, take_borrowed};
 use crate::device::context::{hidden, twin_name};
 
 /// The functions without arguments that the host evaluates.
@@ -184,17 +184,18 @@ impl Lowerer<'_> {
         }
         let is_changing = text.contains("_mut") || CHANGING_METHODS.contains(&&*text);
         let receiver = self.place(&mut call.receiver, is_changing);
-        let mut args = vec![receiver.tree];
+        let mut args = vec![receiver.tree.clone()];
         for arg in &mut call.args {
             self.function_as_closure(&text, arg);
             args.push(self.expr(arg).tree);
         }
-        let ((slot, slot_name), value) = (self.slot(), take(&mut call.receiver));
-        let subject = match Around::of(&value) {
+        let ((slot, slot_name), value) = (self.slot(), call.receiver.to_token_stream());
+        let (around, borrowed) = take_borrowed(&mut call.receiver, &receiver);
+        let subject = match around {
             around if BY_EXACT_TYPE.contains(&&*text) => around.parenthesized(value),
             // The usual case, where the catch-all would only slow rustc down.
             around if receiver.known == Known::Number && number.is_none() && is_number_method(&text) => {
-                let subject = around.call(quote!(subject), quote!(&(#value)));
+                let subject = around.call(quote!(subject), borrowed);
                 around.parenthesized(quote_spanned!(around.0=> *#subject))
             }
             around => {
@@ -202,7 +203,7 @@ impl Lowerer<'_> {
                 if !is_built_in && !self.methods.iter().any(|(known, _)| *known == name) {
                     self.methods.push((name.clone(), call.args.len()));
                 }
-                subject(around, value, number)
+                subject(around, borrowed, number)
             }
         };
         let (twin, turbofish, close) = (twin_name(&name), &call.turbofish, call.paren_token.span.join());
@@ -257,8 +258,8 @@ fn item_names(count: usize, span: Span) -> Vec<Ident> {
 }
 
 /// The place that a method's twin is looked up on: the receiver without its references.
-fn subject(around: Around, receiver: TokenStream, number: Option<&Type>) -> TokenStream {
-    let peeled = around.call(quote!(peel), quote!(&(#receiver)));
+fn subject(around: Around, borrowed: TokenStream, number: Option<&Type>) -> TokenStream {
+    let peeled = around.call(quote!(peel), borrowed);
     let mut subject = quote_spanned!(around.1=> #peeled.subject());
     if let Some(number) = number {
         subject = quote!(::core::convert::identity::<&__device::Subject<#number>>(#subject));

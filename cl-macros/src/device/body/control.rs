@@ -89,6 +89,8 @@ impl Lowerer<'_> {
     fn block(&mut self, block: &mut Block, label: Option<usize>) -> Node {
         let outer = std::mem::take(&mut self.pending);
         let (mut statements, mut tail, count) = (Vec::new(), None, block.stmts.len());
+        // What goes before some of the statements: a batch of slots, and what is pending for them.
+        let (mut preludes, mut first, position) = (Vec::new(), 0, self.slots.position());
         self.scoped(|this| {
             for (index, statement) in block.stmts.iter_mut().enumerate() {
                 if let Stmt::Macro(syn::StmtMacro { attrs, mac, semi_token }) = statement {
@@ -104,11 +106,16 @@ impl Lowerer<'_> {
                     Stmt::Item(syn::Item::Fn(function)) => this.inner_function(function),
                     _ => {}
                 }
+                if let Some(batch) = this.slots.batch_since(position) {
+                    let pending = std::mem::take(&mut this.pending);
+                    preludes.push((std::mem::replace(&mut first, index + 1), quote!(#batch; { #pending })));
+                }
             }
         });
         let pending = std::mem::replace(&mut self.pending, outer);
-        if !pending.is_empty() {
-            block.stmts.insert(0, Stmt::Expr(Expr::Verbatim(quote!({ #pending })), Some(Default::default())));
+        preludes.extend((!pending.is_empty()).then(|| (first, quote!({ #pending }))));
+        for (index, prelude) in preludes.into_iter().rev() {
+            block.stmts.insert(index, Stmt::Expr(Expr::Verbatim(prelude), Some(Default::default())));
         }
         Node::new(
             block.brace_token.span.open(),

@@ -75,6 +75,7 @@ impl Lowerer<'_> {
             Expr::Field(field) => {
                 let base = self.place(&mut field.base, is_changed);
                 Node::new(field.dot_token.span, format_args!("Field {base} {}", member_text(&field.member)))
+                    .place(base.is_place)
             }
             Expr::Reference(borrow) => {
                 let is_mutable = borrow.mutability.is_some();
@@ -176,7 +177,8 @@ impl Lowerer<'_> {
                     );
                 }
                 return Node::new(span, format_args!("Variable {variable}"))
-                    .known(self.variables[variable].known);
+                    .known(self.variables[variable].known)
+                    .place(true);
             }
         }
         match (standard_variant(path), case) {

@@ -12,6 +12,7 @@ mod macros;
 mod names;
 mod operators;
 mod patterns;
+mod slots;
 mod state;
 
 use proc_macro2::TokenStream;
@@ -33,7 +34,8 @@ pub struct Lowered {
     pub tree: String,
     /// The items and the slots that the copy needs.
     pub setup: TokenStream,
-    slots: Vec<proc_macro2::Ident>,
+    /// A value whose type has every slot's.
+    pub slots: TokenStream,
 }
 
 pub fn function(context: &Context, signature: &Signature, body: &Block, owner: Option<&Type>) -> Lowered {
@@ -74,12 +76,13 @@ impl Lowerer<'_> {
     ) -> (Lowered, Vec<Capture>) {
         let captures = self.outside.iter().map(|(variable, _)| variable.to_string()).collect();
         let names = self.variables.iter().map(|variable| variable.name.clone()).collect();
-        let tree = format!("{} {}", list(names), control::code(false, captures, code));
+        let tree =
+            format!("{} {} {}", list(self.slots.order()), list(names), control::code(false, captures, code));
         let (language, catch_all) = (&self.context.language, self.catch_all());
-        let slots = &self.slots;
-        let setup = quote!(use #language::{self as __device, methods::*}; #catch_all #(let #slots = __device::slot();)*);
+        let slots = self.slots.declarations();
+        let setup = quote!(use #language::{self as __device, methods::*}; #catch_all #slots);
         let captures = self.outside.into_iter().map(|(_, capture)| capture).collect();
-        (Lowered { params, copy, tree, setup, slots: self.slots }, captures)
+        (Lowered { params, copy, tree, setup, slots: self.slots.all() }, captures)
     }
 
     /// A trait that gives every type the methods that were called. Lookup finds it last, and using it is an error
@@ -106,21 +109,5 @@ impl Lowerer<'_> {
             }
         });
         quote!(#for_methods #for_functions)
-    }
-}
-
-impl Lowered {
-    /// The slots' names, in nested tuples of eight.
-    pub fn slots(&self) -> TokenStream {
-        const WIDTH: usize = 8;
-        let mut level: Vec<_> = self.slots.iter().map(ToTokens::to_token_stream).collect();
-        level.resize(level.len().max(1), quote!(()));
-        loop {
-            level.resize(level.len().next_multiple_of(WIDTH), quote!(()));
-            level = level.chunks(WIDTH).map(|parts| quote!((#(#parts),*))).collect();
-            if level.len() == 1 {
-                return level.swap_remove(0);
-            }
-        }
     }
 }

@@ -3,9 +3,11 @@
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote, quote_spanned};
 use syn::spanned::Spanned;
+use syn::visit_mut::{self, VisitMut};
 use syn::{BinOp, Expr, ExprBinary, ExprIndex, ExprUnary, UnOp};
 
-use super::state::{Around, Known, Lowerer, Node, optional, take};
+use super::names::bare_expr;
+use super::state::{Around, Known, Lowerer, Node, optional, take, take_borrowed};
 
 /// Each operator's symbol, with its trait.
 const TRAITS: [(&str, &str); 16] = [
@@ -32,11 +34,38 @@ fn marker(name: &str, span: proc_macro2::Span) -> TokenStream {
     quote_spanned!(span=> __device::op::#name)
 }
 
+/// Whether the place of a `+=` is computed, and one side may change what the other reads.
+fn order_can_matter(update: &mut ExprBinary) -> bool {
+    struct Effects(bool);
+
+    impl VisitMut for Effects {
+        fn visit_expr_mut(&mut self, expr: &mut Expr) {
+            self.0 |= match expr {
+                Expr::Call(_) | Expr::MethodCall(_) | Expr::Macro(_) | Expr::Assign(_) => true,
+                Expr::Block(_) | Expr::Unsafe(_) | Expr::If(_) | Expr::Match(_) | Expr::Try(_) => true,
+                Expr::Loop(_) | Expr::While(_) | Expr::ForLoop(_) => true,
+                Expr::Binary(binary) => is_update(binary.op),
+                _ => false,
+            };
+            visit_mut::visit_expr_mut(self, expr);
+        }
+    }
+
+    let mut effects = Effects(false);
+    effects.visit_expr_mut(&mut update.left);
+    effects.visit_expr_mut(&mut update.right);
+    effects.0 && !matches!(bare_expr(&update.left), Expr::Path(_))
+}
+
+fn is_update(op: BinOp) -> bool {
+    let written = op.to_token_stream().to_string();
+    written.ends_with('=') && TRAITS.iter().all(|(symbol, _)| *symbol != written)
+}
+
 /// Ties an operand that the operator only borrows.
-fn left_place(operand: &mut Expr, slot: &Ident) {
-    let value = take(operand);
-    let around = Around::of(&value);
-    let reference = around.first_field(quote!(LeftPlace), quote!(&(#value), #slot));
+fn left_place(operand: &mut Expr, node: &Node, slot: &Ident) {
+    let (around, borrowed) = take_borrowed(operand, node);
+    let reference = around.first_field(quote!(LeftPlace), quote!(#borrowed, #slot));
     *operand = Expr::Verbatim(around.parenthesized(quote_spanned!(around.0=> *#reference)));
 }
 
@@ -55,7 +84,8 @@ impl Lowerer<'_> {
                 return Node::new(
                     span,
                     format_args!("Deref {} {}", self.place(&mut unary.expr, is_changed), self.is_in_unsafe),
-                );
+                )
+                .place(true);
             }
         };
         let operand = self.expr(&mut unary.expr);
@@ -80,11 +110,13 @@ impl Lowerer<'_> {
             return Node::new(span, format_args!("{kind} {left} {right}")).known(Known::Number);
         }
         let find = |symbol: &str| TRAITS.into_iter().find(|(known, _)| *known == symbol);
-        let is_update = find(&written).is_none();
+        let is_update = is_update(binary.op);
         let Some((symbol, name)) = find(&written).or(find(written.trim_end_matches('='))) else {
             return self.refuse(binary.op, "device code has no such operator");
         };
         let is_comparison = name.starts_with("Partial");
+        let has_order = is_update && order_can_matter(binary);
+        let mut order = None;
         let (left, right) = (self.place(&mut binary.left, is_update), self.expr(&mut binary.right));
         let is_built_in = left.known == Known::Number && right.known == Known::Number;
         let slot = (!is_built_in).then(|| {
@@ -93,31 +125,53 @@ impl Lowerer<'_> {
                 marker(&format!("{name}{}", if is_update { "Assign" } else { "" }), span),
             );
             if is_update || is_comparison {
-                left_place(&mut binary.left, &slot_name);
+                left_place(&mut binary.left, &left, &slot_name);
             } else {
                 let value = take(&mut binary.left);
                 *binary.left = Around::of(&value).first_field(quote!(Left), quote!(#value, #slot_name));
             }
             if is_comparison {
-                let value = take(&mut binary.right);
-                let around = Around::of(&value);
-                let reference = around.call(quote!(compared), quote!(#marker, &(#value), #slot_name));
+                let (around, borrowed) = take_borrowed(&mut binary.right, &right);
+                let reference = around.call(quote!(compared), quote!(#marker, #borrowed, #slot_name));
                 *binary.right = Expr::Verbatim(quote_spanned!(around.0=> *#reference));
             } else {
+                order = has_order.then(|| self.order_of_update(binary, &slot_name));
                 right_value(&mut binary.right, &marker, &slot_name);
             }
             slot
         });
         let known = if !is_update && (is_built_in || is_comparison) { Known::Number } else { Known::Nothing };
-        let kind = if is_update { "Update" } else { "Binary" };
-        Node::new(span, format_args!("{kind} {symbol} {} {left} {right}", optional(slot))).known(known)
+        let slots = optional(slot);
+        match is_update {
+            true => {
+                Node::new(span, format_args!("Update {symbol} {slots} {} {left} {right}", optional(order)))
+            }
+            false => Node::new(span, format_args!("Binary {symbol} {slots} {left} {right}")).known(known),
+        }
+    }
+
+    /// A constant that says whether Rust evaluates the place of this `+=` before its value. That depends on the types
+    /// as rustc sees them here, a type parameter being no primitive, so rustc is asked: the constant is the same
+    /// operator on the same types, and each side returns.
+    fn order_of_update(&mut self, binary: &mut ExprBinary, operands: &Ident) -> usize {
+        let (op, span) = (binary.op, binary.op.span());
+        let ((_, value_type), (order, order_name), value) =
+            (self.slot(), self.slot(), take(&mut binary.right));
+        *binary.right = Around::of(&value).first_field(quote!(Left), quote!(#value, #value_type));
+        let probe = quote_spanned! {span=> move || {
+            *__device::updated_place(#operands, return true) #op __device::updating_value(#value_type, return false);
+            true
+        }};
+        let constant = Around(span, span).tied_closure(quote!(constant), probe, &order_name);
+        self.pending.extend(quote!(#constant;));
+        order
     }
 
     pub fn index(&mut self, index: &mut ExprIndex, is_changed: bool) -> Node {
         let (base, position) = (self.place(&mut index.expr, is_changed), self.expr(&mut index.index));
         let slot = (!matches!(base.known, Known::Sequence(_))).then(|| {
             let (slot, name) = self.slot_at(index.bracket_token.span.join());
-            left_place(&mut index.expr, &name);
+            left_place(&mut index.expr, &base, &name);
             right_value(
                 &mut index.index,
                 &marker(if is_changed { "IndexMut" } else { "Index" }, index.bracket_token.span.join()),
@@ -132,5 +186,6 @@ impl Lowerer<'_> {
         };
         Node::new(index.bracket_token.span.open(), format_args!("Index {} {base} {position}", optional(slot)))
             .known(known)
+            .place(slot.is_some() || base.is_place)
     }
 }

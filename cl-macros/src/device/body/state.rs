@@ -3,11 +3,12 @@
 use std::fmt::Display;
 
 use proc_macro2::{Delimiter, Group, Ident, Span, TokenStream};
-use quote::{ToTokens, format_ident, quote, quote_spanned};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::ext::IdentExt;
 use syn::{Expr, Lifetime, Signature, Type};
 
-use super::names::is_primitive;
+use super::names::{bare_expr, is_primitive};
+use super::slots::Slots;
 use crate::device::context::{Context, hidden};
 use crate::types::bare;
 
@@ -41,11 +42,17 @@ impl Known {
 pub struct Node {
     pub tree: String,
     pub known: Known,
+    /// Whether its copy names a place, and no temporary or part of one.
+    pub is_place: bool,
 }
 
 impl Node {
     pub fn new(span: Span, kind: impl Display) -> Self {
-        Self { tree: format!("{} {kind}", span.start().line), known: Known::Nothing }
+        Self { tree: format!("{} {kind}", span.start().line), known: Known::Nothing, is_place: false }
+    }
+
+    pub fn place(self, is_place: bool) -> Self {
+        Self { is_place, ..self }
     }
 
     pub fn unit(span: Span) -> Self {
@@ -134,7 +141,7 @@ pub struct Lowerer<'a> {
     pub outside: Vec<(usize, Capture)>,
     pub exits: Vec<Exit>,
     pub label_count: usize,
-    pub slots: Vec<Ident>,
+    pub slots: Slots,
     /// Statements that fill the slots of constants in patterns. They go at the start of the innermost block.
     pub pending: TokenStream,
     /// Each method that is called, with the number of its arguments.
@@ -156,7 +163,7 @@ impl<'a> Lowerer<'a> {
             outside: Vec::new(),
             exits: Vec::new(),
             label_count: 0,
-            slots: Vec::new(),
+            slots: Slots::default(),
             pending: TokenStream::new(),
             methods: Vec::new(),
             associated: Vec::new(),
@@ -177,9 +184,7 @@ impl<'a> Lowerer<'a> {
 
     /// Like `slot`, for one that rustc may blame an error on.
     pub fn slot_at(&mut self, span: Span) -> (usize, Ident) {
-        let (slot, name) = (self.slots.len(), format_ident!("__slot{}", self.slots.len(), span = span));
-        self.slots.push(name.clone());
-        (slot, name)
+        self.slots.add(span)
     }
 
     pub fn declare(&mut self, name: &Ident, known: Known) -> usize {
@@ -252,6 +257,20 @@ fn hygiene(span: Span) -> String {
 /// Takes an expression out of the tree, to be wrapped.
 pub fn take(expr: &mut Expr) -> TokenStream {
     std::mem::replace(expr, Expr::PLACEHOLDER).into_token_stream()
+}
+
+/// Takes an expression out of the tree, as a reference to a value of its type. A field may be in a packed struct,
+/// where Rust allows no reference to it.
+pub fn take_borrowed(expr: &mut Expr, node: &Node) -> (Around, TokenStream) {
+    let is_field = matches!(bare_expr(expr), Expr::Field(_));
+    let value = take(expr);
+    let around = Around::of(&value);
+    let borrowed = match is_field {
+        true if node.is_place => around.call(quote!(behind), quote!(&raw const (#value))),
+        true => quote!(&{ #value }),
+        false => quote!(&(#value)),
+    };
+    (around, borrowed)
 }
 
 /// The first and last spans of an expression. A wrapper that has them is reported as that expression.

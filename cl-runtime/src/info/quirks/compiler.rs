@@ -34,10 +34,17 @@ pub(crate) struct CompilerQuirks {
     pub vectorises_items_unless_hinted: bool,
     /// PoCL's maths functions may give a wrong result, or never return, for a constant that is infinite or NaN.
     pub misfolds_infinity_and_nan: bool,
-    /// PoCL 7 folds a constant that passes through a private `volatile` variable.
-    pub sees_through_volatile: bool,
     /// Where a value lives across a barrier, PoCL 7 may load it again instead of keeping it, and so get a later one.
     pub repeats_loads_after_barriers: bool,
+    /// Intel's CPU compiler takes the sign of a negation for the opposite of its operand's, even for the smallest integer.
+    pub misjudges_sign_of_negation: bool,
+    /// Mesa's CPU back end takes `x * 0.0` and `x / 0.0` for 0, and `x + 0.0` for `x`.
+    pub misfolds_float_zeros: bool,
+    /// Where two branches give a widened byte and a constant, Mesa narrows them to different widths, and crashes.
+    pub misjoins_widened_bytes: bool,
+    /// Mesa's CPU back end rounds a double by way of a 32-bit integer. Its `fma` of doubles is not fused, and that of
+    /// `f32` loses the sign of a zero.
+    pub has_inexact_rounding: bool,
     /// PoCL optimises a function before it inlines it, and so leaves loops over items unvectorised.
     pub inlines_too_late: bool,
     /// PoCL unrolls a loop of unknown length only if it is told to.
@@ -69,10 +76,12 @@ impl DeviceInfo {
             mixes_up_private_arrays: is_intel_cpu,
             vectorises_items_unless_hinted: is_intel_cpu,
             misfolds_infinity_and_nan: is_pocl && self.is_cpu(),
-            sees_through_volatile: is_pocl
-                && !matches!(self.driver_version.as_bytes(), [b'0'..=b'6', b'.', ..]),
             repeats_loads_after_barriers: is_pocl
                 && !matches!(self.driver_version.as_bytes(), [b'0'..=b'6', b'.', ..]),
+            misjudges_sign_of_negation: is_intel_cpu,
+            misfolds_float_zeros: self.platform == "rusticl" && self.is_cpu(),
+            misjoins_widened_bytes: self.platform == "rusticl",
+            has_inexact_rounding: self.platform == "rusticl" && self.is_cpu(),
             inlines_too_late: is_pocl && self.is_cpu(),
             leaves_loops_rolled: is_pocl && self.is_cpu(),
             overlooks_reads_of_whole_structs: self.platform == "rusticl",

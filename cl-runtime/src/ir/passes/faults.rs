@@ -108,7 +108,7 @@ impl<'a> Splitter<'a> {
         match &stmt.kind {
             StmtKind::Assign { place, .. } => place.root().is_some() && !uniformity.varies(place),
             StmtKind::Check { condition, .. } => !uniformity.varies(condition),
-            StmtKind::Call { function, args, results } => {
+            StmtKind::Call { function, args, results, .. } => {
                 let is_wanted = !results.is_empty() || !self.has_effects[*function];
                 is_wanted && !uniformity.call_varies(*function, args) && has_uniform_targets()
             }

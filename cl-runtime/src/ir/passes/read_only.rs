@@ -65,7 +65,7 @@ impl Pointers<'_> {
                 let targets = self.targets(value);
                 self.storage(place).into_iter().for_each(|holder| self.add(holder, &targets));
             }
-            StmtKind::Call { function, args, results } => {
+            StmtKind::Call { function, args, results, .. } => {
                 self.pass(*function, args);
                 for (result, own) in results.iter().zip(&self.program.functions[*function].results) {
                     self.add(Target::Variable(result.id), &self.held_by([Target::Variable(own.id)]));

@@ -39,7 +39,11 @@ pub trait IteratorMethods: Iterator + Sized {
     fn take_while<P: FnMut(&Self::Item) -> bool>(self, goes_on: P) -> TakeWhile<Self, P>;
     fn filter_map<B, F: FnMut(Self::Item) -> Option<B>>(self, f: F) -> FilterMap<Self, F>;
     fn flat_map<U: IntoIterator, F: FnMut(Self::Item) -> U>(self, f: F) -> FlatMap<Self, U, F>;
+    fn by_ref(&mut self) -> &mut Self;
 
+    fn next(&mut self) -> Option<Self::Item>;
+    fn next_back(&mut self) -> Option<Self::Item>;
+    fn nth(&mut self, skipped: usize) -> Option<Self::Item>;
     fn len(&self) -> usize;
     fn count(self) -> usize;
     fn for_each<F: FnMut(Self::Item)>(self, f: F);

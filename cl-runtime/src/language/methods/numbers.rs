@@ -32,19 +32,24 @@ numbers! {
     isize, usize: isize, usize;
 }
 
-pub trait Float: Number {}
-impl Float for f32 {}
-impl Float for f64 {}
-
-pub trait Whole: Number {}
-
-macro_rules! whole {
-    ($($type:ty)*) => {$(impl Whole for $type {})*};
+macro_rules! implement {
+    ($kind:ident: $($type:ty)*) => {$(impl $kind for $type {})*};
 }
 
-whole!(i8 u8 i16 u16 i32 u32 i64 u64 isize usize);
+pub trait Float: Number {}
+pub trait Whole: Number {}
+pub trait Signed: Number {}
+pub trait SignedWhole: Whole {}
+pub trait Unsigned: Whole {}
 
-/// Declares methods of one signature.
+implement!(Float: f32 f64);
+implement!(Whole: i8 u8 i16 u16 i32 u32 i64 u64 isize usize);
+implement!(Signed: i8 i16 i32 i64 isize f32 f64);
+implement!(SignedWhole: i8 i16 i32 i64 isize);
+implement!(Unsigned: u8 u16 u32 u64 usize);
+
+/// Declares methods of one signature. A number must have just those that std gives it, since any other of the same
+/// name is a user's.
 macro_rules! methods {
     ($N:ident: $Bound:ident { $($($name:ident)+ => $params:tt -> $result:ty;)* }) => {
         #[device(twins)]
@@ -55,10 +60,13 @@ macro_rules! methods {
 }
 
 methods!(N: Number {
-    abs signum => (&self) -> N;
     min max rem_euclid div_euclid => (&self, other: N) -> N;
     clamp => (&self, low: N, high: N) -> N;
     partial_cmp => (&self, other: &N) -> Option<Ordering>;
+});
+
+methods!(N: Signed {
+    abs signum => (&self) -> N;
 });
 
 methods!(F: Float {
@@ -74,21 +82,31 @@ methods!(F: Float {
 });
 
 methods!(I: Whole {
-    wrapping_neg wrapping_abs swap_bytes reverse_bits to_be to_le next_power_of_two => (&self) -> I;
+    wrapping_neg swap_bytes reverse_bits to_be to_le => (&self) -> I;
     wrapping_add wrapping_sub wrapping_mul wrapping_div wrapping_rem => (&self, other: I) -> I;
-    saturating_add saturating_sub saturating_mul div_ceil next_multiple_of => (&self, other: I) -> I;
+    saturating_add saturating_sub saturating_mul => (&self, other: I) -> I;
     wrapping_shl wrapping_shr rotate_left rotate_right pow wrapping_pow => (&self, by: u32) -> I;
     checked_add checked_sub checked_mul checked_div checked_rem => (&self, other: I) -> Option<I>;
     overflowing_add overflowing_sub overflowing_mul => (&self, other: I) -> (I, bool);
-    wrapping_add_signed => (&self, other: I::Signed) -> I;
-    checked_add_signed => (&self, other: I::Signed) -> Option<I>;
     count_ones count_zeros leading_zeros leading_ones trailing_zeros trailing_ones ilog2 => (&self) -> u32;
-    is_negative is_positive is_power_of_two => (&self) -> bool;
-    is_multiple_of => (&self, other: I) -> bool;
-    unsigned_abs cast_unsigned => (&self) -> I::Unsigned;
-    cast_signed => (&self) -> I::Signed;
     abs_diff => (&self, other: I) -> I::Unsigned;
     cmp => (&self, other: &I) -> Ordering;
+});
+
+methods!(I: SignedWhole {
+    wrapping_abs => (&self) -> I;
+    is_negative is_positive => (&self) -> bool;
+    unsigned_abs cast_unsigned => (&self) -> I::Unsigned;
+});
+
+methods!(I: Unsigned {
+    next_power_of_two => (&self) -> I;
+    div_ceil next_multiple_of => (&self, other: I) -> I;
+    wrapping_add_signed => (&self, other: I::Signed) -> I;
+    checked_add_signed => (&self, other: I::Signed) -> Option<I>;
+    is_power_of_two => (&self) -> bool;
+    is_multiple_of => (&self, other: I) -> bool;
+    cast_signed => (&self) -> I::Signed;
 });
 
 #[device(twins)]

@@ -5,14 +5,14 @@
 use cl_syntax::lexer;
 
 use super::{by_value, hidden};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, kernel_of};
 use crate::info::DeviceInfo;
 use crate::source::Space;
 use crate::source::describe::kernel::{Kernel, Mutability, Param, ParamKind};
 use crate::types::layout::Shape;
 
 pub(in crate::source) fn check(kernel: &Kernel, program: &str, device: &DeviceInfo) -> Result<()> {
-    let subject = format!("kernel `{}` of {program}", kernel.name);
+    let subject = kernel_of(&kernel.name, program);
     if kernel.work_group.as_ref().is_some_and(|size| !(1..=3).contains(&size.len())) {
         return Err(Error::declaration(subject, "a work-group has one, two or three dimensions"));
     }

@@ -11,15 +11,17 @@
 //! | 1 | two `uint`s: how many prints had no room, and the number of the last launch that faulted |
 //! | 2 | a `uint`: the number of the first launch whose fault had no room |
 //! | 3 | from the host: how many turns an item may take in its watched loops, or 0 for any number |
-//! | after this header | faults, each as its tag, its site, the count of its numbers, its item's three ids, and those numbers |
+//! | after this header | faults, each as its tag, its site, the count of its numbers, its item's three ids, its `call_trail`, and those numbers |
 //! | after the faults | prints, each as its tag, its site, the count of its numbers, and those numbers |
 
 use std::ops::{Range, RangeInclusive};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
+use super::call_trail;
 use crate::error::{Error, Fault};
 use crate::translate::LONGEST_MESSAGE;
+use crate::translate::backtrace::Routes;
 use crate::translate::message::{Site, SiteKind};
 
 /// The header's `uint`s, by index.
@@ -34,7 +36,7 @@ const MOST_TURNS: usize = 3;
 /// The first is zero for as long as there is nothing to read.
 pub(crate) const HEADER_WORDS: usize = 4;
 
-const FAULT_HEAD_WORDS: usize = 6;
+const FAULT_HEAD_WORDS: usize = 7;
 const PRINT_HEAD_WORDS: usize = 3;
 
 /// A record may start anywhere in this many words. The last one has room to end, so that there are no gaps.
@@ -54,8 +56,15 @@ pub(super) const LOG_ARGUMENTS: &str = "clrs_log, clrs_tag";
 pub(super) fn fault_definitions(numbers: usize) -> String {
     let numbers = numbers.max(1);
     let count = numbers.to_string();
-    let head =
-        ["clrs_tag", "fault->site - 1", &count, "get_global_id(0)", "get_global_id(1)", "get_global_id(2)"];
+    let head = [
+        "clrs_tag",
+        "fault->site - 1",
+        &count,
+        "get_global_id(0)",
+        "get_global_id(1)",
+        "get_global_id(2)",
+        "fault->trail",
+    ];
     let words = head
         .map(str::to_owned)
         .into_iter()
@@ -64,7 +73,7 @@ pub(super) fn fault_definitions(numbers: usize) -> String {
         words.enumerate().map(|(at, word)| format!("    record[{at}] = {word};\n")).collect();
     let length = FAULT_HEAD_WORDS + numbers;
     format!(
-        "typedef struct {{ ulong site; ulong numbers[{numbers}]; }} clrs_fault;
+        "typedef struct {{ ulong site; ulong numbers[{numbers}]; ulong trail; }} clrs_fault;
 
 static void clrs_report({LOG_PARAMETERS}, const clrs_fault* fault)
 {{
@@ -122,16 +131,17 @@ pub(crate) struct Messages {
     kernel: String,
     program: String,
     pub sites: Vec<Site>,
+    routes: Routes,
 }
 
 impl Messages {
     /// The message of the fault of an item that has used up its turns.
     pub const OUT_OF_TURNS: &str = "it was stopped in a loop that had not ended";
 
-    pub(super) fn new(kernel: &str, program: &str, sites: Vec<Site>) -> Self {
+    pub(super) fn new(kernel: &str, program: &str, sites: Vec<Site>, routes: Routes) -> Self {
         static TAGS: AtomicU32 = AtomicU32::new(1);
         let tag = TAGS.fetch_add(1, Ordering::Relaxed);
-        Self { tag, kernel: kernel.to_owned(), program: program.to_owned(), sites }
+        Self { tag, kernel: kernel.to_owned(), program: program.to_owned(), sites, routes }
     }
 
     pub(super) fn tag(&self, launch: u32) -> u64 {
@@ -139,15 +149,17 @@ impl Messages {
     }
 
     /// A site that has no message is the check that `ir::passes::spinning` adds to a loop.
-    fn fault(&self, site: u64, item: [u64; 3], numbers: &[u64]) -> Fault {
+    fn fault(&self, site: u64, item: [u64; 3], trail: u64, numbers: &[u64]) -> Fault {
         let site = self.sites.get(site as usize);
         let is_bounds = site.is_some_and(|site| site.kind == SiteKind::Bounds);
         let number = |index: usize| numbers.get(index).filter(|_| is_bounds).map(|number| *number as usize);
+        let calls = site.map(|site| self.routes.calls_to(&site.route, call_trail::routes(trail)));
         Fault {
             kernel: self.kernel.clone(),
             program: self.program.clone(),
             file: site.map_or("", |site| site.line.file).to_owned(),
             line: site.map_or(0, |site| site.line.number),
+            called_from: calls.iter().flatten().map(|line| (line.file.to_owned(), line.number)).collect(),
             work_item: item.map(|id| id as usize),
             message: site
                 .map_or(Self::OUT_OF_TURNS.to_owned(), |site| site.message(&mut numbers.iter().copied())),
@@ -193,12 +205,12 @@ impl LogContents {
         writers: &[Arc<Messages>],
     ) -> Vec<(RangeInclusive<u32>, Error)> {
         let mut faults = Vec::new();
-        while let [tag, site, count, x, y, z, ref rest @ ..] = *records
+        while let [tag, site, count, x, y, z, trail, ref rest @ ..] = *records
             && let Some((numbers, later)) = rest.split_at_checked(count as usize)
             && let Some(writer) = writer_of(tag, writers)
         {
             let launch = (tag >> 32) as u32;
-            faults.push((launch..=launch, writer.fault(site, [x, y, z], numbers)));
+            faults.push((launch..=launch, writer.fault(site, [x, y, z], trail, numbers)));
             records = later;
         }
         if let (first_lost @ 1.., Some((_, last))) = (self.counter(FIRST_LOST_LAUNCH), faults.last()) {

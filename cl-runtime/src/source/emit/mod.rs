@@ -5,6 +5,7 @@
 
 mod aliases;
 mod by_value;
+mod call_trail;
 mod collisions;
 mod components;
 mod externs;

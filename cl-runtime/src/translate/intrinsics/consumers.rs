@@ -3,13 +3,34 @@
 use super::{Outcome, Request};
 use crate::ir::{BinaryOp, Expr, Number, Op, Scalar, Type};
 use crate::translate::aggregates::SUCCESS;
-use crate::translate::shape::{Origin, RecordKind, Value};
+use crate::translate::derived::Derivable;
+use crate::translate::iterators::{Adaptor, Walk};
+use crate::translate::shape::{Origin, Value};
 use crate::translate::state::{Flow, Translator};
 
 type Step<'a> = &'a mut dyn FnMut(&mut Translator, Value, Value) -> Flow<Value>;
 
 /// Whether an item passes, and what to give for it.
 type Test<'a> = dyn FnMut(&mut Translator, Value) -> Flow<(Expr, Value)> + 'a;
+
+fn adaptor_named(name: &str, arguments: usize) -> Option<Adaptor> {
+    Some(match (name, arguments) {
+        ("rev", 0) => Adaptor::Rev,
+        ("enumerate", 0) => Adaptor::Enumerate,
+        ("copied", 0) => Adaptor::Copied,
+        ("cloned", 0) => Adaptor::Cloned,
+        ("zip", 1) => Adaptor::Zip,
+        ("chain", 1) => Adaptor::Chain,
+        ("take", 1) => Adaptor::Take,
+        ("skip", 1) => Adaptor::Skip,
+        ("map", 1) => Adaptor::Map,
+        ("filter", 1) => Adaptor::Filter,
+        ("filter_map", 1) => Adaptor::FilterMap,
+        ("take_while", 1) => Adaptor::TakeWhile,
+        ("flat_map", 1) => Adaptor::FlatMap,
+        _ => return None,
+    })
+}
 
 impl Translator {
     pub(super) fn iterator_method(&mut self, name: &'static str, request: &Request<'_>) -> Outcome {
@@ -23,25 +44,24 @@ impl Translator {
         let holds = |this: &mut Self, closure: &Value, item| {
             call(this, closure, vec![item]).and_then(|truth| this.leaf(&truth))
         };
+        if let Some(adaptor) = adaptor_named(name, rest.len()) {
+            return self.adapted(adaptor, args.clone(), origin).map(Some);
+        }
         Ok(Some(match (name, rest) {
-            ("into_iter", []) if iterator.shape.record_kind().is_some() => iterator.clone(),
-            ("into_iter", []) => Value::positional(RecordKind::Iterator("iter"), args.clone()),
+            ("into_iter" | "by_ref", []) => self.iterator_over(iterator.clone())?,
+            ("next", []) => self.nth(iterator, Expr::size(0), Walk::NEXT, origin)?,
+            ("next_back", []) => self.nth(iterator, Expr::size(0), Walk::NEXT_BACK, origin)?,
+            ("nth", [skipped]) => self.nth(iterator, self.leaf(skipped)?, Walk::NEXT, origin)?,
             ("step_by", [step]) => {
                 let step = self.scalars(std::slice::from_ref(step))?.swap_remove(0);
                 self.require(Expr::size(0).less_than(step.clone()), |_| {
                     "assertion failed: step != 0".to_owned()
                 })?;
-                Value::positional(RecordKind::Iterator(name), vec![iterator.clone(), step.into()])
+                self.adapted(Adaptor::StepBy, vec![iterator.clone(), step.into()], origin)?
             }
-            ("rev" | "enumerate" | "copied" | "cloned", [])
-            | (
-                "zip" | "chain" | "take" | "skip" | "map" | "filter" | "filter_map" | "take_while"
-                | "flat_map",
-                [_],
-            ) => Value::positional(RecordKind::Iterator(name), args.clone()),
             ("len", []) => self.item_count(iterator)?.into(),
             ("for_each", [f]) => self
-                .iterate(iterator, origin, &mut |this, item| call(this, f, vec![item]).map(drop))
+                .iterate(iterator, Walk::FOLD, origin, &mut |this, item| call(this, f, vec![item]).map(drop))
                 .map(|()| Value::unit())?,
             ("fold", [start, f]) => {
                 self.fold(iterator, start.clone(), origin, &mut |this, so_far, item| {
@@ -57,6 +77,7 @@ impl Translator {
                 self.reduce(iterator, origin, &mut |this, so_far, item| call(this, f, vec![so_far, item]))?
             }
             ("min" | "max", []) => self.reduce(iterator, origin, &mut |this, best, item| {
+                this.require_derived(&item.shape, Derivable::Ord)?;
                 let is_below = this.built_in(BinaryOp::Less, item.clone(), best.clone())?;
                 this.extreme(name, is_below, best, item)
             })?,
@@ -68,7 +89,7 @@ impl Translator {
             })?,
             ("min_by_key" | "max_by_key", [f]) => self.extreme_by_key(name, iterator, f, origin)?,
             ("find_map", [_]) => {
-                let made = Value::positional(RecordKind::Iterator("filter_map"), args.clone());
+                let made = self.adapted(Adaptor::FilterMap, args.clone(), origin)?;
                 self.first(&made, origin.rotate_left(3), &mut |_, item| Ok((Expr::truth(true), item)))?
             }
             ("any", [f]) => self.finds(iterator, origin, &mut |this, item| holds(this, f, item))?.into(),
@@ -77,7 +98,7 @@ impl Translator {
                 .negated()
                 .into(),
             ("position", [f]) => {
-                let numbered = Value::positional(RecordKind::Iterator("enumerate"), vec![iterator.clone()]);
+                let numbered = self.adapted(Adaptor::Enumerate, vec![iterator.clone()], origin)?;
                 self.first(&numbered, origin, &mut |this, pair| {
                     Ok((holds(this, f, pair.parts().swap_remove(1))?, pair.parts().swap_remove(0)))
                 })?
@@ -92,7 +113,7 @@ impl Translator {
 
     fn fold(&mut self, iterator: &Value, start: Value, origin: Origin, step: Step<'_>) -> Flow<Value> {
         let total = self.stored("total", start, true)?;
-        self.iterate(iterator, origin, &mut |this, item| {
+        self.iterate(iterator, Walk::FOLD, origin, &mut |this, item| {
             step(this, total.clone(), item).and_then(|next| this.store(&total, next))
         })?;
         Ok(total)
@@ -132,6 +153,7 @@ impl Translator {
             let shown = this.borrow(item.clone(), false)?;
             let pair = Value::tuple(vec![this.call_closure(key, vec![shown], !origin)?, item]);
             this.merged(so_far, pair, origin, &mut |this, best, pair| {
+                this.require_derived(&part(&pair, 0).shape, Derivable::Ord)?;
                 let is_below = this.built_in(BinaryOp::Less, part(&pair, 0), part(&best, 0))?;
                 this.extreme(name, is_below, best, pair)
             })
@@ -163,8 +185,8 @@ impl Translator {
     /// `Some` of what `test` gives for the first item that passes it.
     fn first(&mut self, iterator: &Value, origin: Origin, test: &mut Test<'_>) -> Flow<Value> {
         self.leavable(None, &mut |this| {
-            let exit = this.frame().exits.len() - 1;
-            this.iterate(iterator, origin, &mut |this, item| {
+            let exit = this.innermost_exit();
+            this.iterate(iterator, Walk::NEXT, origin, &mut |this, item| {
                 let item = this.snapshot(item);
                 let (passes, found) = test(this, item)?;
                 let stop = &mut |this: &mut Self| {

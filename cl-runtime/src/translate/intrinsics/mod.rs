@@ -14,6 +14,9 @@ mod slices;
 mod sub_groups;
 mod vectors;
 
+use super::derived::Derivable;
+use super::iterators::is_iterator;
+use super::local_arrays::{self, leads_to_local};
 use super::shape::{Origin, RecordKind, Shape, Value};
 use super::state::{Flow, Translator};
 use super::syntax;
@@ -35,6 +38,19 @@ pub(super) fn is_unsafe(name: &str) -> bool {
     name.starts_with("unchecked_") || name.contains("_unchecked") || name.starts_with("pointer_")
 }
 
+/// Whether a method changes the iterator that `receiver` is or refers to. `expr` is how that was written.
+fn advances_in_place(method: &str, expr: &syntax::Expr, receiver: &Value) -> bool {
+    match method {
+        "len" | "is_empty" | "contains" | "clone" => false,
+        "next" | "next_back" | "nth" | "by_ref" | "any" | "all" | "find" | "find_map" | "position"
+            if expr.is_place() =>
+        {
+            true
+        }
+        _ => receiver.shape.is_mutable_reference(),
+    }
+}
+
 impl Translator {
     /// The receiver of a built-in method: a slice for any sequence, a place for the few that change it, else a value.
     pub fn intrinsic_receiver(&mut self, expr: &syntax::Expr, name: &str) -> Flow<Value> {
@@ -44,8 +60,8 @@ impl Translator {
         let changes_elements = name.ends_with("_mut")
             || name.ends_with("_mut_ptr")
             || matches!(name, "fill" | "swap" | "reverse" | "copy_from_slice" | "replace" | "insert");
-        let place = self.place(expr, changes_elements).and_then(|place| self.peeled(place))?;
-        let is_variable = || place.leaves.iter().any(|leaf| !leaf.is_stable() && leaf.memory().is_some());
+        let written = self.place(expr, changes_elements)?;
+        let place = self.peeled(written.clone())?;
         match &place.shape {
             // What `iter_mut` gives is the slice itself, which must stay mutable through `zip`, `skip` and the rest.
             Shape::Elements(to, _) if to.is_mutable && !matches!(name, "map" | "clone") => {
@@ -57,14 +73,9 @@ impl Translator {
             Shape::Enum(_) if matches!(name, "take" | "replace" | "insert" | "as_mut") => {
                 self.borrow(place, true)
             }
-            Shape::Record(_)
-                if matches!(name, "any" | "all" | "find" | "find_map" | "position")
-                    && matches!(expr.kind, syntax::ExprKind::Variable(_))
-                    && is_variable() =>
-            {
-                self.refuse(format_args!(
-                    "`{name}` would advance this iterator, which a device cannot; call it on a new one"
-                ))
+            // An iterator that outlives the call must be advanced where it is, and not as a copy.
+            shape if is_iterator(shape) && advances_in_place(name, expr, &written) => {
+                self.borrow(place, true)
             }
             _ => self.read(place),
         }
@@ -116,14 +127,15 @@ impl Translator {
         }
         let Request { name, args, origin, ty } = request;
         Ok(Some(match (*name, &args[..]) {
-            ("clone", [value]) => self.peeled(value.clone()).and_then(|place| self.read(place))?,
+            ("clone", [value]) => {
+                let value = self.peeled(value.clone()).and_then(|place| self.read(place))?;
+                self.require_derived(&value.shape, Derivable::Clone).map(|()| value)?
+            }
             ("drop", [_]) => Value::unit(),
             ("mem_swap", [a, b]) => {
                 let [a, b] = [a, b].map(|reference| self.snapshot(reference.clone()));
                 let (a, b) = (self.deref(a)?, self.deref(b)?);
-                let other = self.read(b.clone())?;
-                let old = self.replace(&a, other)?;
-                self.store(&b, old).map(|()| Value::unit())?
+                self.swap(&a, &b)?
             }
             ("mem_replace", [place, value]) => {
                 self.deref(place.clone()).and_then(|place| self.replace(&place, value.clone()))?
@@ -181,13 +193,22 @@ impl Translator {
         len: usize,
         make: &mut dyn FnMut(&mut Self, Expr) -> Flow<Value>,
     ) -> Flow<Value> {
-        let mut array = None;
+        let (mut array, start, first_variable) = (None, self.block.len(), self.variable_count);
         self.for_each_index(Expr::size(len), &mut |this, index| {
             let element = make(this, index.clone())?;
             let like = super::storage::blank(&Shape::Array(std::rc::Rc::new(element.shape.clone()), len));
             let place = array.insert(this.cell("array", &like, false)).clone();
             this.element(&place, index).and_then(|place| this.store(&place, element))
         })?;
+        // A loop would give every element the same local array.
+        let refers_to_local =
+            array.iter().flat_map(|array| &array.leaves).any(|leaf| leads_to_local(&leaf.ty));
+        if refers_to_local && !local_arrays::made_in(&self.block[start..], first_variable).is_empty() {
+            self.block.truncate(start);
+            let each = |index| make(self, Expr::size(index)).map(|element| self.snapshot(element));
+            let elements = (0..len).map(each).collect::<Flow<_>>()?;
+            return self.array(elements);
+        }
         array.map_or_else(|| self.array(Vec::new()), Ok)
     }
 

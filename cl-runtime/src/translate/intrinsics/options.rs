@@ -120,9 +120,7 @@ impl Translator {
             }
             ("copied" | "cloned", []) => either(
                 self,
-                &mut |this, value| {
-                    this.deref(value).and_then(|place| this.read(place)).and_then(|value| some(this, value))
-                },
+                &mut |this, value| this.copy_of(value, *name == "cloned").and_then(|value| some(this, value)),
                 &mut { none },
             )?,
             ("as_ref" | "as_mut", []) => either(

@@ -2,7 +2,9 @@
 
 use super::{Outcome, Request};
 use crate::ir::{BinaryOp, Expr, Type};
-use crate::translate::shape::{RecordKind, Value};
+use crate::translate::derived::Derivable;
+use crate::translate::iterators::Adaptor;
+use crate::translate::shape::{Shape, Value};
 use crate::translate::state::{Flow, Translator};
 
 impl Translator {
@@ -17,7 +19,7 @@ impl Translator {
             ("len", []) => len.into(),
             ("is_empty", []) => len.equals(zero).into(),
             ("as_slice", []) => slice,
-            ("iter", []) => Value::positional(RecordKind::Iterator("iter"), vec![slice]),
+            ("iter", []) => self.iterator_over(slice)?,
             ("as_ptr", []) if slice.leaves.len() == 2 => slice.leaves[0].clone().into(),
             ("first" | "last", []) => {
                 let index = if name == "first" { zero.clone() } else { len.clone().minus(one) };
@@ -54,9 +56,12 @@ impl Translator {
                 self.require(zero.less_than(size.clone()), |_| {
                     "the size of a chunk or window must be non-zero".to_owned()
                 })?;
-                let kind =
-                    ["chunks", "chunks_exact"].into_iter().find(|known| *known == kind).unwrap_or("windows");
-                Value::positional(RecordKind::Iterator(kind), vec![slice, size.into()])
+                let adaptor = match kind {
+                    "chunks" => Adaptor::Chunks,
+                    "chunks_exact" => Adaptor::ChunksExact,
+                    _ => Adaptor::Windows,
+                };
+                self.adapted(adaptor, vec![slice, size.into()], request.origin)?
             }
             ("swap", [a, b]) => {
                 let [a, b] = [a, b].map(|index| self.snapshot(index.clone()));
@@ -76,6 +81,7 @@ impl Translator {
                 Value::unit()
             }
             ("fill", [value]) => {
+                self.require_derived(&value.shape, Derivable::Clone)?;
                 let (value, place) = (self.pinned_value("value", value.clone()), self.snapshot(place));
                 self.for_each_index(len, &mut |this, index| {
                     this.element(&place, index).and_then(|to| this.store(&to, value.clone()))
@@ -123,7 +129,18 @@ impl Translator {
         Ok((is_inside, self.sub_slice(slice, range.start.clone(), range.count())))
     }
 
-    fn swap(&mut self, a: &Value, b: &Value) -> Flow<Value> {
+    /// Arrays are swapped an element at a time, which needs no room for a third.
+    pub(super) fn swap(&mut self, a: &Value, b: &Value) -> Flow<Value> {
+        if let Shape::Elements(..) | Shape::Array(..) = a.shape {
+            let len = self.len(a)?;
+            // Only a `PrivateArray` can differ here, since its length is no part of its type.
+            self.require(len.clone().equals(self.len(b)?), |_| "these arrays differ in length".to_owned())?;
+            let each = &mut |this: &mut Self, index: Expr| {
+                let (a, b) = (this.element(a, index.clone())?, this.element(b, index)?);
+                this.swap(&a, &b).map(drop)
+            };
+            return self.for_each_index(len, each).map(|()| Value::unit());
+        }
         let old = self.replace(a, b.clone())?;
         self.store(b, old).map(|()| Value::unit())
     }

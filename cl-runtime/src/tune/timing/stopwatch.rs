@@ -8,7 +8,7 @@ use super::outputs::Outputs;
 use super::patience::Patience;
 use super::repeats::is_enough;
 use crate::device::{Device, Profile, Queue};
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, kernel_of};
 use crate::source::Messages;
 use crate::tune::report::results::Outcome;
 use crate::tune::size::{self, ProblemSize};
@@ -168,7 +168,7 @@ impl<'a, V: Variant, S: ProblemSize, O: Outputs + ?Sized> Stopwatch<'a, V, S, O>
                     self.queue.driver_queue().dismiss_faults()?;
                     let taken = device_time(&self.queue.take_profile()?);
                     if taken >= longest || most_turns == u64::MAX {
-                        let subject = format_args!("kernel `{}` of {}", fault.kernel, fault.program);
+                        let subject = kernel_of(&fault.kernel, &fault.program);
                         return Ok(Err(Error::argument(
                             subject,
                             format!("{} after {taken:.1?}", fault.message),

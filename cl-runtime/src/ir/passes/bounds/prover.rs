@@ -22,6 +22,10 @@ use super::product::Atom;
 const STEPS_PER_PROOF: usize = 120;
 const LONGEST_CHAIN: usize = 16;
 
+/// Each check that has passed leaves a fact, so to look at them all would take time that grows with the square of the
+/// code's size. The useful ones are the guards at the kernel's start, and the latest.
+const FACTS_AT_EACH_END: usize = 64;
+
 /// An end of an interval beyond this is a 64-bit type's own, and shows nothing that the first rule has missed.
 const USELESS_BOUND: u128 = 1 << 62;
 
@@ -249,7 +253,9 @@ impl Prover {
 
     fn eliminate(&mut self, goal: &Polynomial, atom: Atom, mood: Mood) -> bool {
         let (definition, slope) = (self.definition(atom).clone(), goal.slope(atom));
-        let learned = self.facts.iter().rev().filter(|fact| fact.has(atom)).cloned();
+        let (oldest, later) = self.facts.split_at(self.facts.len().min(FACTS_AT_EACH_END));
+        let newest = &later[later.len().saturating_sub(FACTS_AT_EACH_END)..];
+        let learned = oldest.iter().chain(newest).rev().filter(|fact| fact.has(atom)).cloned();
         let (older, newer): (Vec<_>, Vec<_>) = learned.partition(|fact| fact.newest() == Some(atom));
         self.has_skipped_newer |= !newer.is_empty();
         let first_guess = slope.starts_positive();

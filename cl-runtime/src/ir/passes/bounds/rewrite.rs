@@ -73,7 +73,8 @@ impl Rewriter<'_> {
             StmtKind::Effect { effect, args, result } => {
                 StmtKind::Effect { effect: effect.clone(), args: self.all_same(args), result: result.clone() }
             }
-            StmtKind::Call { function, args, results } => StmtKind::Call {
+            StmtKind::Call { function, args, results, route } => StmtKind::Call {
+                route: *route,
                 function: *function,
                 args: self.arguments(*function, args),
                 results: results.clone(),

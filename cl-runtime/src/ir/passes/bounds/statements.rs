@@ -26,7 +26,7 @@ impl Analysis<'_> {
                 }
                 true
             }
-            StmtKind::Call { function, args, results } => {
+            StmtKind::Call { function, args, results, .. } => {
                 let args = args.iter().map(|arg| self.value(arg)).collect();
                 let Some(values) = self.call(*function, args) else { return false };
                 results.iter().zip(values).for_each(|(result, value)| self.assign(result, value));

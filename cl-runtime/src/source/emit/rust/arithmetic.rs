@@ -4,7 +4,6 @@
 //! overflow is computed in `uint` or `ulong`, which wrap, and is converted back once at the end.
 
 use super::code::Code;
-use super::unit::static_function;
 use super::writer::Writer;
 use crate::ir::{BinaryOp, Expr, Number, Op, Scalar, Type, UnaryOp};
 
@@ -39,29 +38,12 @@ fn wrapping_type(ty: &Type) -> Option<Type> {
     (unsigned != lane).then(|| ty.with_lane(unsigned))
 }
 
-/// The `x` of `-x`, `0 - x` or `-1 * x`, for an integer of 16 bits.
-fn negated_short(expr: &Expr) -> Option<&Expr> {
-    expr.ty.as_scalar().filter(|scalar| scalar.is_integer() && scalar.bits() == 16)?;
-    let has_bits = |operand: &Expr, bits| operand.as_number().is_some_and(|number| number.bits == bits);
-    match (&expr.op, &expr.args[..]) {
-        (Op::Unary(UnaryOp::Negate), [operand]) => Some(operand),
-        (Op::Binary(BinaryOp::Subtract), [zero, operand]) if has_bits(zero, 0) => Some(operand),
-        (Op::Binary(BinaryOp::Multiply), [factor, operand] | [operand, factor])
-            if has_bits(factor, 0xffff) =>
-        {
-            Some(operand)
-        }
-        _ => None,
-    }
-}
-
 fn can_overflow(op: BinaryOp) -> bool {
     matches!(op, BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply | BinaryOp::ShiftLeft)
 }
 
 impl Writer<'_, '_> {
     pub fn unary(&mut self, op: UnaryOp, expr: &Expr) -> Code {
-        self.unit.computes_with(&expr.ty);
         match (op, wrapping_type(&expr.ty)) {
             (UnaryOp::Negate, Some(unsigned)) => self.wrapped(expr, &unsigned),
             (UnaryOp::Negate, None) => self.expr(&expr.args[0]).prefixed("-"),
@@ -75,7 +57,6 @@ impl Writer<'_, '_> {
 
     pub fn binary(&mut self, op: BinaryOp, expr: &Expr) -> Code {
         let (left, right, ty) = (&expr.args[0], &expr.args[1], &expr.args[0].ty);
-        self.unit.computes_with(ty);
         let is_float = ty.lane().is_some_and(Scalar::is_float);
         if let Some(unsigned) = wrapping_type(ty).filter(|_| can_overflow(op)) {
             return self.wrapped(expr, &unsigned);
@@ -96,7 +77,7 @@ impl Writer<'_, '_> {
                 let function = format!("{}{}", if is_float { "f" } else { "" }, symbol(op));
                 return Code::call(&function, self.exact_arguments(&expr.args));
             }
-            BinaryOp::Remainder if is_float => return Code::call("fmod", self.library_arguments(&expr.args)),
+            BinaryOp::Remainder if is_float => return Code::call("fmod", self.exact_arguments(&expr.args)),
             BinaryOp::Divide
                 if self.is_fast(ty) && left.as_number() == Some(Number::rounded(Scalar::F32, 1.0)) =>
             {
@@ -157,17 +138,6 @@ impl Writer<'_, '_> {
     /// A value of type `unsigned` whose low bits are those of the expression.
     fn as_unsigned(&mut self, expr: &Expr, unsigned: &Type) -> Code {
         let args = &expr.args[..];
-        if let Some(operand) = negated_short(expr)
-            && self.unit.device.compiler_quirks().miscompiles_short_negation
-        {
-            // In assembly, the compiler cannot narrow it to the instruction that it gets wrong.
-            let negation = self.unit.helper("negated", |_, name| {
-                let body =
-                    ["uint result;", r#"asm("neg.s32 %0, %1;" : "=r"(result) : "r"(x));"#, "return result;"];
-                static_function(&format!("uint {name}(uint x)"), &body)
-            });
-            return Code::call(&negation, [self.as_unsigned(operand, unsigned)]);
-        }
         match expr.op {
             Op::Number(number, _) => self.unit.literal(number.cast(unsigned.lane().unwrap_or(number.ty))),
             Op::Unary(UnaryOp::Negate) => self.as_unsigned(&args[0], unsigned).prefixed("-"),

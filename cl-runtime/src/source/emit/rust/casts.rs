@@ -2,6 +2,7 @@
 
 use super::code::{Code, list};
 use super::expressions::lane_count;
+use super::halves::DoubleRounding;
 use super::types::scalar_name;
 use super::unit::{Unit, static_function};
 use super::writer::Writer;
@@ -28,12 +29,20 @@ impl Unit<'_> {
         let saturates = from_lane.is_float() && !to_lane.is_float();
         let has_stored_half = self.is_stored_half(from) || self.is_stored_half(to);
         let single = Type::Scalar(Scalar::F32);
+        let rounding = ((from_lane, to_lane) == (Scalar::F64, Scalar::F16)).then(DoubleRounding::of_host);
         match from {
             _ if scalar_name(from_lane) == scalar_name(to_lane) => value,
-            Type::Vector(..) if saturates || has_stored_half => {
+            Type::Vector(..) if saturates || has_stored_half || rounding.is_some() => {
                 Code::call(&self.lane_by_lane(from, to), [value])
             }
             Type::Vector(..) => Code::call(&format!("convert_{name}"), [value]),
+            _ if rounding == Some(DoubleRounding::ThroughSingle) => {
+                self.converted(value.cast("float"), &single, to)
+            }
+            _ if rounding == Some(DoubleRounding::HighWordOnly) => {
+                let high = Code::call(&self.high_word(), [value]);
+                self.converted(high, &single, to)
+            }
             _ if self.is_stored_half(from) => {
                 let widened = Code::call(&self.loading_half(), [value]);
                 self.converted(widened, &single, to)
@@ -91,6 +100,14 @@ impl Unit<'_> {
                 &format!("{to_name} {name}({from_name} v)"),
                 &[format!("return ({to_name}){lanes};")],
             )
+        })
+    }
+
+    /// A double without its low 32 bits. An `f32` holds what is left, wherever an `f16` could tell.
+    fn high_word(&mut self) -> String {
+        self.helper("high_word", |_, name| {
+            let body = "return x == x ? as_double(as_ulong(x) >> 32 << 32) : x;";
+            static_function(&format!("float {name}(double x)"), &[body])
         })
     }
 

@@ -27,7 +27,7 @@ impl Writer<'_, '_> {
         match &stmt.kind {
             StmtKind::Assign { place, value } => self.assign(place, value),
             StmtKind::Effect { effect, args, result } => self.effect(effect, args, result.as_ref()),
-            StmtKind::Call { function, args, results } => self.call(*function, args, results),
+            StmtKind::Call { function, args, results, route } => self.call(*function, args, results, *route),
             StmtKind::If { condition, then, otherwise } => self.branch("if", condition, [then, otherwise]),
             StmtKind::Loop { label, counter, unrolls, body } => {
                 self.repeat(*label, counter.as_ref(), *unrolls, body)

@@ -22,8 +22,8 @@ impl Writer<'_, '_> {
             }
             Effect::Atomic(op) => self.unit.atomic(*op, &args[0].ty),
             Effect::Fence => self.unit.fence(),
+            Effect::StoreVector if self.unit.is_stored_half(&args[0].ty) => return self.store_lanes(args),
             Effect::StoreVector => {
-                self.unit.computes_with(&args[0].ty);
                 codes.insert(1, Code::atom("0"));
                 format!("vstore{}", lane_count(&args[0].ty))
             }

@@ -18,6 +18,9 @@ const TABLE_WIDTH: usize = 100;
 impl Writer<'_, '_> {
     /// The expression, with exactly its type. A `bool` may be an `int` that is 0 or 1.
     pub fn expr(&mut self, expr: &Expr) -> Code {
+        if let Some(widened) = self.unit.without_half_arithmetic(expr) {
+            return self.expr(&widened);
+        }
         let args = &expr.args[..];
         match &expr.op {
             Op::Number(number, _) => self.unit.literal(*number),
@@ -45,7 +48,8 @@ impl Writer<'_, '_> {
 
     /// The expression, for where it is copied and not only looked into.
     fn value(&mut self, expr: &Expr) -> Code {
-        self.expr(&self.spelt_out(expr))
+        let expr = self.spelt_out(expr);
+        self.copied_by_bytes(&expr).unwrap_or_else(|| self.expr(&expr))
     }
 
     /// The expression, for where C converts it to its type anyway.
@@ -61,22 +65,6 @@ impl Writer<'_, '_> {
     /// The arguments of an overloaded function.
     pub fn exact_arguments(&mut self, args: &[Expr]) -> Vec<Code> {
         args.iter().map(|arg| self.expr(arg)).collect()
-    }
-
-    /// The arguments of a function of the driver's maths library.
-    pub fn library_arguments(&mut self, args: &[Expr]) -> Vec<Code> {
-        let is_at_risk = self.unit.device.compiler_quirks().misfolds_infinity_and_nan;
-        let argument = |arg: &Expr| match arg.as_number() {
-            Some(number)
-                if is_at_risk
-                    && matches!(number.ty, Scalar::F32 | Scalar::F64)
-                    && !number.real().is_finite() =>
-            {
-                self.unit.hidden_literal(number)
-            }
-            _ => self.expr(arg),
-        };
-        args.iter().map(argument).collect()
     }
 
     fn variable(&mut self, variable: &Variable) -> Code {
@@ -186,13 +174,15 @@ impl Writer<'_, '_> {
     }
 
     fn builtin(&mut self, builtin: Builtin, expr: &Expr) -> Code {
-        let args = match builtin {
-            Builtin::Math(_) => self.library_arguments(&expr.args),
-            _ => self.exact_arguments(&expr.args),
-        };
+        let args = self.exact_arguments(&expr.args);
         match builtin {
             Builtin::Math(name) => {
-                expr.args.iter().for_each(|arg| self.unit.computes_with(&arg.ty));
+                if self.unit.device.compiler_quirks().has_inexact_rounding
+                    && !self.facts.program.is_fast_math
+                    && let Some(exact) = expr.ty.lane().and_then(|lane| self.unit.exact_function(name, lane))
+                {
+                    return Code::call(&self.unit.for_each_lane(&exact, &expr.ty, args.len()), args);
+                }
                 let is_native = self.is_fast(&expr.ty) && NATIVE_FUNCTIONS.contains(&name);
                 Code::call(&format!("{}{name}", if is_native { "native_" } else { "" }), args)
             }
@@ -203,7 +193,6 @@ impl Writer<'_, '_> {
             }
             Builtin::Reinterpret => Code::call(&format!("as_{}", self.unit.type_name(&expr.ty)), args),
             Builtin::LoadVector => {
-                self.unit.computes_with(&expr.ty);
                 let function = format!("vload{}", lane_count(&expr.ty));
                 Code::call(&function, [Code::atom("0")].into_iter().chain(args))
             }
@@ -217,6 +206,7 @@ impl Writer<'_, '_> {
             }
             Builtin::SubGroup(name) => Code::call(name, args),
             Builtin::AssumeUniform => args[0].clone(),
+            Builtin::Concealed => Code::call(&self.unit.concealing(&expr.ty), args),
         }
     }
 

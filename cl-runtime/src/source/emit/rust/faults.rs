@@ -7,6 +7,7 @@ use super::code::{Code, list};
 use super::control::BARRIER;
 use super::writer::{Destination, Writer};
 use crate::ir::{Expr, Scalar, SiteId, Stmt};
+use crate::source::emit::call_trail;
 use crate::source::emit::log_format::{self, LOG_ARGUMENTS};
 
 impl Writer<'_, '_> {
@@ -66,10 +67,12 @@ impl Writer<'_, '_> {
         if self.on_fault.is_some() { Code::atom("fault").prefixed("&") } else { Code::atom("fault") }
     }
 
-    pub fn leave_if_faulted(&mut self) {
+    pub fn leave_if_faulted(&mut self, route: usize) {
         let site = if self.on_fault.is_some() { "fault.site" } else { "fault->site" };
         let leave = self.leave();
-        self.put(format!("if ({site}) {leave}"));
+        let note = self.unit.helper("called_from", |_, name| call_trail::noting_function(name));
+        let (fault, (code, bits)) = (self.fault_pointer(), call_trail::code(route));
+        self.put(format!("if ({site}) {{ {note}({fault}, {code}, {bits}); {leave} }}"));
     }
 
     /// Writes a kernel's statements, and after them what a fault among them leads to: its report, and then `after`.

@@ -9,9 +9,11 @@ use rustc_hash::FxHashSet;
 use super::names::identifier;
 use super::needs::Needs;
 use super::positions;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, kernel_of};
 use crate::info::{DeviceInfo, SubGroups};
 use crate::ir::passes::bounds::{self, Obligations};
+use crate::ir::passes::conceal::{Secrets, conceal};
+use crate::ir::passes::stack_slots::share_stack_slots;
 use crate::ir::passes::{faults, reconverge};
 use crate::ir::{Counter, Input, Label, Line, Program, SiteId, Stmt, StmtKind, Type, walk};
 use crate::source::describe::kernel::{Body, Kernel};
@@ -90,10 +92,10 @@ impl Translated {
                     "only a kernel in C can take an array of images or a read-write image",
                 ));
             }
-            let Translation { program, sites, externs, largest_group, is_unsafe } =
+            let Translation { program, sites, routes, externs, largest_group, is_unsafe } =
                 translate_to_fit(body, kernel, target(kernel, sub_groups, device), device)?;
-            let messages = Arc::new(Messages::new(&kernel.name, label, sites));
-            let subject = format!("{}: kernel `{}` of {label}", kernel.place, kernel.name);
+            let messages = Arc::new(Messages::new(&kernel.name, label, sites, routes));
+            let subject = format!("{}: {}", kernel.place, kernel_of(&kernel.name, label));
             let grouping = positions::grouping(&program);
             let origin = Origin { subject, device, messages, largest_group, grouping };
             // A simulator is there to find mistakes in what a GPU would run.
@@ -152,6 +154,17 @@ fn translate_to_fit(
     }
 }
 
+fn secrets(device: &DeviceInfo) -> Secrets {
+    let quirks = device.compiler_quirks();
+    Secrets {
+        negations: quirks.misjudges_sign_of_negation,
+        short_arithmetic: quirks.miscompiles_short_negation,
+        widened_bytes: quirks.misjoins_widened_bytes,
+        float_zeros: quirks.misfolds_float_zeros,
+        special_arguments: quirks.misfolds_infinity_and_nan,
+    }
+}
+
 impl Form {
     fn new(
         mut program: Program,
@@ -166,6 +179,8 @@ impl Form {
         if origin.device.compiler_quirks().miscompiles_conditional_barriers {
             reconverge::before_branches(&mut program);
         }
+        share_stack_slots(&mut program);
+        conceal(&mut program, secrets(origin.device));
         let needs = Needs::of(&program);
         let roomy_group = check_memory(&program, &needs, origin)?;
         let reports = program
@@ -173,7 +188,7 @@ impl Form {
         let entry = Entry {
             symbol,
             messages: reports[program.functions.len()].then(|| origin.messages.clone()),
-            numbers_launches: program.functions_that(Stmt::asks_about_faults)[program.functions.len()],
+            watches_loops: program.functions_that(Stmt::asks_about_faults)[program.functions.len()],
             largest_group: origin.largest_group.into_iter().chain(roomy_group).min(),
             grouping: origin.grouping,
             checks: checks(&program, &needs),

@@ -106,7 +106,7 @@ impl Writer<'_, '_> {
         format!("return {};", self.loose(&value))
     }
 
-    pub fn call(&mut self, id: FunctionId, args: &[Expr], results: &[Arc<Variable>]) {
+    pub fn call(&mut self, id: FunctionId, args: &[Expr], results: &[Arc<Variable>], route: usize) {
         let (facts, mut args) = (self.facts, self.arguments(args));
         let is_returned = returned(&facts.program.functions[id]).is_some();
         for result in results.iter().filter(|_| !is_returned) {
@@ -118,7 +118,7 @@ impl Writer<'_, '_> {
         args.extend(facts.takes_log[id].then(|| Code::atom(LOG_ARGUMENTS)));
         self.put_call(Code::call(&facts.function_names[id], args), results.first().filter(|_| is_returned));
         if facts.can_fault[id] {
-            self.leave_if_faulted();
+            self.leave_if_faulted(route);
         }
     }
 }

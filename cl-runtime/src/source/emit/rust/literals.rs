@@ -2,26 +2,10 @@
 
 use super::code::Code;
 use super::types::scalar_name;
-use super::unit::{Unit, static_function};
+use super::unit::Unit;
 use crate::ir::{Number, Scalar, Type};
 
 impl Unit<'_> {
-    /// An `f32` or `f64` whose value the optimiser cannot see.
-    pub fn hidden_literal(&mut self, number: Number) -> Code {
-        let (float, bits) = (scalar_name(number.ty), scalar_name(number.ty.unsigned()));
-        let function = self.helper(&format!("hidden_{float}"), |unit, name| {
-            let hide = match unit.device.compiler_quirks().sees_through_volatile {
-                true => format!(r#"{bits} bits = as_{bits}(x); __asm__("" : "+r"(bits));"#),
-                false => format!("volatile {bits} bits = as_{bits}(x);"),
-            };
-            static_function(
-                &format!("{float} {name}({float} x)"),
-                &[hide, format!("return as_{float}(bits);")],
-            )
-        });
-        Code::call(&function, [self.literal(number)])
-    }
-
     /// A literal of the number's own type. It is a constant expression, so it may be in a table.
     pub fn literal(&self, number: Number) -> Code {
         match number.ty {

@@ -1,11 +1,9 @@
 //! How the IR's types are written.
 //!
-//! A device without `cl_khr_fp16` holds an `f16` as its bits, in a `ushort`. It can copy and convert one, but no more.
+//! A device without `cl_khr_fp16` holds an `f16` as its bits, in a `ushort`. `halves` computes with it.
 
 use super::unit::Unit;
 use crate::ir::{Memory, Scalar, Type};
-
-pub(super) const HALF_ARITHMETIC: &str = "f16 arithmetic (cl_khr_fp16)";
 
 pub(super) fn scalar_name(scalar: Scalar) -> &'static str {
     match scalar {
@@ -70,12 +68,5 @@ impl Unit<'_> {
     /// Whether it is an `f16`, or a vector of them, that the device can only store.
     pub fn is_stored_half(&self, ty: &Type) -> bool {
         ty.lane() == Some(Scalar::F16) && !self.device.fp16
-    }
-
-    /// Notes that the code computes with values of this type.
-    pub fn computes_with(&mut self, ty: &Type) {
-        if self.is_stored_half(ty) {
-            self.missing.get_or_insert(HALF_ARITHMETIC);
-        }
     }
 }

@@ -2,9 +2,11 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use super::code::list;
 use super::names::Namer;
+use super::types::scalar_name;
 use crate::info::DeviceInfo;
-use crate::ir::Line;
+use crate::ir::{Line, Scalar, Type};
 use crate::source::emit::type_names::TypeNames;
 
 /// Lines of C, each with the user's line that it stands for.
@@ -50,6 +52,39 @@ impl<'a> Unit<'a> {
             self.helpers.push((name.clone(), text));
         }
         name
+    }
+
+    /// A function of scalars as one of the type `ty`, which may be a vector. It has `arity` parameters.
+    pub fn for_each_lane(&mut self, function: &str, ty: &Type, arity: usize) -> String {
+        let Type::Vector(_, lanes) = *ty else { return function.to_owned() };
+        let (vector, params) = (self.type_name(ty), &["x", "y", "z"][..arity]);
+        self.helper(&format!("{}_of_{vector}", function.trim_start_matches("clrs_")), |_, name| {
+            let lane = |lane| {
+                format!("{function}({})", list(params.iter().map(|param| format!("{param}.s{lane:x}"))))
+            };
+            static_function(
+                &format!("{vector} {name}({})", list(params.iter().map(|param| format!("{vector} {param}")))),
+                &[format!("return ({vector})({});", list((0..lanes).map(lane)))],
+            )
+        })
+    }
+
+    /// The function that gives its argument, in a way that the optimiser cannot see through.
+    pub fn concealing(&mut self, ty: &Type) -> String {
+        // Empty assembly costs nothing, but it would keep a CPU's compiler from running items side by side.
+        if self.device.instructions().takes_inline_ptx && ty.lane() == Some(Scalar::U32) {
+            let body = [r#"asm("" : "+r"(x));"#, "return x;"];
+            let of_word =
+                self.helper("concealed", |_, name| static_function(&format!("uint {name}(uint x)"), &body));
+            return self.for_each_lane(&of_word, ty, 1);
+        }
+        let lane = ty.lane().unwrap_or(Scalar::U32).unsigned();
+        let (own, bits, lane) = (self.type_name(ty), self.type_name(&ty.with_lane(lane)), scalar_name(lane));
+        self.helper(&format!("concealed_{own}"), |_, name| {
+            // A grid has at most three dimensions, but no optimiser knows that. A carry could change any bit.
+            let body = format!("return as_{own}(({bits})(as_{bits}(x) + ({lane})(get_work_dim() >> 2)));");
+            static_function(&format!("{own} {name}({own} x)"), &[body])
+        })
     }
 
     /// Enables an extension that the code cannot do without.

@@ -138,7 +138,7 @@ impl Kernel {
     }
 
     pub fn call(&mut self, function: usize, args: [Expr; 2]) {
-        self.emit(StmtKind::Call { function, args: args.into(), results: Vec::new() });
+        self.emit(StmtKind::Call { function, args: args.into(), results: Vec::new(), route: 0 });
     }
 
     pub fn prove(self) -> Proved {

@@ -1,0 +1,174 @@
+//! Which items std makes without giving them, and whether a program could tell.
+//!
+//! `map(f).skip(1)` calls `f` for the first item and drops the result. If `f` only computes, the call can be left out.
+//! If it changes a variable or can fault, it cannot.
+//!
+//! `zip` may take an item from its first iterator before it finds that the second has ended. std spares that item
+//! where it trusts both lengths, and the rules for that are repeated here.
+
+use super::positions::is_indexed;
+use super::{Adaptor, Walk, adaptor, inner_iterators, is_iterator};
+use crate::ir::{Expr, Stmt, StmtKind, Type, walk};
+use crate::translate::shape::{Origin, RecordKind, Value};
+use crate::translate::state::{Flow, Translator};
+
+/// What running some code does besides giving a value. Each includes those before it.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(in crate::translate) enum Effects {
+    None,
+    /// It may fault, or never end.
+    Faults,
+    /// It may write memory or an earlier variable, print, or meet the other items.
+    Changes,
+}
+
+impl Effects {
+    /// Of a block whose own variables start at `first_variable`. `of_functions` has the effects of those that it calls.
+    pub fn of(block: &[Stmt], first_variable: usize, of_functions: &[Self]) -> Self {
+        let mut found = Self::None;
+        walk(block, &mut |stmt| {
+            found = found.max(match &stmt.kind {
+                StmtKind::Assign { place, .. } => match place.root() {
+                    Some(variable) if variable.id >= first_variable => Self::None,
+                    _ => Self::Changes,
+                },
+                StmtKind::Effect { .. } | StmtKind::Print { .. } | StmtKind::Barrier => Self::Changes,
+                StmtKind::Call { function, .. } => of_functions[*function],
+                StmtKind::Check { .. } | StmtKind::Loop { counter: None, .. } => Self::Faults,
+                _ => Self::None,
+            });
+        });
+        found
+    }
+}
+
+/// Whether std reaches its items by an index: its `TrustedRandomAccess`.
+pub(super) fn has_random_access(iterator: &Value) -> bool {
+    match adaptor(iterator) {
+        None => {
+            iterator.shape.record_kind() == Some(&RecordKind::Range(false)) && iterator.parts().len() == 2
+        }
+        Some((Adaptor::Slice | Adaptor::Chunks | Adaptor::ChunksExact | Adaptor::Windows, _)) => true,
+        Some((
+            Adaptor::Copied | Adaptor::Cloned | Adaptor::Enumerate | Adaptor::Skip | Adaptor::Map,
+            parts,
+        )) => has_random_access(&parts[0]),
+        Some((Adaptor::Zip, parts)) => parts.iter().all(has_random_access),
+        Some(_) => false,
+    }
+}
+
+/// Whether std relies on its length: its `TrustedLen`.
+fn has_trusted_length(iterator: &Value) -> bool {
+    match adaptor(iterator) {
+        None => is_iterator(&iterator.shape),
+        Some((Adaptor::Slice | Adaptor::Chunks | Adaptor::ChunksExact | Adaptor::Windows, _)) => true,
+        Some((Adaptor::Array, _)) => true,
+        Some((Adaptor::Filter | Adaptor::FilterMap | Adaptor::TakeWhile | Adaptor::FlatMap, _)) => false,
+        Some((Adaptor::Skip | Adaptor::StepBy, parts)) => has_random_access(&parts[0]),
+        Some((Adaptor::Zip | Adaptor::Chain, parts)) => parts[..2].iter().all(has_trusted_length),
+        Some((_, parts)) => has_trusted_length(&parts[0]),
+    }
+}
+
+/// Whether a `zip` of these iterators looks at both lengths before it takes an item from either.
+pub(super) fn zips_by_length(both: &[Value], walk: Walk) -> bool {
+    both.iter().all(has_random_access)
+        || walk.is_fold && !walk.is_backwards && both.iter().all(has_trusted_length)
+}
+
+fn has_closure(iterator: &Value) -> bool {
+    adaptor(iterator)
+        .is_some_and(|(adaptor, parts)| adaptor == Adaptor::Map || inner_iterators(&parts).any(has_closure))
+}
+
+impl Translator {
+    /// Whether a counted loop over its positions does all that std would.
+    pub(super) fn can_count(&mut self, iterator: &Value, walk: Walk, origin: Origin) -> Flow<bool> {
+        Ok(is_indexed(iterator) && self.effects_passed_over(iterator, walk, origin)? == Effects::None)
+    }
+
+    /// The effects of making the items that an indexed iterator does not give.
+    fn effects_passed_over(&mut self, iterator: &Value, walk: Walk, origin: Origin) -> Flow<Effects> {
+        let Some((adaptor, parts)) = adaptor(iterator) else { return Ok(Effects::None) };
+        let mut found = Effects::None;
+        for (index, inner) in inner_iterators(&parts).enumerate() {
+            let passes_over = match adaptor {
+                Adaptor::StepBy => true,
+                Adaptor::Skip => !walk.is_backwards,
+                Adaptor::Take => walk.is_backwards,
+                Adaptor::Zip => walk.is_backwards || index == 0 && !zips_by_length(&parts, walk),
+                _ => false,
+            };
+            found = found.max(match passes_over {
+                true => self.effects_of_an_item(inner, origin)?,
+                false => self.effects_passed_over(inner, walk.inside(adaptor), origin)?,
+            });
+        }
+        Ok(found)
+    }
+
+    /// Translates the making of one item of an indexed iterator, only to look at the code.
+    fn effects_of_an_item(&mut self, iterator: &Value, origin: Origin) -> Flow<Effects> {
+        if !has_closure(iterator) {
+            return Ok(Effects::None);
+        }
+        let first_variable = self.variable_count;
+        let position = self.private("position", Type::USIZE, false);
+        let (block, _) = self.nested(|this| this.item_at(iterator, position, origin))?;
+        Ok(Effects::of(&block, first_variable, &self.function_effects))
+    }
+
+    /// Refuses a closure that changes something where std's own short cuts decide how often it runs: under an
+    /// adaptor that is walked backwards, with another that passes over items.
+    pub(super) fn refuse_unspecified_order(
+        &mut self,
+        iterator: &Value,
+        walk: Walk,
+        (passers, is_any_backwards): (usize, bool),
+        origin: Origin,
+    ) -> Flow<()> {
+        let Some((adaptor, parts)) = adaptor(iterator) else { return Ok(()) };
+        let passes = matches!(adaptor, Adaptor::Skip | Adaptor::Take | Adaptor::StepBy | Adaptor::Zip);
+        let passers = passers + usize::from(passes);
+        let is_any_backwards =
+            is_any_backwards || walk.is_backwards && matches!(adaptor, Adaptor::Take | Adaptor::Zip);
+        for inner in inner_iterators(&parts) {
+            if passers < 2 || !is_any_backwards {
+                self.refuse_unspecified_order(
+                    inner,
+                    walk.inside(adaptor),
+                    (passers, is_any_backwards),
+                    origin,
+                )?;
+            } else if is_indexed(inner) && self.effects_of_an_item(inner, origin)? == Effects::Changes {
+                return self.refuse(
+                    "a closure in this iterator changes something, and Rust does not say for which items it runs \
+                     when `rev` comes after several of `skip`, `take`, `step_by` and `zip`; do the change in the \
+                     loop's body, or put `map` last",
+                );
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether an iterator with a trusted length has an item left.
+    pub(super) fn has_next(&mut self, iterator: &Value) -> Flow<Expr> {
+        if is_indexed(iterator) {
+            return Ok(self.extent(iterator)?.reaches(Expr::size(0)));
+        }
+        match adaptor(iterator) {
+            None => Ok(match (iterator.shape.record_kind(), &iterator.leaves[..]) {
+                (Some(RecordKind::Range(true)), [start, end]) => start.clone().at_most(end.clone()),
+                (_, [start, end]) => start.clone().less_than(end.clone()),
+                _ => Expr::truth(true),
+            }),
+            Some((Adaptor::Chain, parts)) => Ok(self.has_next(&parts[0])?.or(self.has_next(&parts[1])?)),
+            Some((Adaptor::Zip, parts)) => Ok(self.has_next(&parts[0])?.and(self.has_next(&parts[1])?)),
+            Some((Adaptor::Take, parts)) => {
+                Ok(Expr::size(0).less_than(super::number(&parts[1])).and(self.has_next(&parts[0])?))
+            }
+            Some((_, parts)) => self.has_next(&parts[0]),
+        }
+    }
+}

@@ -1,0 +1,227 @@
+//! The length of an iterator, and its item at any position, for ranges, slices and the adaptors that drop no items
+//! by their value.
+
+use super::{Adaptor, adaptor, inner_iterators, number, origin_of_part};
+use crate::ir::{BinaryOp, Expr, Scalar};
+use crate::translate::shape::{Origin, RecordKind, Value};
+use crate::translate::state::{Flow, Translator};
+
+/// How many items an iterator has.
+pub(super) struct Extent {
+    /// Unless it holds there are none, and `length` means nothing.
+    pub has_items: Expr,
+    length: Length,
+}
+
+enum Length {
+    Count(Expr),
+    /// The position of the last item. `0..=usize::MAX` has one item too many for a count.
+    Last(Expr),
+    Endless,
+}
+
+impl Extent {
+    /// At most `usize::MAX`, which no loop lives to reach.
+    pub fn count(&self) -> Expr {
+        match &self.length {
+            Length::Count(count) => count.clone(),
+            Length::Last(last) => {
+                last.clone().binary(BinaryOp::Min, Expr::size(usize::MAX - 1)).plus(Expr::size(1))
+            }
+            Length::Endless => Expr::size(usize::MAX),
+        }
+    }
+
+    pub fn last(&self) -> Expr {
+        match &self.length {
+            Length::Last(last) => last.clone(),
+            _ => self.count().minus(Expr::size(1)),
+        }
+    }
+
+    /// Whether there is an item at this position.
+    pub fn reaches(&self, position: Expr) -> Expr {
+        self.has_items.clone().and(match &self.length {
+            Length::Count(count) => position.less_than(count.clone()),
+            Length::Last(last) => position.at_most(last.clone()),
+            Length::Endless => Expr::truth(true),
+        })
+    }
+
+    /// Without its first items. Where `has_items` then holds, there is at least one.
+    fn skipped(self, items: Expr) -> Self {
+        let has_items = self.reaches(items.clone());
+        let length = match self.length {
+            Length::Count(count) => Length::Count(count.minus(items)),
+            Length::Last(last) => Length::Last(last.minus(items)),
+            Length::Endless => Length::Endless,
+        };
+        Self { has_items, length }
+    }
+
+    /// Of the item at `first`, and every one that is a multiple of `step` further on.
+    fn stepped(self, first: Expr, step: Expr) -> Self {
+        let rest = self.skipped(first);
+        let last = rest.last().binary(BinaryOp::Divide, step);
+        let length = match rest.length {
+            Length::Count(_) => Length::Count(last.plus(Expr::size(1))),
+            Length::Last(_) => Length::Last(last),
+            Length::Endless => Length::Endless,
+        };
+        Self { has_items: rest.has_items, length }
+    }
+
+    fn shorter(self, other: Self) -> Self {
+        let length = match (&self.length, &other.length) {
+            (Length::Endless, Length::Endless) => Length::Endless,
+            (Length::Last(last), Length::Endless) | (Length::Endless, Length::Last(last)) => {
+                Length::Last(last.clone())
+            }
+            (Length::Last(a), Length::Last(b)) => Length::Last(a.clone().binary(BinaryOp::Min, b.clone())),
+            _ => Length::Count(self.count().binary(BinaryOp::Min, other.count())),
+        };
+        Self { has_items: self.has_items.and(other.has_items), length }
+    }
+
+    fn exactly(count: Expr) -> Self {
+        Self { has_items: Expr::truth(true), length: Length::Count(count) }
+    }
+}
+
+/// Whether `extent` and `item_at` apply to it.
+pub(super) fn is_indexed(iterator: &Value) -> bool {
+    match adaptor(iterator) {
+        // On a 32-bit host, a range of `u64` can have more items than there are positions.
+        None => iterator.part("start").is_some_and(|start| {
+            number(&start).ty.as_scalar().is_some_and(|scalar| scalar.bits() <= Scalar::Usize.bits())
+        }),
+        Some((Adaptor::Slice | Adaptor::Chunks | Adaptor::ChunksExact | Adaptor::Windows, _)) => true,
+        Some((Adaptor::Array, _)) => true,
+        Some((Adaptor::Filter | Adaptor::FilterMap | Adaptor::TakeWhile | Adaptor::FlatMap, _)) => false,
+        Some((Adaptor::Chain, _)) => false,
+        Some((Adaptor::Zip, parts)) => parts.iter().all(is_indexed),
+        Some((_, parts)) => inner_iterators(&parts).next().is_some_and(is_indexed),
+    }
+}
+
+impl Translator {
+    /// The number of items, for `len`.
+    pub fn item_count(&mut self, iterator: &Value) -> Flow<Expr> {
+        let extent = self.extent(iterator)?;
+        Ok(extent.has_items.clone().select(extent.count(), Expr::size(0)))
+    }
+
+    pub(super) fn extent(&mut self, iterator: &Value) -> Flow<Extent> {
+        let iterator = self.peeled(iterator.clone())?;
+        let Some((adaptor, parts)) = adaptor(&iterator) else { return self.range_extent(&iterator) };
+        Ok(match adaptor {
+            Adaptor::Slice => Extent::exactly(self.len(&parts[0])?),
+            Adaptor::Chunks => {
+                Extent::exactly(self.len(&parts[0])?).stepped(Expr::size(0), number(&parts[1]))
+            }
+            Adaptor::ChunksExact => {
+                Extent::exactly(self.len(&parts[0])?.binary(BinaryOp::Divide, number(&parts[1])))
+            }
+            Adaptor::Windows => {
+                let (len, size) = (self.len(&parts[0])?, number(&parts[1]));
+                Extent {
+                    has_items: size.clone().at_most(len.clone()),
+                    length: Length::Count(len.minus(size).plus(Expr::size(1))),
+                }
+            }
+            Adaptor::Array => self.extent(&parts[1])?,
+            Adaptor::Rev | Adaptor::Copied | Adaptor::Cloned | Adaptor::Enumerate | Adaptor::Map => {
+                self.extent(&parts[0])?
+            }
+            Adaptor::Take => self.extent(&parts[0])?.shorter(Extent::exactly(number(&parts[1]))),
+            Adaptor::Skip => self.extent(&parts[0])?.skipped(number(&parts[1])),
+            Adaptor::StepBy => self.extent(&parts[0])?.stepped(number(&parts[2]), number(&parts[1])),
+            Adaptor::Zip => self.extent(&parts[0])?.shorter(self.extent(&parts[1])?),
+            Adaptor::Filter | Adaptor::FilterMap | Adaptor::TakeWhile | Adaptor::FlatMap | Adaptor::Chain => {
+                return self.unsupported("the length of this iterator");
+            }
+        })
+    }
+
+    fn range_extent(&mut self, range: &Value) -> Flow<Extent> {
+        let (Some(&RecordKind::Range(is_inclusive)), Some(start)) =
+            (range.shape.record_kind(), range.part("start"))
+        else {
+            return self.unsupported("a loop over this type");
+        };
+        let start = self.leaf(&start)?;
+        let scalar = start.ty.as_scalar().unwrap_or(Scalar::Usize);
+        let Some(end) = range.part("end").map(|end| self.leaf(&end)).transpose()? else {
+            return Ok(Extent { has_items: Expr::truth(true), length: Length::Endless });
+        };
+        let wide = if scalar.is_signed() { Scalar::Isize } else { Scalar::Usize };
+        let apart = end.clone().cast(wide).minus(start.clone().cast(wide)).cast(Scalar::Usize);
+        let length = match is_inclusive {
+            false => Length::Count(apart),
+            true if scalar.bits() < Scalar::Usize.bits() => Length::Count(apart.plus(Expr::size(1))),
+            true => Length::Last(apart),
+        };
+        Ok(Extent { has_items: start.at_most(end), length })
+    }
+
+    /// The item at a position that the iterator reaches.
+    pub(super) fn item_at(&mut self, iterator: &Value, position: Expr, origin: Origin) -> Flow<Value> {
+        let position = self.repeatable("position", position);
+        let steps = |bound: &Expr| position.clone().cast(bound.ty.as_scalar().unwrap_or(Scalar::Usize));
+        let Some((adaptor, parts)) = adaptor(iterator) else {
+            let start = number(iterator);
+            return Ok(start.clone().plus(steps(&start)).into());
+        };
+        let (first, inner) = (&parts[0], origin_of_part(origin, 0));
+        match adaptor {
+            Adaptor::Slice => {
+                let is_mutable = first.shape.is_mutable_reference();
+                self.element(first, position).and_then(|place| self.borrow(place, is_mutable))
+            }
+            Adaptor::Windows => Ok(self.sub_slice(first, position, number(&parts[1]))),
+            Adaptor::ChunksExact => {
+                Ok(self.sub_slice(first, position.times(number(&parts[1])), number(&parts[1])))
+            }
+            Adaptor::Chunks => {
+                let start = self.repeatable("start", position.times(number(&parts[1])));
+                let count = self.len(first)?.minus(start.clone()).binary(BinaryOp::Min, number(&parts[1]));
+                Ok(self.sub_slice(first, start, count))
+            }
+            Adaptor::Array => self.element(first, number(&parts[1]).plus(position)),
+            Adaptor::Rev => match (first.shape.record_kind(), first.part("end")) {
+                // The proof of bounds follows this more easily than a distance from the start.
+                (Some(RecordKind::Range(true)), Some(end)) => {
+                    Ok(number(&end).minus(steps(&number(&end))).into())
+                }
+                _ => {
+                    let last = self.extent(first)?.last();
+                    self.item_at(first, last.minus(position), inner)
+                }
+            },
+            Adaptor::StepBy => {
+                self.item_at(first, position.times(number(&parts[1])).plus(number(&parts[2])), inner)
+            }
+            Adaptor::Skip => self.item_at(first, position.plus(number(&parts[1])), inner),
+            Adaptor::Take => self.item_at(first, position, inner),
+            Adaptor::Enumerate => {
+                let index = number(&parts[1]).plus(position.clone());
+                Ok(Value::tuple(vec![index.into(), self.item_at(first, position, inner)?]))
+            }
+            Adaptor::Zip => {
+                let (left, end) = (self.item_at(first, position.clone(), inner)?, self.block.len());
+                let right = self.item_at(&parts[1], position, origin_of_part(origin, 1))?;
+                Ok(Value::tuple(vec![self.snapshot_at(end, left), right]))
+            }
+            Adaptor::Map => {
+                let item = self.item_at(first, position, inner)?;
+                self.call_closure(&parts[1], vec![item], origin)
+            }
+            Adaptor::Copied | Adaptor::Cloned => self
+                .item_at(first, position, inner)
+                .and_then(|item| self.copy_of(item, adaptor == Adaptor::Cloned)),
+            Adaptor::Filter | Adaptor::FilterMap | Adaptor::TakeWhile | Adaptor::FlatMap | Adaptor::Chain => {
+                self.unsupported("an item of this iterator by its position")
+            }
+        }
+    }
+}

@@ -1,0 +1,105 @@
+//! Random uses of generic code, vectors and the user's traits, with operands that change each other.
+
+use crate::{FLOATS, Generator, INTEGERS, Type, Variable};
+
+impl Generator {
+    /// A type that a vector's lanes can have.
+    fn lane_type(&mut self) -> Type {
+        match self.number_type() {
+            "isize" | "usize" => "i16",
+            ty => ty,
+        }
+    }
+
+    /// `array[index] op= value`, where each side may move the index.
+    pub fn racing_update(&mut self) -> String {
+        let (ty, [array, index]) = (self.lane_type(), [(); 2].map(|()| self.name()));
+        let ([a, b, value], op) = ([(); 3].map(|()| self.expression(ty, 1)), self.pick(&["+", "-", "*"]));
+        let place = self.pick(&[
+            format!("{array}[{index} % 2]"),
+            format!("{array}[{{ {index} += 1; {index} % 2 }}]"),
+            format!("{array}[bumped(&mut {index}) % 2]"),
+        ]);
+        let moved = |value: &str| format!("{{ {index} += 1; {value} }}");
+        let (start, update, lane) = match self.random.u8(..4) {
+            0 => (format!("[{a}, {b}]"), format!("{place} {op}= {};", moved(&value)), ""),
+            1 => {
+                (format!("[{a}, {b}]"), format!("{place} {op}= {};", moved(&format!("&[3 as {ty}][0]"))), "")
+            }
+            2 => (
+                format!("[Vector::<{ty}, 2>::splat({a}); 2]"),
+                format!("{place} {op}= {};", moved(&value)),
+                ".y",
+            ),
+            _ => {
+                let bound = if FLOATS.contains(&ty) { "Real" } else { "Integer" };
+                let function = format!(
+                    "fn update<T: {bound}>(mut {array}: [T; 2], mut {index}: usize, value: T) -> [T; 2] \
+                     {{ {place} {op}= {}; {array} }}",
+                    moved("value")
+                );
+                (
+                    format!("[{a}, {b}]"),
+                    format!("{array} = {{ {function} update({array}, {index}, {value}) }};"),
+                    "",
+                )
+            }
+        };
+        let [first, second] = [0, 1].map(|at| bits(ty, &format!("{array}[{at}]{lane}")));
+        let digest = self.absorb(&format!("mix({first}, {second})"));
+        format!("let mut {array} = {start}; let mut {index} = {} % 2; {update} {digest}", self.leaf("usize"))
+    }
+
+    /// One lane of a vector, as a `ty`.
+    pub fn lane(&mut self, ty: Type, depth: usize) -> String {
+        let (from, lanes) = (self.lane_type(), self.pick(&[2, 3, 4, 8]));
+        let vector = self.vector(from, lanes, depth.min(2));
+        let to = if matches!(ty, "isize" | "usize") { "i64" } else { ty };
+        format!("({vector}.cast::<{to}>()[{}] as {ty})", self.random.usize(..lanes))
+    }
+
+    fn vector(&mut self, ty: Type, lanes: usize, depth: usize) -> String {
+        let Some(depth) = depth.checked_sub(1) else {
+            let parts: Vec<String> = (0..lanes).map(|_| self.leaf(ty)).collect();
+            return format!("Vector::<{ty}, {lanes}>::from_array([{}])", parts.join(", "));
+        };
+        let (a, op) = (self.vector(ty, lanes, depth), self.pick(&["+", "-", "*"]));
+        match self.random.u8(..5) {
+            0 if !ty.starts_with('u') => format!("(-{a})"),
+            1 if !FLOATS.contains(&ty) => {
+                format!("{a}.{}({})", self.pick(&["min", "max"]), self.vector(ty, lanes, depth))
+            }
+            2 => format!("({a} {op} {})", self.expression(ty, depth)),
+            _ => format!("({a} {op} {})", self.vector(ty, lanes, depth)),
+        }
+    }
+
+    /// A call of the library's generic functions, traits or operators.
+    pub fn library_call(&mut self, ty: Type, depth: usize) -> String {
+        let inner = self.pick(&INTEGERS[..8]);
+        let [a, b] = [(); 2].map(|()| self.expression(inner, depth));
+        let value = match self.random.u8(..6) {
+            0 => format!("{a}.digest()"),
+            1 => format!("Both({a}, {b}).digest_with(|x| x >> 3)"),
+            2 => format!("(Both({a}, 3) * Both({b}, 5) - {b}).0"),
+            3 => format!("(Both({a}, 1) < Both({b}, 1)) as u8"),
+            4 => format!("digest_of_both(&Both({a}, 2), {b})"),
+            _ => format!("spread({a}, {b})"),
+        };
+        format!("({value} as {ty})")
+    }
+
+    /// A statement that makes a variable depend on a `u64`.
+    pub fn absorb(&mut self, value: &str) -> String {
+        let Variable { name, ty, .. } = self.target();
+        match ty {
+            "bool" => format!("{name} ^= {value} % 3 == 0;"),
+            _ => format!("{name} += ({value} % 251) as {ty};"),
+        }
+    }
+}
+
+/// The bits of a value, as a `u64`.
+pub fn bits(ty: Type, value: &str) -> String {
+    if FLOATS.contains(&ty) { format!("bits_of_{ty}({value})") } else { format!("{value} as u64") }
+}

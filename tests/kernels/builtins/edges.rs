@@ -1,0 +1,135 @@
+//! The numbers that drivers' optimisers get wrong: the smallest integers, zeros, infinities and large doubles.
+
+use cl_runtime::prelude::*;
+
+use crate::support::{has, queue};
+
+/// The results of a `#[device]` function of one input, on the device and on the host.
+macro_rules! both {
+    ($function:ident: $input:ty => $output:ty, $inputs:expr) => {{
+        #[kernel]
+        fn apply(inputs: &[$input], out: &mut [$output]) {
+            out[global_id(0)] = $function(inputs[global_id(0)]);
+        }
+
+        let (queue, inputs) = (queue(), Vec::from_iter($inputs));
+        let mut out = queue.zeros(inputs.len()).unwrap();
+        apply(&queue, inputs.len(), &queue.upload(&inputs).unwrap(), &mut out).unwrap();
+        for (input, found) in inputs.into_iter().zip(queue.download(&out).unwrap()) {
+            assert_eq!(found, $function(input), "for {input:?}");
+        }
+    }};
+}
+
+/// A zero that only the driver's optimiser finds.
+#[device]
+fn nothing() -> i64 {
+    let mut count = 0;
+    for step in [1, -1] {
+        count += step;
+    }
+    count
+}
+
+#[test]
+fn the_smallest_integer_is_its_own_negation() {
+    #[device]
+    fn signs(x: i64) -> [i64; 8] {
+        let (word, short) = ((x >> 32) as i32, (x >> 48) as i16);
+        [
+            x.wrapping_neg() >> 63,
+            nothing().wrapping_sub(x) >> 63,
+            if (!x).wrapping_add(1) < 0 { -1 } else { 0 },
+            (word.wrapping_mul(-1) >> 31).into(),
+            short.wrapping_neg().into(),
+            (nothing() as i16).wrapping_sub(short).into(),
+            (-vec2(short, 1)).cast::<i32>().x.into(),
+            (Vector::<i16, 4>::splat(nothing() as i16) - Vector::splat(short)).cast::<i64>().w,
+        ]
+    }
+
+    both!(signs: i64 => [i64; 8], [i64::MIN, i64::MIN + 1, -5, 0, i64::MAX].repeat(8));
+}
+
+#[device]
+fn bits(x: f64) -> u64 {
+    if x.is_nan() { 1 } else { x.to_bits() }
+}
+
+#[test]
+fn a_constant_zero_does_not_hide_an_infinity_or_a_sign() {
+    #[device]
+    fn with_zero(x: f32) -> [u32; 7] {
+        let zero = nothing() as f32;
+        let all = [x * 0.0, x + 0.0, 0.0 - x, x / 0.0, x * zero, x.mul_add(1.0, zero), (vec2(x, x) * 0.0).y];
+        all.map(|x| if x.is_nan() { 1 } else { x.to_bits() })
+    }
+
+    both!(with_zero: f32 => [u32; 7], [f32::INFINITY, -1.0, -0.0, 0.0, f32::NAN, 2.5]);
+}
+
+#[test]
+fn a_maths_function_takes_an_infinity_that_the_optimiser_finds() {
+    #[device]
+    fn of_infinity(x: f32) -> [u32; 4] {
+        let infinite = 1.0 / nothing() as f32;
+        [(infinite % x).is_nan(), x % infinite == x, infinite.sin().is_nan(), (-infinite).exp() == 0.0]
+            .map(u32::from)
+    }
+
+    both!(of_infinity: f32 => [u32; 4], [1.5, -3.0]);
+}
+
+#[test]
+fn doubles_are_rounded_exactly() {
+    #[device]
+    fn rounded(x: f64) -> [u64; 7] {
+        [x.trunc(), x.round(), x.fract(), x.floor(), x.ceil(), x.round_ties_even(), vec2(x, x).round().y]
+            .map(bits)
+    }
+
+    let magnitudes = [3000000000.25, 0.3, 0.5, 1.5, 2.5, 0.49999999999999994, 4503599627370495.5, 1e300, 0.0];
+    let inputs = magnitudes.into_iter().chain([f64::INFINITY, f64::NAN]).flat_map(|x| [x, -x]);
+    if has("fp64") {
+        both!(rounded: f64 => [u64; 7], inputs);
+    }
+}
+
+#[test]
+fn a_byte_can_be_chosen_against_a_constant() {
+    #[device]
+    fn chosen(x: i8) -> [i32; 3] {
+        let widened = if x % 3 == 0 { i32::from(x.rotate_left(1)) } else { 1 };
+        [x.saturating_mul(x).into(), widened, ((f32::from(x) * 3.0) as i8).into()]
+    }
+
+    both!(chosen: i8 => [i32; 3], i8::MIN..=i8::MAX);
+}
+
+#[test]
+fn products_and_sums_are_fused() {
+    #[device]
+    fn fused([x, y, z]: [f64; 3]) -> [u64; 2] {
+        let single = (x as f32 * 1e-20).mul_add(y as f32 * 1e-20, z as f32 * 1e-40);
+        [bits(x.mul_add(y, z)) ^ bits((x as f32).mul_add(y as f32, z as f32).into()), bits(single.into())]
+    }
+
+    let mut random = fastrand::Rng::with_seed(3);
+    let mut double = move |exponents: std::ops::Range<u64>| {
+        let digits = random.u64(..1 << 52) & u64::MAX << (random.u32(..2) * random.u32(..52));
+        f64::from_bits(random.u64(..2) << 63 | random.u64(exponents) << 52 | digits)
+    };
+    // Near 1 they cancel, near the square root of the smallest they underflow, and elsewhere they overflow too.
+    let inputs = (0..40_000).map(|turn| match turn % 4 {
+        0 => [double(1020..1026), double(1020..1026), double(960..1090)],
+        1 => [double(480..520), double(480..520), double(0..3)],
+        2 => [double(0..2048), double(0..2048), double(0..2048)],
+        _ => {
+            let (x, y) = (double(900..1100), double(0..1100));
+            [x, y, -x * y]
+        }
+    });
+    if has("fp64") {
+        both!(fused: [f64; 3] => [u64; 2], inputs);
+    }
+}
