@@ -188,7 +188,7 @@ impl Writer<'_, '_> {
             }
             Builtin::Position(position, axis) => {
                 let found = self.position(position, axis);
-                let is_size_t = self.unit.device.address_bits == 64 && expr.ty == Type::USIZE;
+                let is_size_t = self.unit.device.address_bits == usize::BITS && expr.ty == Type::USIZE;
                 if is_size_t { found } else { found.cast(&self.unit.type_name(&expr.ty)) }
             }
             Builtin::Reinterpret => Code::call(&format!("as_{}", self.unit.type_name(&expr.ty)), args),
