@@ -36,18 +36,13 @@
 // The macros name this crate by its path, also in its own tests.
 extern crate self as cl_runtime;
 
+use cl_compiler::{error, info, translate};
+use cl_ir::ir;
+
 // Each module imports only from those above it. The blank lines keep rustfmt from sorting them.
 mod sync;
 
-mod error;
-
 mod types;
-
-mod info;
-
-mod ir;
-
-mod translate;
 
 mod source;
 

@@ -1,4 +1,4 @@
-//! No file of the runtime or the macros imports itself by way of others, unless a recursive type needs it.
+//! No file of the runtime, the compiler or the macros imports itself by way of others, unless a recursive type needs it.
 //!
 //! An import counts against the file that defines the item, whichever `mod.rs` passes it on.
 
@@ -136,10 +136,10 @@ impl Crate {
 
 #[test]
 fn files_do_not_import_each_other_in_circles() {
-    for source in ["cl-runtime/src", "cl-macros/src", "cl-syntax/src"] {
-        let mut circles = Crate::read(Path::new(source)).circles();
+    for name in ["cl-runtime", "cl-macros", "internal/cl-syntax", "internal/cl-ir", "internal/cl-compiler"] {
+        let mut circles = Crate::read(&Path::new(name).join("src")).circles();
         circles.retain(|circle| !RECURSIVE.iter().any(|allowed| circle == allowed));
-        assert!(circles.is_empty(), "in {source}: {circles:#?}");
+        assert!(circles.is_empty(), "in {name}: {circles:#?}");
     }
 }
 
@@ -159,12 +159,12 @@ fn a_circle_is_found_through_a_re_export() {
 
 #[test]
 fn descriptions_need_no_other_part_of_source() {
-    let runtime = Crate::read(Path::new("cl-runtime/src"));
+    let compiler = Crate::read(Path::new("internal/cl-compiler/src"));
     let describe = ["source", "describe"].map(String::from);
-    let descriptions: Vec<_> = runtime.0.keys().filter(|module| module.starts_with(&describe)).collect();
+    let descriptions: Vec<_> = compiler.0.keys().filter(|module| module.starts_with(&describe)).collect();
     assert!(descriptions.len() > 5);
     for module in descriptions {
-        for needed in runtime.reach(module) {
+        for needed in compiler.reach(module) {
             assert!(
                 needed.starts_with(&describe) || !needed.starts_with(&describe[..1]),
                 "{module:?} needs {needed:?}"

@@ -1,9 +1,7 @@
-//! The runtime's modules import one way: each only from those that `lib.rs` declares before it.
+//! Modules import one way: each only from those that its `lib.rs` declares before it. The compiler sees no driver.
 
 use std::fs;
 use std::path::{Path, PathBuf};
-
-const ROOT: &str = "cl-runtime/src";
 
 fn files_of(path: PathBuf) -> Vec<PathBuf> {
     match fs::read_dir(&path) {
@@ -26,16 +24,39 @@ fn imports(code: &str) -> impl Iterator<Item = &str> {
 
 #[test]
 fn modules_import_only_from_earlier_ones() {
-    let lib = fs::read_to_string(Path::new(ROOT).join("lib.rs")).unwrap();
-    let declared = lib.lines().filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod "));
-    let modules: Vec<&str> = declared.filter_map(|rest| rest.strip_suffix(';')).collect();
-    assert!(modules.len() > 10, "{modules:?}");
-    for (index, module) in modules.iter().enumerate() {
-        for file in files_of(Path::new(ROOT).join(module)) {
-            // A name that the root re-exports would hide its module, so it fails too.
-            for import in imports(&fs::read_to_string(&file).unwrap()) {
-                assert!(modules[..=index].contains(&import), "{} uses `crate::{import}`", file.display());
+    // Each crate, and the modules that it takes from the crates below it.
+    let crates: [(&str, &[&str]); 3] = [
+        ("internal/cl-ir/src", &[]),
+        ("internal/cl-compiler/src", &["ir"]),
+        ("cl-runtime/src", &["ir", "error", "info", "translate"]),
+    ];
+    for (root, lower) in crates {
+        let lib = fs::read_to_string(Path::new(root).join("lib.rs")).unwrap();
+        let declared = lib.lines().filter_map(|line| line.trim_start_matches("pub ").strip_prefix("mod "));
+        let modules: Vec<&str> = declared.filter_map(|rest| rest.strip_suffix(';')).collect();
+        assert!(modules.len() > 1, "{modules:?}");
+        for (index, module) in modules.iter().enumerate() {
+            for file in files_of(Path::new(root).join(module)) {
+                // A name that the root re-exports would hide its module, so it fails too.
+                for import in imports(&fs::read_to_string(&file).unwrap()) {
+                    let is_earlier = lower.contains(&import) || modules[..=index].contains(&import);
+                    assert!(is_earlier, "{} uses `crate::{import}`", file.display());
+                }
             }
+        }
+    }
+}
+
+#[test]
+fn the_compiler_depends_on_no_binding_and_not_on_the_macros() {
+    for name in ["cl-ir", "cl-compiler"] {
+        let manifest = fs::read_to_string(format!("internal/{name}/Cargo.toml")).unwrap();
+        let section = manifest.lines().skip_while(|line| *line != "[dependencies]").skip(1);
+        let entries = section.take_while(|line| !line.starts_with('['));
+        let dependencies: Vec<&str> = entries.filter_map(|line| line.split([' ', '.']).next()).collect();
+        assert!(dependencies.contains(&"half"), "{name}: {dependencies:?}");
+        for forbidden in ["cl3", "opencl3", "opencl-sys", "ocl", "cl-macros", "cl-runtime"] {
+            assert!(!dependencies.contains(&forbidden), "{name} depends on {forbidden}");
         }
     }
 }

@@ -2,7 +2,7 @@
 
 use super::line_directives;
 use crate::driver::{Context, Program, Refusal};
-use crate::error::{BuildError, Error, Result, Severity};
+use crate::error::{Error, Result, Severity};
 use crate::info::DeviceInfo;
 use crate::source::{Rebuild, Rendered, log};
 
@@ -94,13 +94,13 @@ fn explain(
     if let Err(error) = Error::check_limit(local_memory_asked(&log).unwrap_or(0), limit, subject) {
         return error;
     }
-    Error::Build(Box::new(BuildError {
-        program: rendered.label.clone(),
-        device: device.name.clone(),
+    Error::build(
+        rendered.label.clone(),
+        device.name.clone(),
         diagnostics,
         log,
-        generated_source: rendered.text.as_str().to_owned(),
-    }))
+        rendered.text.as_str().to_owned(),
+    )
 }
 
 /// The feature behind an error in code that uses halves or doubles without any parameter saying so.
@@ -137,7 +137,7 @@ mod tests {
         let device = DeviceInfo::default();
         let rendered = Source::new("Flagged").flags("-bad").rendered(&device, Reading::Embedded).unwrap();
         let explained = |code, log: &str| {
-            let error = Error::Driver { subject: "clBuildProgram".to_owned(), code, name: String::new() };
+            let error = Error::driver("clBuildProgram".to_owned(), code, String::new());
             explain(error, log.to_owned(), &device, &rendered, &|_| String::new())
         };
         for code in [INVALID_COMPILER_OPTIONS, INVALID_LINKER_OPTIONS] {

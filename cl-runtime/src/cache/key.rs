@@ -158,7 +158,9 @@ mod tests {
     fn other_extensions_miss_but_an_entry_that_names_none_serves() {
         let with = |names: &[&str]| {
             let extensions = names.iter().map(|name| (*name).to_owned()).collect();
-            Key::of_device(&DeviceInfo { vendor: Vendor::Nvidia, extensions, ..DeviceInfo::default() })
+            let mut device = DeviceInfo::default();
+            (device.vendor, device.extensions) = (Vendor::Nvidia, extensions);
+            Key::of_device(&device)
         };
         let key = with(&["cl_khr_fp64", "cl_khr_icd"]);
         assert!(key.accepts(&with(&["cl_khr_icd", "cl_khr_fp64"])));
@@ -173,7 +175,9 @@ mod tests {
 
     #[test]
     fn a_cpu_of_the_same_name_with_other_instructions_misses() {
-        let key = Key::of_device(&DeviceInfo { kind: DeviceKind::Cpu, ..DeviceInfo::default() });
+        let mut device = DeviceInfo::default();
+        device.kind = DeviceKind::Cpu;
+        let key = Key::of_device(&device);
         let stored =
             |instructions: Option<&str>| Key { instructions: instructions.map(str::to_owned), ..key.clone() };
         assert_eq!(key.changes_from(&stored(Some("some that this host lacks"))), ["instructions"]);
@@ -191,7 +195,9 @@ mod tests {
         ];
         let counted = |vendor| {
             let variables = set.into_iter().map(|name| (name.into(), "1".into()));
-            build_environment(&DeviceInfo { vendor, ..DeviceInfo::default() }, variables)
+            let mut device = DeviceInfo::default();
+            device.vendor = vendor;
+            build_environment(&device, variables)
         };
         assert_eq!(
             [Vendor::Pocl, Vendor::Amd, Vendor::Intel, Vendor::Nvidia].map(counted),

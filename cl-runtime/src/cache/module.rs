@@ -6,13 +6,15 @@ use std::any::Any;
 use std::fmt;
 use std::sync::{Arc, OnceLock};
 
+use cl_compiler::source::Kernel;
+
 use super::container::Stored;
 use super::key::Record;
 use super::tiers::{Built, SharedBuild};
 use crate::driver::{self, KernelFacts, Refusal};
 use crate::error::{Error, Result, kernel_of, suggestion};
 use crate::ir::passes::bounds::Obligations;
-use crate::source::{Entry, Kernel, Rendered};
+use crate::source::{Entry, Rendered};
 
 pub(crate) struct Module {
     pub label: Arc<str>,

@@ -201,7 +201,12 @@ mod tests {
     #[test]
     fn only_apple_silicon_counts_in_mach_ticks() {
         let a_second = |name: &str| {
-            let device = DeviceInfo { name: name.to_owned(), vendor: Vendor::Apple, ..DeviceInfo::default() };
+            let device = {
+                let mut info = DeviceInfo::default();
+                info.name = name.to_owned();
+                info.vendor = Vendor::Apple;
+                info
+            };
             duration_of(24_000_000, &device.driver_quirks())
         };
         assert_eq!(a_second("Apple M2 Max"), Duration::from_secs(1));

@@ -93,10 +93,10 @@ fn choose(devices: &[&DeviceInfo], wanted: &str) -> Result<usize> {
         Some(reason) => format!("{index}: {device}, passed over because {reason}"),
         None => format!("{index}: {device}"),
     };
-    Err(Error::NoDevice {
-        wanted: if text.is_empty() { "any" } else { wanted }.to_owned(),
-        available: devices.iter().enumerate().map(describe).collect(),
-    })
+    Err(Error::no_device(
+        if text.is_empty() { "any" } else { wanted }.to_owned(),
+        devices.iter().enumerate().map(describe).collect(),
+    ))
 }
 
 /// Why a device is not chosen. One that can run only existing kernels is given to whoever names it.
@@ -115,12 +115,13 @@ mod tests {
 
     #[test]
     fn a_gpu_wins_unless_the_text_says_otherwise() {
-        let device = |name: &str, kind, vendor, compute_units| DeviceInfo {
-            name: name.to_owned(),
-            kind,
-            vendor,
-            compute_units,
-            ..DeviceInfo::default()
+        let device = |name: &str, kind, vendor, compute_units| {
+            let mut info = DeviceInfo::default();
+            info.name = name.to_owned();
+            info.kind = kind;
+            info.vendor = vendor;
+            info.compute_units = compute_units;
+            info
         };
         let cpu = device("cpu-znver4", DeviceKind::Cpu, Vendor::Pocl, 256);
         let integrated = device("Iris Xe", DeviceKind::Gpu, Vendor::Intel, 96);
@@ -142,7 +143,11 @@ mod tests {
             change(&mut device);
             device
         };
-        let cpu = DeviceInfo { kind: DeviceKind::Cpu, ..DeviceInfo::default() };
+        let cpu = {
+            let mut info = DeviceInfo::default();
+            info.kind = DeviceKind::Cpu;
+            info
+        };
         for (flawed, reason, opens) in [
             (gpu(|device| device.rare.is_unavailable = true), "unavailable", false),
             (gpu(|device| device.rare.is_big_endian = true), "byte order", false),

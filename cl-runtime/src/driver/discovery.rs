@@ -58,7 +58,7 @@ fn list_devices() -> Result<Vec<(DeviceId, DeviceInfo)>> {
             names.join(", ")
         ),
     };
-    Err(Error::NoDriver { reason })
+    Err(Error::no_driver(reason))
 }
 
 impl DeviceId {
@@ -130,45 +130,42 @@ impl DeviceId {
             max_image_layers: device.image_max_array_size().ok(),
             ..RareFacts::default()
         };
-        Ok(DeviceInfo {
-            rare,
-            name: device.name()?.trim().to_owned(),
-            vendor,
-            // Oclgrind claims to be every kind.
-            kind: match device.dev_type()? {
-                bits if bits & cl::CL_DEVICE_TYPE_CPU != 0 => DeviceKind::Cpu,
-                bits if bits & cl::CL_DEVICE_TYPE_GPU != 0 => DeviceKind::Gpu,
-                _ => DeviceKind::Other,
-            },
-            platform: platform_name,
-            platform_version: platform.version()?,
-            opencl_version,
-            device_version,
-            driver_version: device.driver_version()?,
-            fp64: has("cl_khr_fp64"),
-            fp16: has("cl_khr_fp16"),
-            extensions,
-            images: device.image_support()?,
-            memory_kinds: Vec::new(),
-            address_bits: device.address_bits()?,
-            compute_units: device.max_compute_units()?,
-            max_clock_mhz: device.max_clock_frequency()?,
-            max_work_group_size: device.max_work_group_size()?,
-            max_work_item_sizes: std::array::from_fn(|axis| item_sizes.get(axis).copied().unwrap_or(1)),
-            global_mem_size: device.global_mem_size()?,
-            max_mem_alloc_size: device.max_mem_alloc_size()?,
-            local_mem_size: device.local_mem_size()?,
-            max_constant_buffer_size: device.max_constant_buffer_size()?,
-            max_constant_args: device.max_constant_args()?,
-            max_parameter_size: device.max_parameter_size()? as u64,
-            buffer_alignment: (device.mem_base_addr_align()? as usize / 8).max(1),
-            max_image2d_size: [device.image2d_max_width()?, device.image2d_max_height()?],
-            max_image3d_size: [
-                device.image3d_max_width()?,
-                device.image3d_max_height()?,
-                device.image3d_max_depth()?,
-            ],
-        })
+        let mut info = DeviceInfo::default();
+        info.rare = rare;
+        info.name = device.name()?.trim().to_owned();
+        info.vendor = vendor;
+        // Oclgrind claims to be every kind.
+        info.kind = match device.dev_type()? {
+            bits if bits & cl::CL_DEVICE_TYPE_CPU != 0 => DeviceKind::Cpu,
+            bits if bits & cl::CL_DEVICE_TYPE_GPU != 0 => DeviceKind::Gpu,
+            _ => DeviceKind::Other,
+        };
+        info.platform = platform_name;
+        info.platform_version = platform.version()?;
+        info.opencl_version = opencl_version;
+        info.device_version = device_version;
+        info.driver_version = device.driver_version()?;
+        info.fp64 = has("cl_khr_fp64");
+        info.fp16 = has("cl_khr_fp16");
+        info.extensions = extensions;
+        info.images = device.image_support()?;
+        info.memory_kinds = Vec::new();
+        info.address_bits = device.address_bits()?;
+        info.compute_units = device.max_compute_units()?;
+        info.max_clock_mhz = device.max_clock_frequency()?;
+        info.max_work_group_size = device.max_work_group_size()?;
+        info.max_work_item_sizes = std::array::from_fn(|axis| item_sizes.get(axis).copied().unwrap_or(1));
+        info.global_mem_size = device.global_mem_size()?;
+        info.max_mem_alloc_size = device.max_mem_alloc_size()?;
+        info.local_mem_size = device.local_mem_size()?;
+        info.max_constant_buffer_size = device.max_constant_buffer_size()?;
+        info.max_constant_args = device.max_constant_args()?;
+        info.max_parameter_size = device.max_parameter_size()? as u64;
+        info.buffer_alignment = (device.mem_base_addr_align()? as usize / 8).max(1);
+        info.max_image2d_size = [device.image2d_max_width()?, device.image2d_max_height()?];
+        info.max_image3d_size =
+            [device.image3d_max_width()?, device.image3d_max_height()?, device.image3d_max_depth()?];
+        Ok(info)
     }
 }
 

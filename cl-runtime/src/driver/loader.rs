@@ -24,8 +24,10 @@ unsafe impl Sync for DeviceId {}
 #[inline]
 pub(super) fn api() -> Result<&'static cl3::OpenClRuntime> {
     check_not_forked()?;
-    cl3::load_library().as_ref().map_err(|error| Error::NoDriver {
-        reason: format!("no OpenCL loader library could be opened ({error}); a driver's package brings one"),
+    cl3::load_library().as_ref().map_err(|error| {
+        Error::no_driver(format!(
+            "no OpenCL loader library could be opened ({error}); a driver's package brings one"
+        ))
     })
 }
 

@@ -11,7 +11,7 @@ pub(super) fn check(function: &str, status: i32) -> Result<()> {
 
 #[cold]
 pub(super) fn failure(function: &str, code: i32) -> Error {
-    Error::Driver { subject: function.to_owned(), code, name: cl::error_text(code).to_owned() }
+    Error::driver(function.to_owned(), code, cl::error_text(code).to_owned())
 }
 
 /// What a driver turned down, for the failures that a caller can explain better than the code does.

@@ -189,7 +189,7 @@ pub trait HasType {
 #[diagnostic::do_not_recommend]
 impl<T: ClType> HasType for T {
     fn ty() -> Type {
-        Type::of(&T::layout())
+        Type::of(&T::layout().0)
     }
 }
 

@@ -8,8 +8,8 @@ use std::marker::PhantomData;
 use super::twins::{Describe, Twin, conjure};
 use crate::ir::{Number, Scalar, Type};
 use crate::translate::definition::{Composite, Constant, Fact, Outline, VariantOutline};
-use crate::types::layout::Shape;
-use crate::types::{ClEnum, ClType, Layout};
+use crate::types::layout::{Layout, Shape};
+use crate::types::{ClEnum, ClType};
 
 /// The host shares the type with the device.
 pub struct Shared;
@@ -29,7 +29,7 @@ pub trait Value<Via> {
 impl<T: ClType> Value<Shared> for T {
     fn constant(&self) -> Constant {
         // SAFETY: `ClType` promises that the layout is the type's own.
-        unsafe { read(&T::layout(), std::ptr::from_ref(self).cast()) }
+        unsafe { read(&T::layout().0, std::ptr::from_ref(self).cast()) }
     }
 }
 
@@ -156,7 +156,7 @@ impl<T: ClType> Compose<Shared> for T {
     type Described = Composed<Self, Shared>;
 
     fn composite() -> Composite {
-        Composite::Shared(Type::of(&T::layout()))
+        Composite::Shared(Type::of(&T::layout().0))
     }
 }
 

@@ -68,9 +68,9 @@ impl ArgType<'_> {
         Self::Rust(TypeId::of::<T>, T::layout)
     }
 
-    pub fn is(self, declared: &Layout) -> bool {
+    pub fn is(self, declared: &cl_ir::types::Layout) -> bool {
         // Comparing ids spares building a struct's layout at each launch.
-        matches!(self, Self::Rust(id, _) if declared.type_id() == Some(id())) || self.layout() == *declared
+        matches!(self, Self::Rust(id, _) if declared.type_id() == Some(id())) || self.layout().0 == *declared
     }
 
     fn layout(self) -> Layout {

@@ -4,6 +4,8 @@ use std::ffi::c_void;
 use std::ptr::{null, null_mut};
 use std::sync::Arc;
 
+use cl_compiler::source::Kernel;
+
 use super::arg::{Arg, ArgKind};
 use super::indirect::Indirect;
 use super::kernel_objects::{ArgumentId, KernelObject};
@@ -11,7 +13,7 @@ use crate::device::Queue;
 use crate::driver::{self, LogTurn, Mem, Storage};
 use crate::error::Result;
 use crate::memory::allocation::Region;
-use crate::source::{Kernel, ParamKind};
+use crate::source::ParamKind;
 use crate::types::layout::Shape;
 
 /// No allocation has this id.

@@ -1,5 +1,7 @@
 //! What is checked before a launch. Several drivers abort or crash on these mistakes instead of reporting them.
 
+use cl_compiler::source::Param;
+
 use super::arg::{Arg, ArgKind};
 use super::grid::check_work_group;
 use crate::cache::module::CompiledKernel;
@@ -8,7 +10,7 @@ use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
 use crate::memory::allocation::Region;
 use crate::memory::{Access, ImageFacts};
-use crate::source::{Mutability, Param, ParamKind, Space};
+use crate::source::{Mutability, ParamKind, Space};
 
 /// Whether the launch's tables fit in constant memory together, which settles [`Space::Auto`].
 #[inline]

@@ -139,7 +139,7 @@ fn explain(
         }
     }
     match error {
-        Error::Argument { subject, problem } => {
+        Error::Argument { subject, problem, .. } => {
             Error::argument(format_args!("{subject}, given to {kernel}"), problem)
         }
         other => other.during(format_args!("launching {kernel}")),

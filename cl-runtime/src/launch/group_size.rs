@@ -89,7 +89,12 @@ mod tests {
 
     #[test]
     fn pocl_meets_two_sizes_in_all_grids_of_one_dimension() {
-        let device = DeviceInfo { vendor: Vendor::Pocl, kind: DeviceKind::Cpu, ..DeviceInfo::default() };
+        let device = {
+            let mut info = DeviceInfo::default();
+            info.vendor = Vendor::Pocl;
+            info.kind = DeviceKind::Cpu;
+            info
+        };
         let groups = (1..100_000).map(|items| padded_group([items, 1, 1], 1, 4096, &device));
         assert_eq!(groups.collect::<BTreeSet<_>>().len(), 2);
     }

@@ -51,12 +51,12 @@ macro_rules! parameters {
 }
 
 parameters! {
-    [T: ClType] T, T::HOLDS_POINTER, ParamKind::Value(T::layout()), |value| Arg::value(value);
-    [T: ClType] &DeviceSlice<T>, T::HOLDS_POINTER, ParamKind::Slice(T::layout(), Mutability::ReadOnly),
+    [T: ClType] T, T::HOLDS_POINTER, ParamKind::Value(T::layout().0), |value| Arg::value(value);
+    [T: ClType] &DeviceSlice<T>, T::HOLDS_POINTER, ParamKind::Slice(T::layout().0, Mutability::ReadOnly),
         |slice| Arg::typed_slice(slice, Access::Read);
-    [T: ClType] &mut DeviceSlice<T>, T::HOLDS_POINTER, ParamKind::Slice(T::layout(), Mutability::Writable),
+    [T: ClType] &mut DeviceSlice<T>, T::HOLDS_POINTER, ParamKind::Slice(T::layout().0, Mutability::Writable),
         |slice| Arg::typed_slice(slice, Access::Write);
-    [T: ClType] Local<T>, false, ParamKind::Local(T::layout()), |local| Arg::local(*local);
+    [T: ClType] Local<T>, false, ParamKind::Local(T::layout().0), |local| Arg::local(*local);
     [P: Pixel, const D: usize] &Image<P, D>, false, ParamKind::Image(D, Mutability::ReadOnly), |image| Arg::image(image);
     [P: Pixel, const D: usize] &mut Image<P, D>, false, ParamKind::Image(D, Mutability::Writable),
         |image| Arg::new(ArgKind::Image { region: &image.region, access: Access::Write, facts: &image.facts });
@@ -195,7 +195,7 @@ fn number_argument(number: impl Integer) -> Arg<'static> {
 
 /// The declaration of a parameter that has `#[only_if]`.
 pub fn declare_if(is_present: bool, param: Param) -> Param {
-    if is_present { param } else { Param::new(param.name, ParamKind::Absent) }
+    if is_present { param } else { Param::new(param.0.name, ParamKind::Absent) }
 }
 
 #[inline]

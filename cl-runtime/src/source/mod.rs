@@ -1,29 +1,25 @@
-//! Programs as descriptions, and how they become OpenCL C. Nothing here needs a driver.
+//! Programs as users describe them. `cl-compiler` turns the descriptions into OpenCL C.
 //!
-//! `describe` holds what the user declared, `emit` writes C from it, `preprocess` pastes the included files into that
-//! text, and `diagnostics` leads the compiler's messages back to the user's lines.
+//! `Source`, `Kernel`, `Param` and `Options` wrap the compiler's types of the same names. Their methods take Rust types,
+//! whose traits the compiler cannot name, and they keep the compiler's fields from a safe caller.
 
-mod describe;
-mod diagnostics;
-mod emit;
-mod preprocess;
-mod rendered;
+mod component;
+mod kernel;
+mod options;
+mod program;
+mod snippet;
+mod space;
 
-pub use describe::component::{Component, DerivedComponent, component_hook};
-pub use describe::fragment::{
-    Embedded, EmbeddedFiles, ExternBlock, Fragment, embedded_file, embedded_text, snippet_fragment,
+pub use cl_compiler::source::{
+    Embedded, EmbeddedFiles, ExternBlock, Fragment, RustInput, Space, embedded_file, embedded_text,
+    snippet_fragment,
 };
-pub use describe::kernel::{Kernel, Param};
-pub(crate) use describe::kernel::{Mutability, ParamKind};
-pub use describe::options::Options;
-pub(crate) use describe::rust_body::RustBody;
-pub use describe::rust_body::RustInput;
-pub use describe::snippet::Snippet;
-pub use describe::source::Source;
-pub use describe::space::Space;
-pub(crate) use diagnostics::conflicts::Rebuild;
-pub(crate) use diagnostics::log;
-pub(crate) use emit::hidden::HiddenWords;
-pub(crate) use emit::log_format::{HEADER_WORDS, LOG_WORDS, LogContents, Messages};
-pub(crate) use preprocess::files::Reading;
-pub(crate) use rendered::{Entry, Grouping, Rendered};
+pub(crate) use cl_compiler::source::{
+    Entry, Grouping, HEADER_WORDS, HiddenWords, LOG_WORDS, LogContents, Messages, Mutability, ParamKind,
+    Reading, Rebuild, Rendered, RustBody, log,
+};
+pub use component::{Component, DerivedComponent, component_hook};
+pub use kernel::{Kernel, Param};
+pub use options::Options;
+pub use program::Source;
+pub use snippet::Snippet;

@@ -177,7 +177,7 @@ impl<V: Variant, S: ProblemSize> Tuner<'_, V, S> {
             Some(_) => "the reference".to_owned(),
             None => format!("{}, which is the reference", self.start),
         };
-        let failed = |label: String, error| Error::Variants { tried: 1, failures: vec![(label, error)] };
+        let failed = |label: String, error| Error::variants(1, vec![(label, error)]);
         if reference.is_none() {
             build(&self.start, &self.device).map_err(|error| match error {
                 Error::Build(_) => failed(name.clone(), error),

@@ -2,7 +2,7 @@
 //!
 //! A kernel can store any bits, so only types that are valid for all of them may implement it.
 
-use super::layout::Layout;
+use super::Layout;
 
 /// A type that crosses to the device. Derive it with [`ClStruct`](macro@crate::ClStruct).
 ///

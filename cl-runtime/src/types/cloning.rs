@@ -13,7 +13,7 @@ const PLAIN_BYTES: [u8; 6] = [0, 1, 0x3f, 0x7f, 0x80, 0xff];
 const SAMPLES: u64 = 64;
 
 pub(super) fn clones_by_copying<T: ClType>() -> bool {
-    let layout = T::layout();
+    let layout = T::layout().0;
     (0..SAMPLES).all(|sample| {
         let mut room = Box::<T>::new_uninit();
         // SAFETY: the box has room for this many bytes, which need no value yet.

@@ -3,28 +3,7 @@
 //! A definition's text is part of the generated source, which keys every stored binary and tuning result, so it
 //! must stay the same from release to release.
 
-use super::layout::Layout;
-
-/// What a value becomes in OpenCL C.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Definition {
-    /// The macro's text; `None` leaves it undefined.
-    pub(crate) text: Option<String>,
-    /// A type that the text needs.
-    pub(crate) needs: Option<Layout>,
-    /// A second macro: the suffix of its name, and its text.
-    pub(crate) companion: Option<(&'static str, &'static str)>,
-}
-
-impl Definition {
-    pub(crate) fn of(text: impl ToString) -> Self {
-        Self { text: Some(text.to_string()), ..Self::default() }
-    }
-
-    pub(super) fn needing(self, layout: Layout) -> Self {
-        Self { needs: Some(layout), ..self }
-    }
-}
+pub(crate) use cl_compiler::types::definition::{Definition, integer_literal, typed_literal};
 
 pub trait ToDefinition {
     /// The definition, or why there is none.
@@ -83,41 +62,5 @@ pub struct Typed<T>(pub T);
 impl<T: OptionValue> ToDefinition for Typed<T> {
     fn to_definition(&self) -> Result<Definition, String> {
         self.0.typed_definition()
-    }
-}
-
-/// A C expression with this value, in the integer type of `bits` bits. C has no literal narrower than `int`.
-pub(super) fn typed_literal(value: i128, bits: u32, is_signed: bool) -> String {
-    let suffix = match (bits, is_signed) {
-        (8, true) => return format!("((char){value})"),
-        (8, false) => return format!("((uchar){value})"),
-        (16, true) => return format!("((short){value})"),
-        (16, false) => return format!("((ushort){value})"),
-        (32, true) => "",
-        (32, false) => "U",
-        (_, true) => "L",
-        (_, false) => "UL",
-    };
-    if value == -(1 << (bits - 1)) {
-        // The literal after the minus sign would not fit in the type.
-        format!("({}{suffix}-1)", value + 1)
-    } else if value < 0 {
-        format!("({value}{suffix})")
-    } else {
-        format!("{value}{suffix}")
-    }
-}
-
-/// The shortest C literal with this value.
-pub(crate) fn integer_literal(value: i128) -> Result<String, String> {
-    if value == i64::MIN.into() {
-        // The literal after the minus sign would not fit in a `long`.
-        Ok(format!("({}-1)", value + 1))
-    } else if i64::try_from(value).is_ok() {
-        Ok(value.to_string())
-    } else if u64::try_from(value).is_ok() {
-        Ok(format!("{value}UL"))
-    } else {
-        Err(format!("{value} does not fit in 64 bits"))
     }
 }

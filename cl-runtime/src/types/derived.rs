@@ -151,8 +151,8 @@ fn new_layout(
         let suffix = match argument {
             GenericArgument::Const(value) => value.replace('-', "minus"),
             GenericArgument::Type(layout) => {
-                let suffix = layout.mangled();
-                type_arguments.push(layout);
+                let suffix = layout.0.mangled();
+                type_arguments.push(layout.0);
                 suffix
             }
         };
@@ -165,7 +165,7 @@ fn new_layout(
         name: field.name.to_owned(),
         member: Some(field.member),
         offset: placement.place(field.size, field.align),
-        layout: (field.layout)(),
+        layout: (field.layout)().0,
         is_checked: field.is_checked,
     };
     let fields = fields.iter().map(place).collect();
@@ -178,7 +178,7 @@ fn new_layout(
         clones_by_copying,
         component,
     });
-    Layout(Shape::Struct(Arc::new(Structure::new(name, &placement, fields, rust))))
+    Layout::new(Shape::Struct(Arc::new(Structure::new(name, &placement, fields, rust))))
 }
 
 /// Fails the build with "`what` is `actual`, but `source` `expected`". `panic!` cannot format in a const.

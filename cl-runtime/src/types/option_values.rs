@@ -67,7 +67,7 @@ macro_rules! floats {
     ($($float:ty)*) => {$(
         impl ToDefinition for $float {
             fn to_definition(&self) -> Result<Definition, String> {
-                Ok(Definition::of(float_literal(*self, self.to_bits().into())).needing(Layout::of::<Self>()))
+                Ok(Definition::of(float_literal(*self, self.to_bits().into())).needing(Layout::of::<Self>().0))
             }
         }
 
@@ -118,7 +118,7 @@ impl OptionValue for bool {
 #[diagnostic::do_not_recommend]
 impl<E: ClEnum> ToDefinition for E {
     fn to_definition(&self) -> Result<Definition, String> {
-        Ok(self.to_repr().to_definition()?.needing(Layout::of::<Tag<E>>()))
+        Ok(self.to_repr().to_definition()?.needing(Layout::of::<Tag<E>>().0))
     }
 }
 
@@ -141,7 +141,7 @@ impl<E: ClEnum> OptionValue for E {
         }
     }
     fn typed_definition(&self) -> Result<Definition, String> {
-        Ok(self.to_repr().typed_definition()?.needing(Layout::of::<Tag<E>>()))
+        Ok(self.to_repr().typed_definition()?.needing(Layout::of::<Tag<E>>().0))
     }
     fn own_values() -> Vec<Self> {
         E::ALL.to_vec()

@@ -50,7 +50,7 @@ unsafe impl<T: ClType> ClType for DevicePtr<T> {
     const HOLDS_POINTER: bool = true;
 
     fn layout() -> Layout {
-        Layout(Shape::Pointer(T::layout))
+        Layout::new(Shape::Pointer(|| T::layout().0))
     }
 }
 

@@ -2,7 +2,7 @@
 
 use cl_syntax::names::split_word;
 
-use super::layout::Shape;
+use super::layout::{self, Shape};
 use super::{ClType, Layout};
 use crate::error::{Error, Result, suggestion};
 
@@ -92,13 +92,13 @@ impl Records {
     pub fn set<T: ClType>(&mut self, index: usize, path: &str, value: T) -> Result<()> {
         let start = self.locate::<T>(index, path)?;
         let layout = T::layout();
-        if !layout.visit_scalars(0, &mut |_, _| {}) {
+        if !layout.0.visit_scalars(0, &mut |_, _| {}) {
             return Err(Error::argument(
                 format_args!("`{path}`"),
                 "a union is set through one of its fields",
             ));
         }
-        layout.visit_scalars(0, &mut |offset, kind| {
+        layout.0.visit_scalars(0, &mut |offset, kind| {
             // SAFETY: the layout puts a number here, so these bytes are inside `value` and are not padding.
             let number = unsafe {
                 std::slice::from_raw_parts((&raw const value).cast::<u8>().add(offset), kind.size())
@@ -124,13 +124,13 @@ impl Records {
         if index >= self.len() {
             return Err(fail(format!("there is no record {index}; there are {}", self.len())));
         }
-        let (mut layout, mut offset) = (&self.layout, index * self.layout.size());
+        let (mut layout, mut offset) = (&self.layout.0, index * self.layout.size());
         let malformed = || fail("a path is written as `transforms[2].weight`".to_owned());
         for step in steps(path).ok_or_else(malformed)? {
             let (part, start) = part_of(layout, step).map_err(fail)?;
             (layout, offset) = (part, offset + start);
         }
-        match T::layout() {
+        match T::layout().0 {
             given if given == *layout => Ok(offset),
             given => Err(fail(format!("it is a `{layout}`, not a `{given}`"))),
         }
@@ -153,7 +153,7 @@ fn steps(path: &str) -> Option<Vec<&str>> {
 }
 
 /// The element or field that one step names, and its offset.
-fn part_of<'a>(whole: &'a Layout, step: &str) -> Result<(&'a Layout, usize), String> {
+fn part_of<'a>(whole: &'a layout::Layout, step: &str) -> Result<(&'a layout::Layout, usize), String> {
     match (&whole.0, step.parse::<usize>()) {
         (Shape::Array(element, len), Ok(index)) if index < *len => Ok((element, index * element.size())),
         (Shape::Struct(structure), _) => {

@@ -156,7 +156,7 @@ macro_rules! scalar {
             const CL_ALIGN: usize = size_of::<Self>();
 
             fn layout() -> Layout {
-                Layout(Shape::Scalar(ScalarKind::$kind))
+                Layout::new(Shape::Scalar(ScalarKind::$kind))
             }
         }
         scalar!(@ops $scalar, $kind, $($op)*);

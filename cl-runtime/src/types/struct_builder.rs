@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use super::layout::{Layout, Shape};
-use super::names;
+use cl_compiler::types::names;
+
+use super::Layout;
+use super::layout::Shape;
 use super::placement::Placement;
 use super::structure::{Field, Structure};
 use crate::error::{Error, Result};
@@ -62,10 +64,10 @@ impl StructBuilder {
                 name,
                 member: None,
                 offset: placement.place(layout.size(), layout.align()),
-                layout,
+                layout: layout.0,
                 is_checked: true,
             });
         }
-        Ok(Layout(Shape::Struct(Arc::new(Structure::new(self.name, &placement, fields, None)))))
+        Ok(Layout::new(Shape::Struct(Arc::new(Structure::new(self.name, &placement, fields, None)))))
     }
 }

@@ -3,7 +3,7 @@
 use std::fmt;
 use std::hash::{Hash, Hasher};
 
-use super::enum_description::EnumDescription;
+use super::EnumDescription;
 use super::layout::Shape;
 use super::scalar::Scalar;
 use super::{ClType, Integer, Layout};
@@ -69,7 +69,7 @@ unsafe impl<E: ClEnum> ClType for Tag<E> {
     const CL_ALIGN: usize = <E::Repr as ClType>::CL_ALIGN;
 
     fn layout() -> Layout {
-        Layout(Shape::Enum(E::DESCRIPTION, <E::Repr as Scalar>::KIND))
+        Layout::new(Shape::Enum(E::DESCRIPTION, <E::Repr as Scalar>::KIND))
     }
 }
 

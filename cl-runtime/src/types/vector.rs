@@ -110,7 +110,7 @@ named_lanes! {
 #[diagnostic::do_not_recommend]
 unsafe impl<T: Lanes<N>, const N: usize> ClType for Vector<T, N> {
     fn layout() -> Layout {
-        Layout(Shape::Vector(T::KIND, N))
+        Layout::new(Shape::Vector(T::KIND, N))
     }
 }
 

@@ -60,7 +60,7 @@ impl Check {
         match failures.len() {
             0 if report.passed.is_empty() => Err(nothing_checked(&declared::family_name::<V>(), report)),
             0 => Ok(report),
-            failed => Err(Error::Variants { tried: report.passed.len() + failed, failures }),
+            failed => Err(Error::variants(report.passed.len() + failed, failures)),
         }
     }
 

@@ -85,9 +85,7 @@ pub(crate) fn admitted<V: Declared>(
     let label = label(&variant, &fields);
     match variant.__require(device) {
         Ok(()) => Ok((variant, Source::new(V::NAME).labelled(label))),
-        Err(Unmet { condition, values }) => {
-            Err(Error::Requirement { variant: label, condition: condition.to_owned(), values })
-        }
+        Err(Unmet { condition, values }) => Err(Error::requirement(label, condition.to_owned(), values)),
     }
 }
 

@@ -51,11 +51,11 @@ impl Tolerance {
     /// [`Error::Mismatch`] if the lengths differ or a number is too far off; it names the first one. [`Error::Argument`] if
     /// `T` holds a union.
     pub fn check<T: ClType>(self, output: &[T], reference: &[T]) -> Result<()> {
-        let mismatch = |difference| Err(Error::Mismatch { difference });
+        let mismatch = |difference| Err(Error::mismatch(difference));
         if output.len() != reference.len() {
             return mismatch(format!("it has {} elements, not {}", output.len(), reference.len()));
         }
-        let (layout, mut numbers) = (T::layout(), Vec::new());
+        let (layout, mut numbers) = (T::layout().0, Vec::new());
         if !layout.visit_scalars(0, &mut |offset, kind| numbers.push((offset, kind))) {
             return Err(Error::argument(
                 format_args!("comparing `{layout}`"),

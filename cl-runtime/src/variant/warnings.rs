@@ -8,7 +8,7 @@ use std::collections::HashMap;
 use super::declared::{self, Declared};
 use crate::cache::trial_build;
 use crate::device::Device;
-use crate::error::{BuildError, Diagnostic, Error, Result, Severity};
+use crate::error::{Diagnostic, Error, Result, Severity};
 use crate::source::{Reading, Rendered, log};
 
 pub(super) struct Inspector<'a> {
@@ -72,10 +72,10 @@ impl<'a> Inspector<'a> {
 /// The program builds, so every error in the log is a warning that `-Werror` raised.
 fn warnings_in(build_log: &str, rendered: &Rendered) -> Vec<Diagnostic> {
     let mut warnings = Vec::new();
-    for diagnostic in log::diagnostics(build_log, &rendered.text) {
-        let message = diagnostic.message.replace("-Werror,", "");
-        let is_note = diagnostic.severity == Severity::Note;
-        let warning = Diagnostic { severity: Severity::Warning, message, ..diagnostic };
+    for mut warning in log::diagnostics(build_log, &rendered.text) {
+        let is_note = warning.severity == Severity::Note;
+        warning.severity = Severity::Warning;
+        warning.message = warning.message.replace("-Werror,", "");
         if !is_note && !warnings.contains(&warning) {
             warnings.push(warning);
         }
@@ -85,17 +85,17 @@ fn warnings_in(build_log: &str, rendered: &Rendered) -> Vec<Diagnostic> {
 
 impl Warned {
     pub fn denied(self) -> Error {
-        let deny = |warning: Diagnostic| Diagnostic {
-            severity: Severity::Error,
-            message: format!("{} (a denied warning)", warning.message),
-            ..warning
+        let deny = |mut warning: Diagnostic| {
+            warning.severity = Severity::Error;
+            warning.message += " (a denied warning)";
+            warning
         };
-        Error::Build(Box::new(BuildError {
-            program: self.rendered.label,
-            device: self.device,
-            diagnostics: self.warnings.into_iter().map(deny).collect(),
-            log: self.log,
-            generated_source: self.rendered.text.into_string(),
-        }))
+        Error::build(
+            self.rendered.label,
+            self.device,
+            self.warnings.into_iter().map(deny).collect(),
+            self.log,
+            self.rendered.text.into_string(),
+        )
     }
 }

@@ -138,10 +138,7 @@ impl<'a, V: Variant> Journal<'a, V> {
                 error.unwrap_or_else(|| Error::argument("in an earlier run", problem)),
             ))
         };
-        Error::Variants {
-            tried: self.trials.len(),
-            failures: self.trials.iter().filter_map(failure).collect(),
-        }
+        Error::variants(self.trials.len(), self.trials.iter().filter_map(failure).collect())
     }
 
     fn tuning(&self, time: Duration, winner: V) -> Tuning<V> {

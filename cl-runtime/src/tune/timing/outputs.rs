@@ -132,7 +132,7 @@ tuples!((A 0, B 1) (A 0, B 1, C 2) (A 0, B 1, C 2, D 3));
 
 fn in_output(error: Error, index: usize) -> Error {
     match error {
-        Error::Mismatch { difference } => Error::Mismatch { difference: format!(".{index}{difference}") },
+        Error::Mismatch { difference, .. } => Error::mismatch(format!(".{index}{difference}")),
         other => other,
     }
 }

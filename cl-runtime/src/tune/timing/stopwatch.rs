@@ -125,9 +125,9 @@ impl<'a, V: Variant, S: ProblemSize, O: Outputs + ?Sized> Stopwatch<'a, V, S, O>
             self.patience.note_right_variant(time, began.elapsed());
         }
         Ok(checked.map_err(|error| match error {
-            Error::Mismatch { difference } if at == At::SecondSize => {
+            Error::Mismatch { difference, .. } if at == At::SecondSize => {
                 let size = size::text(&size.dimensions());
-                Error::Mismatch { difference: format!("at the second size, {size}, {difference}") }
+                Error::mismatch(format!("at the second size, {size}, {difference}"))
             }
             other => other,
         }))

@@ -1,0 +1,31 @@
+//! Programs as descriptions, and how they become OpenCL C. Nothing here needs a driver.
+//!
+//! `describe` holds what the user declared, `emit` writes C from it, `preprocess` pastes the included files into that
+//! text, and `diagnostics` leads the compiler's messages back to the user's lines.
+
+mod describe;
+mod diagnostics;
+mod emit;
+mod preprocess;
+mod rendered;
+
+pub use describe::aliases::{Alias, AliasKind};
+pub use describe::component::Hook;
+pub use describe::fragment::{
+    Embedded, EmbeddedFiles, ExternBlock, Folder, Fragment, Store, embedded_file, embedded_text,
+    snippet_fragment,
+};
+pub use describe::kernel::{Body, Kernel, Param};
+pub use describe::kernel::{Mutability, ParamKind};
+pub use describe::options::Options;
+pub use describe::place::Place;
+pub use describe::rust_body::RustBody;
+pub use describe::rust_body::RustInput;
+pub use describe::source::Source;
+pub use describe::space::{Space, parse_space};
+pub use diagnostics::conflicts::Rebuild;
+pub use diagnostics::log;
+pub use emit::hidden::HiddenWords;
+pub use emit::log_format::{HEADER_WORDS, LOG_WORDS, LogContents, Messages};
+pub use preprocess::files::Reading;
+pub use rendered::{Entry, Grouping, Rendered};

@@ -1,0 +1,167 @@
+//! What the macros' output hands to the translator: a tree, and the facts about it that only rustc knows.
+
+#![allow(missing_docs, reason = "only the macros use these")]
+
+use std::any::TypeId;
+
+use super::message::Formatter;
+use crate::ir::{Number, Type};
+
+/// What a call or an operator leads to.
+pub enum Callee {
+    Function(Definition),
+    /// Built into the translator. It goes by the name in the call unless it has its own. Some need their type.
+    Intrinsic(Option<&'static str>, Option<Type>),
+    Extern(ExternFunction),
+    /// It would not do on the device what it does on the host, for this reason.
+    Refused(String),
+}
+
+#[derive(Clone, Copy)]
+pub struct Header {
+    pub name: &'static str,
+    pub file: &'static str,
+    pub line: u32,
+    pub receiver: Receiver,
+    pub is_unsafe: bool,
+    /// Part of this crate: it is inlined, and its faults are reported at its caller's line.
+    pub is_builtin: bool,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Receiver {
+    Value,
+    Shared,
+    Mutable,
+}
+
+pub struct Definition {
+    pub(super) header: Header,
+    pub(super) tree: &'static str,
+    pub(super) facts: Vec<Fact>,
+}
+
+impl Callee {
+    /// # Safety
+    ///
+    /// `tree` and `facts` must describe Rust code that has passed rustc's checks.
+    pub unsafe fn function(header: Header, tree: &'static str, facts: Vec<Fact>) -> Self {
+        Self::Function(Definition { header, tree, facts })
+    }
+
+    /// # Safety
+    ///
+    /// Unless the header calls it unsafe, the C function must be sound for all arguments of these types.
+    pub unsafe fn c_function(header: Header, code: CCode, params: Vec<CParam>, result: Option<Type>) -> Self {
+        Self::Extern(ExternFunction { header, code, params, result })
+    }
+}
+
+/// A function in the user's C.
+pub struct ExternFunction {
+    pub header: Header,
+    pub code: CCode,
+    pub params: Vec<CParam>,
+    pub result: Option<Type>,
+}
+
+/// The C of one `extern` block. Its type belongs to a later module.
+#[derive(Clone, Copy)]
+pub struct CCode(pub &'static (dyn std::any::Any + Send + Sync));
+
+pub enum CParam {
+    Value(Type),
+    /// A slice or a reference, which C takes as a pointer. With `true` it is mutable.
+    Pointer(Type, bool),
+}
+
+/// A callee that is described only when it is reached, with what tells it from every other.
+#[derive(Clone, Copy)]
+pub struct Lazy {
+    pub id: fn() -> TypeId,
+    pub describe: fn() -> Callee,
+}
+
+pub enum Fact {
+    Type(Type),
+    Constant(fn() -> Constant),
+    /// The type of a struct literal or of a variant.
+    Outline(Composite),
+    Callee(Lazy),
+    Format(Formatter),
+    Refused(String),
+}
+
+/// A value that the host has worked out.
+#[derive(Clone)]
+pub enum Constant {
+    Number(Number),
+    /// A vector, array or struct that the host shares, by its parts.
+    Shared(Type, Vec<Constant>),
+    Array(Vec<Constant>),
+    Tuple(Vec<Constant>),
+    /// A struct, or the variant at this index, by its fields.
+    Variant(Outline, usize, Vec<Constant>),
+    Reference(Box<Constant>),
+    Text(String),
+    /// One that the device has no form for, with the reason.
+    Unusable(&'static str),
+}
+
+pub enum Composite {
+    /// A `ClStruct`.
+    Shared(Type),
+    Own(Outline),
+}
+
+/// The names in a struct or enum that lives in a work-item's variables. Its fields' types follow from their values.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Outline {
+    pub name: &'static str,
+    pub is_enum: bool,
+    pub needs_drop: bool,
+    /// Whether these traits are known to do what their derives would.
+    pub derives_clone: bool,
+    pub derives_ord: bool,
+    /// A struct has one.
+    pub variants: Vec<VariantOutline>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct VariantOutline {
+    pub name: &'static str,
+    pub discriminant: i128,
+    /// Each one's name, how many `&`s its type starts with, and whether the first is shared.
+    pub fields: Vec<(&'static str, usize, bool)>,
+}
+
+impl Outline {
+    /// An enum whose variants have no fields, or one unnamed field.
+    pub fn simple(name: &'static str, variants: &[(&'static str, i128, bool)]) -> Self {
+        let variants = variants.iter().map(|&(name, discriminant, has_field)| VariantOutline {
+            name,
+            discriminant,
+            fields: if has_field { vec![("0", 0, false)] } else { Vec::new() },
+        });
+        Self {
+            name,
+            is_enum: true,
+            needs_drop: false,
+            derives_clone: true,
+            derives_ord: true,
+            variants: variants.collect(),
+        }
+    }
+
+    pub fn option() -> Self {
+        Self::simple("Option", &[("None", 0, false), ("Some", 1, true)])
+    }
+
+    pub fn result() -> Self {
+        Self::simple("Result", &[("Err", 0, true), ("Ok", 1, true)])
+    }
+
+    pub fn ordering() -> Self {
+        Self::simple("Ordering", &[("Less", -1, false), ("Equal", 0, false), ("Greater", 1, false)])
+    }
+}

@@ -1,0 +1,264 @@
+//! Translates one kernel, with its parameters.
+
+use std::rc::Rc;
+
+use super::backtrace::Routes;
+use super::calls::Target as Callee;
+use super::definition::{CParam, Constant, ExternFunction, Lazy, Outline};
+use super::message::Site;
+use super::shape::{Closure, Enum, Payload, RecordKind, Reference, Shape, Value};
+use super::state::{Flow, Stop, Target, Translator};
+use crate::error::{Error, Result};
+use crate::ir::passes::read_only::forbidden_write;
+use crate::ir::passes::tidy::tidy;
+use crate::ir::passes::uniformity::Uniformity;
+use crate::ir::{self, Expr, Input, Line, Memory, Scalar, Type};
+
+/// The walk recurses through every call, and an unoptimised build's frames are large. Unused stack costs nothing.
+const STACK_BYTES: usize = 256 << 20;
+
+/// Each pass after the first learns what one more level of enums holds.
+const MOST_PASSES: usize = 32;
+
+pub struct KernelRequest<'a> {
+    pub name: &'a str,
+    pub line: Line,
+    pub function: Lazy,
+    /// For a variant's kernel, the variant.
+    pub receiver: Option<Constant>,
+    pub inputs: &'a [KernelInput],
+    pub work_group: Option<[usize; 3]>,
+    pub is_fast_math: bool,
+    pub target: Target,
+}
+
+/// What a launch passes for one Rust parameter. All but a closure take one argument of the launch.
+pub enum KernelInput {
+    Value(Type),
+    /// C takes it as a `uint`.
+    Bool,
+    Enum(Outline, Scalar),
+    Slice(Type, Memory, bool),
+    /// A reference to the element of a slice that the launch has checked to have exactly one.
+    Single(Box<KernelInput>),
+    /// An `Option` of a slice or reference, which is `None` if the pointer is null.
+    Nullable(Box<KernelInput>),
+    /// An image, which Rust has a reference to.
+    Image(Type),
+    /// One that the kernel's code does not see.
+    Unseen,
+    Closure(Lazy, Vec<KernelInput>),
+}
+
+pub struct Translation {
+    pub program: ir::Program,
+    pub sites: Vec<Site>,
+    pub routes: Routes,
+    /// The C functions that it calls, each with the types that it passes.
+    pub externs: Vec<(ExternFunction, Vec<Type>)>,
+    /// The most items that a group may have, if the kernel has room for no more.
+    pub largest_group: Option<usize>,
+    /// An `unsafe fn` may be given the same memory for two of its slices.
+    pub is_unsafe: bool,
+}
+
+pub fn translate(request: &KernelRequest<'_>) -> Result<Translation> {
+    let on_own_thread = std::thread::scope(|scope| {
+        let builder =
+            std::thread::Builder::new().name("cl-runtime translation".to_owned()).stack_size(STACK_BYTES);
+        builder.spawn_scoped(scope, || translate_here(request)).map(|thread| thread.join())
+    });
+    match on_own_thread {
+        // Only a user's constant or `Default` can panic here, as it would have on the caller's thread.
+        Ok(outcome) => outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+        Err(_) => translate_here(request),
+    }
+}
+
+fn translate_here(request: &KernelRequest<'_>) -> Result<Translation> {
+    let refuse = |line: Line, problem: String| {
+        Error::declaration(format_args!("{line}: in kernel `{}`", request.name), problem)
+    };
+    // What a pass has learned may name closures, which are told apart by their trees. So the trees are kept too.
+    let (mut learned, mut definitions) = Default::default();
+    for _ in 0..MOST_PASSES {
+        let mut translator = Translator {
+            learned,
+            definitions,
+            ..Translator::new(request.target, request.work_group, request.line)
+        };
+        let outcome = translator.kernel(request);
+        if translator.has_learned {
+            (learned, definitions) = (translator.learned, translator.definitions);
+            continue;
+        }
+        let (kernel, inputs) = match outcome {
+            Ok(translated) => translated,
+            Err(Stop::Error(line, problem)) => return Err(refuse(line, problem)),
+            Err(Stop::Diverged) => {
+                return Err(refuse(request.line, "its parameters cannot be made".to_owned()));
+            }
+        };
+        let is_unsafe =
+            translator.definitions.get(&(request.function.id)()).is_some_and(|own| own.header.is_unsafe);
+        let Translator { functions, tables, sites, routes, externs, variable_count, limits_group, .. } =
+            translator;
+        let (work_group, is_fast_math, site_count) = (request.work_group, request.is_fast_math, sites.len());
+        let mut program = ir::Program {
+            functions,
+            kernel,
+            inputs,
+            tables,
+            variable_count,
+            site_count,
+            work_group,
+            is_fast_math,
+        };
+        tidy(&mut program);
+        if let Some(found) = Uniformity::of(&program).divergence(&program) {
+            let problem = format!(
+                "only some items of a group may reach this barrier or group operation, because the condition at {} can \
+                 differ between them; put only the work under that condition, and let every item come here",
+                found.condition
+            );
+            return Err(refuse(found.barrier, problem));
+        }
+        let c_writes = |name: &str, index: usize| {
+            let mut namesakes = externs.iter().filter(|(function, _)| function.header.name == name);
+            namesakes
+                .any(|(function, _)| matches!(function.params.get(index), Some(CParam::Pointer(_, true))))
+        };
+        if let Some(line) = forbidden_write(&program, &c_writes) {
+            let problem =
+                "this may write to a slice that the kernel was given only to read; take that as `&mut`";
+            return Err(refuse(line, problem.to_owned()));
+        }
+        return Ok(Translation {
+            program,
+            sites,
+            routes,
+            externs,
+            largest_group: limits_group.then_some(request.target.largest_group),
+            is_unsafe,
+        });
+    }
+    Err(refuse(request.line, "a type in it holds a reference to itself; link its values by index".to_owned()))
+}
+
+/// The kernel's parameters so far.
+#[derive(Default)]
+struct Parameters {
+    variables: Vec<std::sync::Arc<ir::Variable>>,
+    inputs: Vec<Input>,
+    next_argument: usize,
+}
+
+impl Translator {
+    fn kernel(&mut self, request: &KernelRequest<'_>) -> Flow<(ir::Function, Vec<Input>)> {
+        let Callee::Function(function) = self.target_of(request.function)? else {
+            return self.unsupported("this kernel");
+        };
+        let (mut params, mut args) = (Parameters::default(), Vec::new());
+        if let Some(variant) = &request.receiver {
+            let variant = self.constant(variant, 0)?;
+            args.push(self.borrow(variant, false)?);
+        }
+        for input in request.inputs {
+            args.push(self.input(input, &mut params)?);
+        }
+        let (body, ..) = self.outlined_body(&function, args, 0)?;
+        let body = std::mem::take(&mut self.block).into_iter().chain(body).collect();
+        let kernel = ir::Function {
+            name: request.name.to_owned(),
+            line: request.line,
+            params: params.variables,
+            results: Vec::new(),
+            body,
+        };
+        Ok((kernel, params.inputs))
+    }
+
+    fn input(&mut self, input: &KernelInput, params: &mut Parameters) -> Flow<Value> {
+        let argument = params.next_argument;
+        let wraps_others =
+            matches!(input, KernelInput::Closure(..) | KernelInput::Single(_) | KernelInput::Nullable(_));
+        params.next_argument += usize::from(!wraps_others);
+        let mut param = |this: &mut Self, ty: Type, input: Input| {
+            let variable = this.variable("argument", ty, Memory::Private, false);
+            params.variables.push(variable.clone());
+            params.inputs.push(input);
+            Expr::variable(&variable)
+        };
+        Ok(match input {
+            KernelInput::Value(ty) => param(self, ty.clone(), Input::Value(argument)).into(),
+            KernelInput::Bool => param(self, Type::U32, Input::Value(argument))
+                .equals(Expr::whole(Scalar::U32, 0))
+                .negated()
+                .into(),
+            KernelInput::Enum(outline, repr) => {
+                let number = param(self, Type::Scalar(*repr), Input::Value(argument));
+                let tag = Enum::tag(outline);
+                let leaves = vec![if tag == Scalar::Bool {
+                    number.equals(Expr::whole(*repr, 1))
+                } else {
+                    number.cast(tag)
+                }];
+                let payloads = vec![Payload::Known(Vec::new()); outline.variants.len()];
+                Value {
+                    shape: Shape::Enum(Rc::new(Enum { outline: Rc::new(outline.clone()), payloads })),
+                    leaves,
+                }
+            }
+            KernelInput::Slice(element, memory, is_writable) => {
+                let pointer = param(
+                    self,
+                    element.clone().pointer(*memory),
+                    Input::Pointer { argument, is_writable: *is_writable },
+                );
+                let leaves = vec![pointer, param(self, Type::USIZE, Input::Length(argument))];
+                let to = Reference { target: Shape::of(element), memory: *memory, is_mutable: *is_writable };
+                let slice = Value { shape: Shape::Slice(Rc::new(to), None), leaves };
+                if *memory == Memory::Local {
+                    self.zero_together(&slice)?;
+                }
+                slice
+            }
+            KernelInput::Single(slice) => {
+                let is_writable = matches!(**slice, KernelInput::Slice(_, _, true));
+                let element =
+                    self.input(slice, params).and_then(|slice| self.element(&slice, Expr::size(0)))?;
+                self.borrow(element, is_writable)?
+            }
+            KernelInput::Nullable(reference) => {
+                let pointer = params.variables.len();
+                let reference = self.input(reference, params)?;
+                let pointer = Expr::variable(&params.variables[pointer]);
+                self.optional(pointer.clone().equals(Expr::zero(&pointer.ty)).negated(), reference)?
+            }
+            KernelInput::Image(ty) => {
+                let image = param(self, ty.clone(), Input::Value(argument));
+                self.borrow(image.into(), false)?
+            }
+            KernelInput::Unseen => Value::unit(),
+            KernelInput::Closure(lazy, captures) => {
+                let Callee::Function(function) = self.target_of(*lazy)? else {
+                    return self.unsupported("this closure");
+                };
+                let code = function.tree.code.clone();
+                let mut parts = Vec::new();
+                for (input, variable) in captures.iter().zip(&code.captures) {
+                    let part = self.input(input, params)?;
+                    function
+                        .tree
+                        .variables
+                        .get(*variable)
+                        .into_iter()
+                        .for_each(|name| self.name(name, &part));
+                    parts.push(part);
+                }
+                let closure = Closure { function, code, borrows: vec![false; parts.len()] };
+                Value::positional(RecordKind::Closure(closure), parts)
+            }
+        })
+    }
+}

@@ -1,0 +1,22 @@
+//! Typed device code, and its passes. It knows neither Rust's syntax nor C's, and needs no driver.
+//!
+//! Invariants, which the translator establishes and every pass keeps:
+//!
+//! - Each value has a type that C has. Tuples, enums and slices are several variables.
+//! - Expressions are pure and cannot fault. Whatever must happen once, or in order, is a statement, so C's freedom to
+//!   reorder operands changes nothing.
+//! - Each access that could stray comes after a check, unless the user wrote `unsafe`. Only a proof removes one.
+//! - Barriers and local memory are in the kernel's own function.
+
+mod expr;
+mod number;
+mod operators;
+pub mod passes;
+mod stmt;
+mod types;
+
+pub use expr::{Expr, FunctionId, Op, Variable};
+pub use number::Number;
+pub use operators::{AtomicOp, BinaryOp, Builtin, Effect, Position, UnaryOp};
+pub use stmt::{Counter, Function, Input, Label, Line, Program, SiteId, Stmt, StmtKind, walk, walk_exprs};
+pub use types::{Memory, Scalar, Type};

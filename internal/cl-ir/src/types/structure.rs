@@ -1,0 +1,113 @@
+//! A struct or union inside a [`Layout`]. The two types hold each other, as C's types do.
+//!
+//! A struct may hold another many times over, so a walk through all its fields can take exponential time. Whatever is
+//! asked about a whole struct is therefore worked out once, when it is made, from the answers of its fields.
+
+use std::any::{Any, TypeId};
+use std::fmt;
+
+use super::layout::Layout;
+use super::placement::Placement;
+
+pub struct Structure {
+    /// The C name, mangled if the struct is generic.
+    pub name: String,
+    pub is_union: bool,
+    pub packed: Option<usize>,
+    pub size: usize,
+    pub align: usize,
+    pub fields: Vec<Field>,
+    pub rust: Option<RustStruct>,
+    pub(super) contents: Contents,
+    /// See [`Layout::identity`].
+    pub(super) identity: String,
+}
+
+/// What a type holds at any depth, as far as a driver's quirks depend on it.
+#[derive(Clone, Copy, Default)]
+pub struct Contents {
+    pub has_pointer_or_union: bool,
+    /// The largest alignment among its numbers and vectors, which is the type's own unless it is packed.
+    pub natural_align: usize,
+    /// Whether packing has put a number or vector at an offset that is no multiple of its size.
+    pub misaligns_numbers: bool,
+    /// The largest alignment among its vectors of doubles, or 0.
+    pub double_vector_align: usize,
+    /// Whether packing has left a vector of doubles with less than its own alignment.
+    pub misaligns_doubles: bool,
+}
+
+pub struct Field {
+    pub name: String,
+    /// Its name in a derived struct, where `name` is the one in C.
+    pub member: Option<&'static str>,
+    pub offset: usize,
+    pub layout: Layout,
+    /// False where an extern struct's C has no such field: for padding, bit-fields and the like.
+    pub is_checked: bool,
+}
+
+impl Field {
+    pub fn rust_name(&self) -> &'static str {
+        self.member.unwrap_or_default()
+    }
+}
+
+/// What only a derived struct has.
+pub struct RustStruct {
+    pub id: TypeId,
+    pub path: &'static str,
+    /// The C name without the generic arguments.
+    pub bare_name: &'static str,
+    pub type_arguments: Vec<Layout>,
+    pub is_extern: bool,
+    pub clones_by_copying: fn() -> bool,
+    /// For a component, the function that gives its code. It is `Any` because `source` comes after this module.
+    pub component: Option<&'static (dyn Any + Send + Sync)>,
+}
+
+impl Structure {
+    /// `placement` has placed all the fields.
+    pub fn new(name: String, placement: &Placement, fields: Vec<Field>, rust: Option<RustStruct>) -> Self {
+        let (is_union, packed, size, align) =
+            (placement.is_union, placement.packed, placement.size(), placement.align());
+        let mut contents =
+            Contents { has_pointer_or_union: is_union, natural_align: 1, ..Contents::default() };
+        for field in &fields {
+            let inner = field.layout.contents();
+            contents.has_pointer_or_union |= inner.has_pointer_or_union;
+            contents.natural_align = contents.natural_align.max(inner.natural_align);
+            contents.misaligns_numbers |= inner.misaligns_numbers || field.offset % inner.natural_align != 0;
+            contents.double_vector_align = contents.double_vector_align.max(inner.double_vector_align);
+            contents.misaligns_doubles |= inner.misaligns_doubles || inner.double_vector_align > align;
+        }
+        let identity = match &rust {
+            Some(rust) => format!("{:?}", rust.id),
+            None => {
+                let fields: Vec<_> =
+                    fields.iter().map(|field| (&field.name, field.layout.identity())).collect();
+                blake3::hash(format!("{name}{fields:?}").as_bytes()).to_string()
+            }
+        };
+        Self { name, is_union, packed, size, align, fields, rust, contents, identity }
+    }
+
+    pub fn is_extern(&self) -> bool {
+        self.rust.as_ref().is_some_and(|rust| rust.is_extern)
+    }
+
+    pub fn keyword(&self) -> &'static str {
+        if self.is_union { "union" } else { "struct" }
+    }
+}
+
+/// It names the fields' types without going into them.
+impl fmt::Debug for Structure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{} {} ", self.keyword(), self.name)?;
+        let fields =
+            self.fields.iter().map(|field| (&field.name, format!("{} at {}", field.layout, field.offset)));
+        f.debug_map().entries(fields).finish()?;
+        write!(f, " ({})", self.identity)
+    }
+}
