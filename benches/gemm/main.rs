@@ -71,35 +71,41 @@ fn main() -> Result<()> {
         if seconds > 0 {
             variants.extend(tune_both(&device, &mut problem, Duration::from_secs(seconds))?);
         }
-        race(&device, &mut problem, &variants)?;
+        race(&device, &mut problem, &variants, variant.len())?;
     }
     Ok(())
 }
 
 /// The options that win in Rust, and those that win in C if they are others. Each search starts from nothing.
 fn tune_both(device: &Device, problem: &mut Problem<f32>, limit: Duration) -> Result<Vec<Gemm<f32>>> {
-    fn winner<V: Variant>(language: &str, tuning: Tuning<V>) -> V {
+    fn winner<V: Variant>(language: &str, tuning: Tuning<V>) -> (V, f64) {
         println!(
             "in {language}, {} trials in {:.1?} gave {}",
             tuning.trials.len(),
             tuning.elapsed,
             tuning.winner
         );
-        tuning.winner
+        (tuning.winner, tuning.trials.len() as f64)
     }
-    let rust = winner("Rust", problem.tune(problem::tuner(device, problem.size).time_limit(limit))?);
+    let (rust, trials_in_rust) =
+        winner("Rust", problem.tune(problem::tuner(device, problem.size).time_limit(limit))?);
 
     let Problem { size, a, b, c, .. } = problem;
     let tuner = Tuner::new(device, GemmInC::default(), *size)
         .tolerance(tolerance::<f32>(*size))
         .filter(|gemm| gemm.in_rust().is_plausible(device.info()))
         .time_limit(limit);
-    let c = winner("C", tuner.run(c, |gemm, queue, size, c| gemm.multiply(queue, size, a, b, c))?).in_rust();
+    let (c, trials_in_c) =
+        winner("C", tuner.run(c, |gemm, queue, size, c| gemm.multiply(queue, size, a, b, c))?);
+    println!("trials, Rust over C: {:.2}", trials_in_rust / trials_in_c);
+    let c = c.in_rust();
     Ok(if rust == c { vec![rust] } else { vec![rust, c] })
 }
 
 /// Runs both kernels with each of the options, in turns, and compares the best of each language.
-fn race(device: &Device, problem: &mut Problem<f32>, variants: &[Gemm<f32>]) -> Result<()> {
+///
+/// The first `given` options are the user's, and the rest are those of [`tune_both`].
+fn race(device: &Device, problem: &mut Problem<f32>, variants: &[Gemm<f32>], given: usize) -> Result<()> {
     let Problem { queue, size, a, b, c } = &mut *problem;
     let (mut peers_c, mut seconds) = (queue.zeros(c.len())?, vec![[f64::MAX; 2]; variants.len()]);
     for _ in 0..ROUNDS {
@@ -116,6 +122,10 @@ fn race(device: &Device, problem: &mut Problem<f32>, variants: &[Gemm<f32>]) -> 
     };
     println!("{:>12}{:>12}{:>24}", "Rust GFLOP/s", "C", "Rust's time over C's");
     variants.iter().zip(&seconds).for_each(|(gemm, times)| print(*times, &gemm.to_string()));
+    if variants.len() > given {
+        let (rust, c) = (seconds[given][0], seconds[seconds.len() - 1][1]);
+        print([rust, c], "the winner of each search");
+    }
     let best = |language: usize| {
         (0..seconds.len()).min_by(|a, b| seconds[*a][language].total_cmp(&seconds[*b][language])).unwrap_or(0)
     };

@@ -92,8 +92,10 @@ impl<R: Real> Gemm<R> {
         b: &DeviceSlice<R>,
         c: &mut DeviceSlice<R>,
     ) -> cl_runtime::Result<()> {
-        // The grid is sized from the options, so they are checked first.
-        self.compile(queue.device())?;
+        // The launch checks `#[require]`, but the grid is sized first. Options that would break that get their error here.
+        if [self.tile_m, self.tile_n, self.item_m, self.item_n].iter().any(|side| !(1..=256).contains(side)) {
+            self.options(queue.device().info())?;
+        }
         let grid = [n.div_ceil(self.tile_n) * self.group(), m.div_ceil(self.tile_m)];
         self.product(queue, grid, m, n, k, a, b, c)
     }

@@ -15,6 +15,9 @@ pub(crate) mod disk;
 pub(crate) mod files;
 #[cfg(test)]
 mod format_tests;
+mod forms;
+pub(crate) mod kernel;
+pub(crate) mod kernel_objects;
 pub(crate) mod key;
 mod line_directives;
 pub(crate) mod module;
@@ -22,6 +25,7 @@ mod programs;
 mod resident;
 mod store;
 mod tiers;
+mod verdicts;
 
 pub use bundle::Bundle;
 pub(crate) use compile::trial_build;

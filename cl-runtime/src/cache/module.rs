@@ -1,139 +1,94 @@
-//! A built program with its kernels, ready to launch.
+//! One variant on one device: its kernels, and the programs that have been built for them so far.
 //!
-//! Every declared kernel is created once when the module is, so a missing one is found before any launch.
+//! A module whose kernels each have one form is built at once. Any other waits until a launch has chosen a form: see
+//! [`forms`](super::forms).
 
-use std::any::Any;
-use std::fmt;
-use std::sync::{Arc, OnceLock};
-
-use cl_compiler::source::Kernel;
+use std::sync::{Arc, Mutex, OnceLock};
 
 use super::container::Stored;
+use super::kernel::{DeclaredKernel, KernelForm};
 use super::key::Record;
-use super::tiers::{Built, SharedBuild};
-use crate::driver::{self, KernelFacts, Refusal};
-use crate::error::{Error, Result, kernel_of, suggestion};
-use crate::ir::passes::bounds::Obligations;
-use crate::source::{Entry, Rendered};
+use super::tiers::{Built, Keep, SharedBuild};
+use crate::error::{Error, Result, suggestion};
+use crate::info::DeviceInfo;
+use crate::source::{Instrumentation, Rendered};
+use crate::sync::lock;
 
 pub(crate) struct Module {
     pub label: Arc<str>,
-    pub kernels: Vec<CompiledKernel>,
-    pub built: Arc<Built>,
-    /// Filled in by the first check of its kernels against the device's limits.
-    pub exceeded_limit: OnceLock<Option<Error>>,
-    /// Filled in by its first launch in a tuner: the stoppable form, if a kernel has a loop that needs one. It is a
-    /// `SharedModule`, which is defined in terms of this type.
-    pub stoppable: OnceLock<Option<Box<dyn Any + Send + Sync>>>,
-    /// Keeps the build on offer to other variants with the same source.
-    _build: Arc<SharedBuild>,
-}
-
-pub(crate) struct CompiledKernel {
-    pub name: Arc<str>,
-    pub program: Arc<str>,
-    pub declaration: Kernel,
-    pub entry: Entry,
-    pub facts: KernelFacts,
-    /// The local size that the declaration or the C source fixes.
-    pub work_group: Option<[usize; 3]>,
-    /// What `launch` keeps between launches, and drops with the module. That layer is above this one, and alone
-    /// knows the type.
-    pub launch_state: OnceLock<Box<dyn Any + Send + Sync>>,
-    pub proved: Option<Box<ProvedKernel>>,
-}
-
-/// The form of a Rust kernel that lacks some checks. A launch may run it only after proving its obligations.
-pub(crate) struct ProvedKernel {
-    pub kernel: CompiledKernel,
-    pub obligations: Arc<Obligations>,
-    /// The proofs that `launch` keeps, in the same way as [`CompiledKernel::launch_state`].
-    pub verdicts: OnceLock<Box<dyn Any + Send + Sync>>,
+    pub kernels: Vec<DeclaredKernel>,
+    /// The text with every form. It is kept only if there are Rust kernels, whose other texts are made from it.
+    pub(super) whole: Option<Rendered>,
+    pub(super) keep: Keep,
+    /// Holding a `SharedBuild` keeps it on offer to other variants with the same source.
+    programs: Mutex<Vec<(Arc<Built>, Arc<SharedBuild>)>>,
+    instrumented: [OnceLock<Option<Box<Module>>>; Instrumentation::COUNT],
 }
 
 impl Module {
-    pub(super) fn new(rendered: Rendered, built: Arc<Built>, build: Arc<SharedBuild>) -> Result<Self> {
-        let label: Arc<str> = rendered.label.as_str().into();
-        let kernels = rendered.kernels.iter().zip(&rendered.entries);
-        let kernels = kernels.map(|(kernel, entry)| {
-            CompiledKernel::new(kernel.clone(), entry.clone(), &rendered, &label, &built)
-        });
-        let kernels = kernels.collect::<Result<_>>()?;
-        Ok(Self {
-            kernels,
+    /// Nothing is built yet.
+    pub(super) fn new(whole: Rendered, device: &DeviceInfo, keep: Keep) -> Self {
+        let label: Arc<str> = whole.label.as_str().into();
+        let kernels = whole.kernels.iter().zip(&whole.entries);
+        Self {
+            kernels: kernels
+                .map(|(kernel, entry)| DeclaredKernel::new(kernel, entry, &label, device))
+                .collect(),
             label,
-            built,
-            exceeded_limit: OnceLock::new(),
-            stoppable: OnceLock::new(),
-            _build: build,
-        })
+            whole: Some(whole),
+            keep,
+            programs: Mutex::default(),
+            instrumented: Default::default(),
+        }
     }
 
     /// The kernel with the name that a user gave.
-    pub fn kernel(&self, name: &str) -> Result<&CompiledKernel> {
+    pub fn kernel(&self, name: &str) -> Result<&DeclaredKernel> {
         self.kernels.iter().find(|kernel| *kernel.name == *name).ok_or_else(|| {
             let advice = suggestion(name, self.kernels.iter().map(|kernel| &*kernel.name));
             Error::argument(&self.label, format_args!("it declares no kernel `{name}`; {advice}"))
         })
     }
 
-    pub fn to_stored(&self) -> Result<Stored> {
-        let binary = self
-            .built
-            .program
-            .binary()
-            .map_err(|error| error.during(format_args!("bundling {}", self.label)))?;
-        Ok(Stored {
-            record: Record { program: self.label.to_string(), key: self.built.key.clone() },
-            binary: binary.into(),
-        })
+    pub(super) fn forms(&self) -> impl Iterator<Item = &KernelForm> {
+        self.kernels.iter().flat_map(DeclaredKernel::forms)
     }
-}
 
-impl CompiledKernel {
-    fn new(
-        declaration: Kernel,
-        mut entry: Entry,
-        rendered: &Rendered,
-        program: &Arc<str>,
-        built: &Built,
-    ) -> Result<Self> {
-        let subject = format!("{}: {}", declaration.place, kernel_of(&declaration.name, program));
-        let created = driver::Kernel::new(&built.program, &entry.symbol);
-        let kernel = created.map_err(|error| match Refusal::of(&error) {
-            Some(Refusal::KernelName) => Error::declaration(&subject, rendered.why_missing(&declaration)),
-            _ => error.during(&subject),
-        })?;
-        let facts = kernel.facts(&built.program).map_err(|error| error.during(&subject))?;
-        let work_group = match (declaration.local_size(), facts.required_work_group) {
-            (Some(declared), Some(required)) if declared != required => {
-                let problem =
-                    format!("its work-group is declared as {declared:?}, but its code requires {required:?}");
-                return Err(Error::declaration(subject, problem));
-            }
-            (declared, required) => declared.or(required),
+    /// The same kernels with code added to them, or `None` if none needs it. Their forms are built on demand too.
+    pub fn instrumented(&self, instrumentation: Instrumentation, device: &DeviceInfo) -> Option<&Self> {
+        let derive = || {
+            let whole = self.whole.as_ref()?.instrumented(instrumentation, device)?;
+            Some(Box::new(Self::new(whole, device, Keep::InMemory)))
         };
-        let proved = entry.proved.take().map(|(entry, obligations)| {
-            let kernel = Self::new(declaration.clone(), *entry, rendered, program, built)?;
-            Ok::<_, Error>(Box::new(ProvedKernel { kernel, obligations, verdicts: OnceLock::new() }))
-        });
-        let proved = proved.transpose()?;
-        let (name, program) = (declaration.name.as_str().into(), program.clone());
-        Ok(Self {
-            name,
-            program,
-            declaration,
-            entry,
-            facts,
-            work_group,
-            launch_state: OnceLock::new(),
-            proved,
-        })
+        self.instrumented[instrumentation as usize].get_or_init(derive).as_deref()
     }
-}
 
-impl fmt::Display for CompiledKernel {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str(&kernel_of(&self.name, &self.program))
+    /// Creates each kernel that the text `rendered` has, so that a missing one is found before any launch.
+    pub(super) fn adopt(
+        &self,
+        rendered: &Rendered,
+        built: Arc<Built>,
+        build: Arc<SharedBuild>,
+    ) -> Result<()> {
+        // Held throughout, so that whoever has seen a kernel then finds its program too.
+        let mut programs = lock(&self.programs);
+        if programs.iter().all(|(known, _)| !Arc::ptr_eq(known, &built)) {
+            programs.push((built.clone(), build));
+        }
+        let mut present = self.forms().filter(|form| rendered.has_form(form.expected.form));
+        present.try_for_each(|form| form.take_from(&built, rendered))
+    }
+
+    /// The binaries of what has been built.
+    pub fn to_stored(&self) -> Result<Vec<Stored>> {
+        let programs: Vec<_> = lock(&self.programs).iter().map(|(built, _)| built.clone()).collect();
+        let store = |built: Arc<Built>| {
+            let binary = built.program.binary();
+            Ok(Stored {
+                binary: binary.map_err(|error| error.during(format_args!("bundling {}", self.label)))?.into(),
+                record: Record { program: self.label.to_string(), key: built.key.clone() },
+            })
+        };
+        programs.into_iter().map(store).collect()
     }
 }

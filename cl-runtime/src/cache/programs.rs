@@ -12,7 +12,7 @@ use super::config::CacheConfig;
 use super::key::Key;
 use super::module::Module;
 use super::resident::{ResidentModules, SharedModule, VariantKey};
-use super::tiers::{Keep, Request, SharedBuild, Tiers};
+use super::tiers::{Keep, Request, SharedBuild, Tier, Tiers};
 use crate::driver::Context;
 use crate::error::Result;
 use crate::info::DeviceInfo;
@@ -50,22 +50,44 @@ impl Cache {
         self.modules.find(variant)
     }
 
-    /// Obtains the program, creates its kernels, and keeps them under `variant`.
-    pub fn build(
+    /// Keeps a module under `variant`. It is built first, unless a launch has yet to choose the form to build.
+    pub fn insert(
         &self,
         (context, device): (&Context, &DeviceInfo),
         variant: VariantKey<'_>,
-        rendered: Rendered,
+        whole: Rendered,
         keep: Keep,
     ) -> Result<SharedModule> {
-        let key = Key::new(&rendered, device);
+        let mut module = Module::new(whole, device, keep);
+        if let Some(whole) = module.whole.as_ref().filter(|whole| !whole.has_parts()) {
+            self.build_into(&module, (context, device), whole)?;
+        }
+        module.whole.take_if(|whole| !whole.has_rust());
+        let limit = lock(&self.config).memory_limit;
+        Ok(self.modules.insert(variant, module, limit))
+    }
+
+    /// Obtains the program for one of the module's texts, and creates the kernels that it has.
+    pub(super) fn build_into(
+        &self,
+        module: &Module,
+        (context, device): (&Context, &DeviceInfo),
+        rendered: &Rendered,
+    ) -> Result<()> {
+        let (key, keep) = (Key::new(rendered, device), module.keep);
         let build = self.shared_build(key.digest());
         let config = self.config();
-        let request =
-            Request { tiers: &self.tiers, config: &config, context, device, rendered: &rendered, key, keep };
+        let request = Request { tiers: &self.tiers, config: &config, context, device, rendered, key, keep };
         let built = build.get_or_init(|| request.serve().map(Arc::new)).clone()?;
-        let module = Module::new(rendered, built, build)?;
-        Ok(self.modules.insert(variant, module, config.memory_limit))
+        module.adopt(rendered, built, build)
+    }
+
+    /// Where a program would come from. A build that another thread has begun counts as in memory.
+    pub(super) fn nearest_tier(&self, rendered: &Rendered, key: &Key) -> Tier {
+        if lock(&self.builds).get(&key.digest()).is_some_and(|build| build.strong_count() > 0) {
+            return Tier::Memory;
+        }
+        self.tiers.nearest(&self.config(), rendered, key)
     }
 
     /// Variants with the same source share a build for as long as one of them is in memory.

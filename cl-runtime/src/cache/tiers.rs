@@ -12,6 +12,7 @@ use once_cell::sync::OnceCell;
 
 use super::bundle::Bundle;
 use super::config::CacheConfig;
+use super::container::Stored;
 use super::disk::Disk;
 use super::files::FileLock;
 use super::key::{Key, Record};
@@ -43,6 +44,36 @@ pub(super) struct Tiers {
     pub bundle_hits: AtomicU64,
     /// Whether the user has been told that the disk cache cannot be written.
     pub has_warned: Arc<AtomicBool>,
+}
+
+/// Where a program can come from, the nearest first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Tier {
+    Memory,
+    Bundle,
+    Disk,
+    Compiler,
+}
+
+impl Tiers {
+    /// The first tier beyond memory that seems to have the program. Nothing is read, so it may yet be refused.
+    pub fn nearest(&self, config: &CacheConfig, rendered: &Rendered, key: &Key) -> Tier {
+        let is_on_disk = |folder| Disk::new(folder).entry_path(&rendered.name, key).exists();
+        if self.bundled(key).is_some() {
+            Tier::Bundle
+        } else if config.directory.as_deref().is_some_and(is_on_disk) {
+            Tier::Disk
+        } else {
+            Tier::Compiler
+        }
+    }
+
+    /// From the bundle that was loaded last.
+    fn bundled(&self, key: &Key) -> Option<Stored> {
+        let bundles = lock(&self.bundles);
+        let programs = bundles.iter().flat_map(|bundle| &bundle.programs);
+        programs.rev().find(|stored| key.accepts(&stored.record.key)).cloned()
+    }
 }
 
 /// The first thread to ask for a program fills this in, and the others wait for it.
@@ -144,10 +175,7 @@ impl Request<'_> {
     }
 
     fn load_bundled(&self) -> Option<Program> {
-        let bundles = lock(&self.tiers.bundles);
-        let programs = bundles.iter().flat_map(|bundle| &bundle.programs);
-        let binary = programs.rev().find(|stored| self.key.accepts(&stored.record.key))?.binary.clone();
-        drop(bundles);
+        let binary = self.tiers.bundled(&self.key)?.binary;
         // SAFETY: the bundle passed its checksum, and whoever loaded it vouched for its origin.
         let program = unsafe { self.load_binary(&binary) };
         let name = &self.rendered.label;
@@ -174,10 +202,7 @@ impl Request<'_> {
         let program = unsafe { Program::with_binary(self.context, binary) }?;
         program.build(&self.rendered.flags)?;
         // Some drivers refuse a binary only when a kernel is made from it. Find out while compiling is still an option.
-        self.rendered
-            .kernels
-            .iter()
-            .try_for_each(|kernel| Kernel::new(&program, &kernel.symbol()).map(drop))?;
+        self.rendered.entries.iter().try_for_each(|entry| Kernel::new(&program, &entry.symbol).map(drop))?;
         Ok(program)
     }
 

@@ -11,12 +11,14 @@ use once_cell::sync::OnceCell;
 
 #[cfg(feature = "hot-reload")]
 use super::reload::Reload;
+use crate::cache::kernel::{CompiledKernel, KernelForm};
 use crate::cache::key::Key;
+use crate::cache::module::Module;
 use crate::cache::{Bundle, Cache, CacheConfig, CacheStats, Keep, SharedModule, VariantKey, background};
 use crate::driver::{self, Context, DeviceId, DriverQueue};
 use crate::error::Result;
 use crate::info::DeviceInfo;
-use crate::source::{Reading, Rendered, Source};
+use crate::source::{Form, Reading, Rendered, Source};
 
 /// An OpenCL device, with its context and its cache of programs. Clones share both.
 #[derive(Clone)]
@@ -151,7 +153,7 @@ impl Device {
         self.0.context.get_or_try_init(open)
     }
 
-    /// The kernels of a variant. `describe` runs only when they are not in memory.
+    /// The kernels of a variant, whose forms may not be built yet. `describe` runs only when they are not in memory.
     #[inline]
     pub(crate) fn module(
         &self,
@@ -170,18 +172,41 @@ impl Device {
         }
         match self.0.cache.find(key) {
             Some(module) => Ok(module),
-            None => self.build(key, describe()?.rendered(self.info(), Reading::Embedded)?, keep),
+            None => self.insert(key, describe()?.rendered(self.info(), Reading::Embedded)?, keep),
         }
     }
 
-    /// The kernels of a program that has no Rust type to be known by.
+    /// The kernels of a program that has no Rust type to be known by, with every form built.
     pub(crate) fn module_of(&self, rendered: Rendered, keep: Keep) -> Result<SharedModule> {
         let key = (TypeId::of::<Source>(), &rendered.fingerprint()[..]);
-        self.0.cache.find(key).map_or_else(|| self.build(key, rendered, keep), Ok)
+        let module = self.0.cache.find(key).map_or_else(|| self.insert(key, rendered, keep), Ok)?;
+        self.build_forms(&module, None).map(|()| module)
     }
 
-    fn build(&self, key: VariantKey<'_>, rendered: Rendered, keep: Keep) -> Result<SharedModule> {
-        self.0.cache.build((self.context()?, self.info()), key, rendered, keep)
+    /// Builds one form of each of the module's kernels, or with `None` every form.
+    #[inline]
+    pub(crate) fn build_forms(&self, module: &Module, only: Option<Form>) -> Result<()> {
+        if module.is_complete() {
+            return Ok(());
+        }
+        self.0.cache.build_forms((self.context()?, self.info()), module, only)
+    }
+
+    /// One form of one of the module's kernels, which is built if this is its first use.
+    #[inline]
+    pub(crate) fn compiled<'m>(&self, module: &Module, form: &'m KernelForm) -> Result<&'m CompiledKernel> {
+        form.compiled().map_or_else(|| self.compile_form(module, form), Ok)
+    }
+
+    #[cold]
+    fn compile_form<'m>(&self, module: &Module, form: &'m KernelForm) -> Result<&'m CompiledKernel> {
+        // Both parts have a kernel's only form. The proved one is what its neighbours will most likely take.
+        self.build_forms(module, Some(form.expected.form.unwrap_or(Form::Proved)))?;
+        Ok(form.compiled().expect("a build gives each kernel the form that it is asked for"))
+    }
+
+    fn insert(&self, key: VariantKey<'_>, rendered: Rendered, keep: Keep) -> Result<SharedModule> {
+        self.0.cache.insert((self.context()?, self.info()), key, rendered, keep)
     }
 }
 

@@ -21,3 +21,4 @@ pub use handle::Device;
 pub use marker::Marker;
 pub use profile::{Profile, ProfileEntry, ProfileTotal};
 pub use queue::Queue;
+pub(crate) use watchdog::Forecast;

@@ -7,12 +7,21 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use crate::source::Form;
 use crate::sync::lock;
 
 #[derive(Default)]
 pub(crate) struct Watchdog {
     is_on: AtomicBool,
     orders: Mutex<Orders>,
+    forecast: Mutex<Forecast>,
+}
+
+/// What the watched launches have needed, which the tuner builds ahead for its next variants.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Forecast {
+    pub form: Form,
+    pub is_stoppable: bool,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -45,11 +54,25 @@ impl Watchdog {
     }
 
     #[inline]
-    pub(super) fn wants_stoppable_forms(&self) -> bool {
-        self.is_on.load(Ordering::Relaxed) && lock(&self.orders).leeway.is_some()
+    pub fn is_on(&self) -> bool {
+        self.is_on.load(Ordering::Relaxed)
     }
 
-    pub(super) fn note_stoppable_form(&self) {
+    pub fn wants_stoppable_forms(&self) -> bool {
+        lock(&self.orders).leeway.is_some()
+    }
+
+    pub fn note_stoppable_form(&self) {
         lock(&self.orders).has_met_stoppable_form = true;
+        lock(&self.forecast).is_stoppable = true;
+    }
+
+    /// Notes the form that a launch took, of a kernel that has two.
+    pub fn note_form(&self, form: Form) {
+        lock(&self.forecast).form = form;
+    }
+
+    pub fn forecast(&self) -> Forecast {
+        *lock(&self.forecast)
     }
 }

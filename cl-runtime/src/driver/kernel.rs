@@ -19,6 +19,7 @@ use crate::info::MemoryKind;
 
 handle!(Kernel, clReleaseKernel);
 
+#[derive(Clone)]
 pub(crate) struct KernelFacts {
     pub max_work_group_size: usize,
     /// Its `reqd_work_group_size`.

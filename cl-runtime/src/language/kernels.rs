@@ -216,7 +216,7 @@ unsafe fn launch_alone(
     (queue, grid): (&Queue, Grid),
     args: &[Arg<'_>],
 ) -> Result<()> {
-    let module = queue.module_to_launch(queue.device().module(key, Keep::OnDisk, describe)?, name, describe);
+    let module = queue.device().module(key, Keep::OnDisk, describe)?;
     let Some(kernel) = module.kernels.first() else {
         return Err(Error::argument(format_args!("kernel `{name}`"), "its #[only_if] does not hold"));
     };

@@ -8,7 +8,7 @@ use cl_compiler::source::Kernel;
 
 use super::arg::{Arg, ArgKind};
 use super::indirect::Indirect;
-use super::kernel_objects::{ArgumentId, KernelObject};
+use crate::cache::kernel_objects::{ArgumentId, KernelObject};
 use crate::device::Queue;
 use crate::driver::{self, LogTurn, Mem, Storage};
 use crate::error::Result;

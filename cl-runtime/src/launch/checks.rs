@@ -4,7 +4,7 @@ use cl_compiler::source::Param;
 
 use super::arg::{Arg, ArgKind};
 use super::grid::check_work_group;
-use crate::cache::module::CompiledKernel;
+use crate::cache::kernel::KernelOutline;
 use crate::device::Device;
 use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
@@ -26,17 +26,17 @@ pub(crate) fn fits_constant(device: &DeviceInfo, args: &[Arg<'_>]) -> bool {
 }
 
 /// The limits that a kernel exceeds whatever its arguments.
-pub(crate) fn kernel(kernel: &CompiledKernel, device: &DeviceInfo) -> Result<()> {
+pub(crate) fn kernel(kernel: &KernelOutline, device: &DeviceInfo) -> Result<()> {
     kernel.work_group.map_or(Ok(()), |local| check_work_group(local, kernel, device))?;
     local_memory(kernel.facts.local_mem_size, kernel, device, &[])
 }
 
-fn subject(param: &Param, kernel: &CompiledKernel) -> String {
+fn subject(param: &Param, kernel: &KernelOutline) -> String {
     format!("argument `{}` of {kernel}", param.name)
 }
 
 /// What a typed launcher knows from its signature: the count, kinds and types.
-pub(super) fn types(kernel: &CompiledKernel, args: &[Arg<'_>]) -> Result<()> {
+pub(super) fn types(kernel: &KernelOutline, args: &[Arg<'_>]) -> Result<()> {
     let params = &kernel.declaration.params;
     if params.len() != args.len() {
         let names: Vec<&str> = params.iter().map(|param| param.name.as_str()).collect();
@@ -98,7 +98,7 @@ fn type_problem(param: &Param, arg: &Arg<'_>) -> Option<String> {
 
 /// What no signature can say: the device, the sizes and the limits.
 #[inline]
-pub(super) fn arguments(device: &Device, kernel: &CompiledKernel, args: &[Arg<'_>]) -> Result<()> {
+pub(super) fn arguments(device: &Device, kernel: &KernelOutline, args: &[Arg<'_>]) -> Result<()> {
     let mut local_bytes = kernel.facts.local_mem_size;
     for (param, arg) in kernel.declaration.params.iter().zip(args) {
         let subject = || subject(param, kernel);
@@ -131,7 +131,7 @@ pub(super) fn arguments(device: &Device, kernel: &CompiledKernel, args: &[Arg<'_
 }
 
 #[inline]
-fn slice(region: &Region, param: &Param, kernel: &CompiledKernel, device: &DeviceInfo) -> Result<()> {
+fn slice(region: &Region, param: &Param, kernel: &KernelOutline, device: &DeviceInfo) -> Result<()> {
     // Behind a `c_type` the code may read whole vectors.
     let needs_alignment = is_sub_buffer(region, kernel) || param.c_type.is_some();
     if needs_alignment
@@ -153,7 +153,7 @@ fn slice(region: &Region, param: &Param, kernel: &CompiledKernel, device: &Devic
     )
 }
 
-fn image(image: &ImageFacts, param: &Param, kernel: &CompiledKernel, device: &DeviceInfo) -> Result<()> {
+fn image(image: &ImageFacts, param: &Param, kernel: &KernelOutline, device: &DeviceInfo) -> Result<()> {
     if param.is_array != image.shape.is_array {
         let kind = |is_array| if is_array { "an array of images" } else { "a plain image" };
         let problem = format!(
@@ -171,20 +171,20 @@ fn image(image: &ImageFacts, param: &Param, kernel: &CompiledKernel, device: &De
 
 /// An existing kernel takes no offset, so its view of an ordinary buffer is a sub-buffer.
 #[inline]
-fn is_sub_buffer(region: &Region, kernel: &CompiledKernel) -> bool {
+fn is_sub_buffer(region: &Region, kernel: &KernelOutline) -> bool {
     !kernel.declaration.is_generated() && region.storage().address().is_none()
 }
 
 /// The size of what the driver is given for a view.
 #[inline]
-fn bytes_given(region: &Region, kernel: &CompiledKernel) -> u64 {
+fn bytes_given(region: &Region, kernel: &KernelOutline) -> u64 {
     let is_part = is_sub_buffer(region, kernel) && !region.range.is_empty();
     (if is_part { region.range.len() } else { region.allocation.bytes }) as u64
 }
 
 /// Some drivers apply the limit of one `__constant` buffer to all of a launch's together.
 pub(super) fn constants_together(
-    kernel: &CompiledKernel,
+    kernel: &KernelOutline,
     args: &[Arg<'_>],
     device: &DeviceInfo,
 ) -> Result<()> {
@@ -203,7 +203,7 @@ pub(super) fn constants_together(
 }
 
 #[inline]
-fn local_memory(bytes: u64, kernel: &CompiledKernel, device: &DeviceInfo, args: &[Arg<'_>]) -> Result<()> {
+fn local_memory(bytes: u64, kernel: &KernelOutline, device: &DeviceInfo, args: &[Arg<'_>]) -> Result<()> {
     Error::check_limit(bytes, ("the device's local_mem_size", device.local_mem_size), || {
         let parts = kernel.declaration.params.iter().zip(args).filter_map(|(param, arg)| {
             match (&param.kind, &arg.kind) {

@@ -9,16 +9,19 @@ use std::sync::Arc;
 use smallvec::SmallVec;
 
 use super::arg::Arg;
+use super::form::Choice;
 use super::grid::{Grid, Range, check_kernel_limit};
-use super::kernel_objects::{KernelObject, KernelObjects};
-use super::{bind, checks, form, isolation};
+use super::{bind, checks, isolation};
 use crate::cache::background;
-use crate::cache::module::{CompiledKernel, Module};
+use crate::cache::kernel::{CompiledKernel, DeclaredKernel, KernelOutline};
+use crate::cache::kernel_objects::KernelObject;
+use crate::cache::module::Module;
 use crate::device::Queue;
 use crate::driver::{LogTurn, LoggedLaunch, Refusal, check_not_forked};
 use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
 use crate::memory::ordering::{Enqueued, INLINE_USES, ordered};
+use crate::sync::lock;
 
 /// # Safety
 ///
@@ -27,16 +30,15 @@ use crate::memory::ordering::{Enqueued, INLINE_USES, ordered};
 pub(crate) unsafe fn launch(
     queue: &Queue,
     module: &Module,
-    kernel: &CompiledKernel,
+    kernel: &DeclaredKernel,
     grid: Grid,
     args: &[Arg<'_>],
 ) -> Result<()> {
     check_not_forked()?;
     let device = queue.device();
-    checks::arguments(device, kernel, args)?;
-    let Some(range) = grid.resolve(kernel, device.info())? else { return Ok(()) };
     // SAFETY: the caller's promise.
-    let kernel = unsafe { form::choose(queue, kernel, &range, args) };
+    let (kernel, range) = unsafe { Choice::new(queue, grid, args) }.make(module, kernel)?;
+    let Some(range) = range else { return Ok(()) };
     let mut uses = SmallVec::<[_; INLINE_USES]>::new();
     for arg in args {
         arg.for_each_use(|used| {
@@ -45,7 +47,7 @@ pub(crate) unsafe fn launch(
         })?;
     }
     // SAFETY: the caller's promise.
-    let enqueue_with = |args: &[Arg<'_>]| unsafe { enqueue(queue, module, kernel, &range, args) };
+    let enqueue_with = |args: &[Arg<'_>]| unsafe { enqueue(queue, kernel, &range, args) };
     let enqueue = || {
         let launch = if device.info().driver_quirks().checks_only_whole_buffers {
             let launch = Cell::new(None);
@@ -60,7 +62,7 @@ pub(crate) unsafe fn launch(
     };
     ordered(queue, &mut uses, enqueue)
         .map_err(|error| explain(error, &range, kernel, args, device.info()))?;
-    queue.watchdog().patience().map_or(Ok(()), |patience| queue.finish_within(patience, kernel))
+    queue.watchdog().patience().map_or(Ok(()), |patience| queue.finish_within(patience, &**kernel))
 }
 
 /// Gives the launch's place in the queue's log, if the kernel can fault or print.
@@ -71,18 +73,17 @@ pub(crate) unsafe fn launch(
 #[inline]
 unsafe fn enqueue<'q>(
     queue: &'q Queue,
-    module: &Module,
     kernel: &CompiledKernel,
     range: &Range,
     args: &[Arg<'_>],
 ) -> Result<Option<LoggedLaunch<'q>>> {
-    let (built, driver_queue) = (&module.built, queue.driver_queue());
-    let create = || KernelObject::new(&built.program, kernel);
+    let (built, driver_queue) = (&kernel.built, queue.driver_queue());
+    let create = || KernelObject::new(&built.program, &kernel.declaration, &kernel.entry);
     // What a kernel object is told about indirect memory cannot be taken back, so it serves once.
     let mut single_use = if args.iter().any(Arg::is_indirect) { Some(create()?) } else { None };
 
     let _turn = built.program.launch_turn(driver_queue);
-    let mut objects = KernelObjects::lock(kernel);
+    let mut objects = lock(&kernel.objects);
     let is_first = !std::mem::replace(&mut objects.has_run, true);
     let first_launches = built.first_launches.as_ref().filter(|launches| is_first && launches.is_open());
     let object = match &mut single_use {
@@ -113,7 +114,7 @@ unsafe fn enqueue<'q>(
         background::guard_exit();
     }
     let Some(event) = event.map(Arc::new) else { return Ok(launch) };
-    queue.record_launch(&kernel.name, &module.label, &event);
+    queue.record_launch(&kernel.name, &kernel.program, &event);
     if let Some(first_launches) = first_launches {
         first_launches.add(event);
         queue.flush()?;
@@ -128,7 +129,7 @@ unsafe fn enqueue<'q>(
 fn explain(
     error: Error,
     range: &Range,
-    kernel: &CompiledKernel,
+    kernel: &KernelOutline,
     args: &[Arg<'_>],
     device: &DeviceInfo,
 ) -> Error {

@@ -1,89 +1,139 @@
-//! Chooses between the two forms of a Rust kernel: the one with every check, and the one that needs a proof.
+//! Chooses the form of a kernel that a launch runs, and has it built if it is the first to do so.
 //!
-//! The analysis takes far longer than a launch, so its verdicts are kept. Each covers a family of launches, and a
-//! few multiplications show whether a new one belongs to it. With unchanged numbers not even those are needed.
-
-use std::sync::Mutex;
+//! The choice and the build depend on each other. A proof needs the size of the groups, and that depends on limits
+//! which the driver tells only for a form that is built. So a launch is first fitted to the best limits known, and
+//! fitted again if the chosen form turns out to have others.
 
 use super::arg::{Arg, ArgKind};
-use super::grid::Range;
-use crate::cache::module::{CompiledKernel, ProvedKernel};
+use super::checks;
+use super::grid::{Grid, Range};
+use crate::cache::kernel::{CompiledKernel, DeclaredKernel, KernelOutline, ProvedKernel};
+use crate::cache::module::Module;
 use crate::device::{Queue, RemainingCheck};
+use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
-use crate::ir::passes::bounds::{Obligations, Quantity, Verdict};
+use crate::ir::passes::bounds::Quantity;
 use crate::ir::{Number, SiteId};
+use crate::source::{Form, Instrumentation};
 use crate::sync::lock;
 
-const MOST_VERDICTS: usize = 8;
+/// The form to run, and what to give the driver. There is no range for an empty grid.
+type Chosen<'m> = (&'m CompiledKernel, Option<Range>);
 
-/// The form of `kernel` that this launch runs.
-///
-/// # Safety
-///
-/// Each argument must have its parameter's kind and type.
-#[inline]
-pub(super) unsafe fn choose<'k>(
-    queue: &Queue,
-    kernel: &'k CompiledKernel,
-    range: &Range,
-    args: &[Arg<'_>],
-) -> &'k CompiledKernel {
-    if kernel.proved.is_none() && kernel.entry.checks.is_empty() {
-        return kernel;
-    }
-    let (settings, launch) = (queue.check_settings(), Launch { range, args, device: queue.device().info() });
-    let proved =
-        kernel.proved.as_deref().filter(|proved| !settings.is_forced() && has_room(proved, kernel, range));
-    let chosen = proved.filter(|proved| launch.is_proved(proved)).map_or(kernel, |proved| &proved.kernel);
-    if settings.is_noting() {
-        settings.note(launch.remaining_checks(chosen, proved));
-    }
-    chosen
+pub(super) struct Choice<'a> {
+    queue: &'a Queue,
+    grid: Grid,
+    args: &'a [Arg<'a>],
 }
 
-/// The launch's limits were checked for the other form, which nearly always needs more.
-#[inline]
-fn has_room(proved: &ProvedKernel, checked: &CompiledKernel, range: &Range) -> bool {
-    let most = proved.kernel.facts.max_work_group_size;
-    most >= checked.facts.max_work_group_size
-        || range.local.is_none_or(|local| local.iter().product::<usize>() <= most)
+impl<'a> Choice<'a> {
+    /// # Safety
+    ///
+    /// Each argument must be absent, or have the kind and type of its parameter in the kernel that is chosen for.
+    #[inline]
+    pub unsafe fn new(queue: &'a Queue, grid: Grid, args: &'a [Arg<'a>]) -> Self {
+        Self { queue, grid, args }
+    }
+
+    /// The grid and the arguments have been checked against the form that this gives.
+    #[inline]
+    pub fn make<'m>(&self, module: &'m Module, kernel: &'m DeclaredKernel) -> Result<Chosen<'m>> {
+        if self.queue.watchdog().is_on() { self.in_tuner(module, kernel) } else { self.among(module, kernel) }
+    }
+
+    #[cold]
+    fn in_tuner<'m>(&self, module: &'m Module, kernel: &'m DeclaredKernel) -> Result<Chosen<'m>> {
+        let chosen = self.stoppable(module, &kernel.name).map_or_else(|| self.among(module, kernel), Ok)?;
+        chosen.0.form.inspect(|form| self.queue.watchdog().note_form(*form));
+        Ok(chosen)
+    }
+
+    /// `None` if it is not wanted or not needed. Also if it cannot be built: the real form then runs as one in C does.
+    fn stoppable<'m>(&self, module: &'m Module, name: &str) -> Option<Chosen<'m>> {
+        let watchdog = Some(self.queue.watchdog()).filter(|watchdog| watchdog.wants_stoppable_forms())?;
+        let module = module.instrumented(Instrumentation::Stoppable, self.queue.device().info())?;
+        let kernel = module.kernel(name).ok().filter(|kernel| kernel.checked.expected.entry.watches_loops)?;
+        self.among(module, kernel).ok().inspect(|_| watchdog.note_stoppable_form())
+    }
+
+    #[inline]
+    fn among<'m>(&self, module: &Module, kernel: &'m DeclaredKernel) -> Result<Chosen<'m>> {
+        let (device, settings) = (self.queue.device(), self.queue.check_settings());
+        let proved = kernel.proved.as_deref().filter(|_| !settings.is_forced());
+        let (form, range) = match proved {
+            Some(proved) => self.between(module, kernel, proved)?,
+            None => {
+                let form = device.compiled(module, &kernel.checked)?;
+                (form, self.fit(form)?)
+            }
+        };
+        if settings.is_noting()
+            && let Some(range) = &range
+        {
+            settings.note(self.launch(range).remaining_checks(form, proved));
+        }
+        Ok((form, range))
+    }
+
+    /// Chooses between two forms, of which either or both may be unbuilt.
+    #[inline]
+    fn between<'m>(
+        &self,
+        module: &Module,
+        kernel: &'m DeclaredKernel,
+        proved: &'m ProvedKernel,
+    ) -> Result<Chosen<'m>> {
+        let built = proved.form.compiled().or_else(|| kernel.checked.compiled());
+        let guide: &KernelOutline = built.map_or(&proved.form.expected, |form| form);
+        let fitted = self.fit(guide);
+        let may_be_proved = match &fitted {
+            Ok(range) => self.proves(proved, range),
+            // A launch that is beyond the limits of one form may be within those of the other.
+            Err(Error::Limit { .. }) => true,
+            Err(mistake) => return Err(mistake.clone()),
+        };
+        if may_be_proved {
+            let form = self.queue.device().compiled(module, &proved.form)?;
+            if form.has_limits_of(guide) {
+                return Ok((form, fitted?));
+            }
+            if let Some(range) = self.fit(form).ok().filter(|range| self.proves(proved, range)) {
+                return Ok((form, range));
+            }
+        }
+        let form = self.queue.device().compiled(module, &kernel.checked)?;
+        Ok((form, if form.has_limits_of(guide) { fitted } else { self.fit(form) }?))
+    }
+
+    #[inline]
+    fn fit(&self, kernel: &KernelOutline) -> Result<Option<Range>> {
+        checks::arguments(self.queue.device(), kernel, self.args)?;
+        self.grid.resolve(kernel, self.queue.device().info())
+    }
+
+    /// An empty grid proves anything. It runs nothing, but still has the likelier form built.
+    #[inline]
+    fn proves(&self, proved: &ProvedKernel, range: &Option<Range>) -> bool {
+        range.as_ref().is_none_or(|range| {
+            let launch = self.launch(range);
+            lock(&proved.verdicts).is_proved(&proved.obligations, |quantity| launch.value(quantity))
+        })
+    }
+
+    #[inline]
+    fn launch<'r>(&'r self, range: &'r Range) -> Launch<'r> {
+        Launch { range, args: self.args, device: self.queue.device().info() }
+    }
 }
 
-/// Only [`choose`] makes one, so its arguments are those of the kernel.
+/// A launch that has been fitted to the kernel, so none of the arguments that the kernel reads is absent.
 struct Launch<'a> {
     range: &'a Range,
     args: &'a [Arg<'a>],
     device: &'a DeviceInfo,
 }
 
-/// What is kept for one kernel.
-#[derive(Default)]
-struct Verdicts {
-    /// The quantities of the last launch.
-    values: Vec<i128>,
-    /// The most recently used comes first, and covers `values`.
-    known: Vec<Verdict>,
-}
-
 impl Launch<'_> {
-    #[inline]
-    fn is_proved(&self, proved: &ProvedKernel) -> bool {
-        let state = proved.verdicts.get_or_init(|| Box::new(Mutex::<Verdicts>::default()));
-        let mut verdicts =
-            lock::<Verdicts>(state.downcast_ref().expect("only this function fills a kernel's verdicts"));
-        let quantities = proved.obligations.quantities();
-        verdicts.values.resize(quantities.len(), 0);
-        let mut is_same = !verdicts.known.is_empty();
-        for (last, quantity) in verdicts.values.iter_mut().zip(quantities) {
-            let value = self.value(*quantity);
-            is_same &= std::mem::replace(last, value) == value;
-        }
-        if !is_same {
-            verdicts.bring_up(&proved.obligations);
-        }
-        verdicts.known[0].is_proved
-    }
-
     #[inline]
     fn value(&self, quantity: Quantity) -> i128 {
         let Self { range, args, device } = self;
@@ -117,11 +167,12 @@ impl Launch<'_> {
         chosen: &CompiledKernel,
         proved: Option<&ProvedKernel>,
     ) -> impl Iterator<Item = RemainingCheck> {
-        let unproved: Vec<SiteId> = proved.filter(|_| chosen.proved.is_some()).map_or(Vec::new(), |proved| {
-            let values: Vec<_> =
-                proved.obligations.quantities().iter().map(|quantity| self.value(*quantity)).collect();
-            proved.obligations.unproved_checks(&values)
-        });
+        let unproved: Vec<SiteId> =
+            proved.filter(|_| chosen.form == Some(Form::Checked)).map_or(Vec::new(), |proved| {
+                let values: Vec<_> =
+                    proved.obligations.quantities().iter().map(|quantity| self.value(*quantity)).collect();
+                proved.obligations.unproved_checks(&values)
+            });
         let checks = &chosen.entry.checks;
         checks.iter().map(move |(_, line)| RemainingCheck {
             kernel: chosen.name.to_string(),
@@ -129,27 +180,5 @@ impl Launch<'_> {
             line: line.number,
             spoils_proof: checks.iter().any(|(site, other)| other == line && unproved.contains(site)),
         })
-    }
-}
-
-impl Verdicts {
-    /// Puts first a verdict that covers `values`.
-    fn bring_up(&mut self, obligations: &Obligations) {
-        let Self { values, known } = self;
-        // A failure only suggests that its family fails, so the proofs are asked first.
-        let mut find = |is_proved| {
-            known.iter().position(|verdict| verdict.is_proved == is_proved && verdict.covers(values))
-        };
-        match find(true).or_else(|| find(false)) {
-            Some(0) => {}
-            Some(index) => known[..=index].rotate_right(1),
-            None => {
-                // Should the analysis panic, no verdict may seem to cover these values.
-                let older = std::mem::take(known);
-                let verdict = obligations.verdict(values);
-                values.reserve(verdict.room_needed());
-                *known = [verdict].into_iter().chain(older).take(MOST_VERDICTS).collect();
-            }
-        }
     }
 }

@@ -3,7 +3,7 @@
 //! A grid reaches the driver only if every one of its items will run. An empty grid is no error, and runs nothing.
 
 use super::group_size::{largest_dividing_group, padded_group, portable_group};
-use crate::cache::module::CompiledKernel;
+use crate::cache::kernel::KernelOutline;
 use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
 use crate::source::Grouping;
@@ -93,7 +93,7 @@ impl Grid {
 
     /// What to give the driver; `None` for an empty grid.
     #[inline]
-    pub(super) fn resolve(mut self, kernel: &CompiledKernel, device: &DeviceInfo) -> Result<Option<Range>> {
+    pub(super) fn resolve(mut self, kernel: &KernelOutline, device: &DeviceInfo) -> Result<Option<Range>> {
         if let (Some(given), Some(fixed)) = (self.local, kernel.work_group)
             && given != fixed
         {
@@ -154,7 +154,7 @@ impl Grid {
         &self,
         items: u64,
         most_ids: u64,
-        kernel: &CompiledKernel,
+        kernel: &KernelOutline,
         device: &DeviceInfo,
     ) -> Option<[usize; 3]> {
         let most = kernel.facts.max_work_group_size.min(kernel.entry.largest_group.unwrap_or(usize::MAX));
@@ -188,7 +188,7 @@ impl Grid {
     }
 
     /// `most_ids` is how many ids the device's `size_t` can hold.
-    fn check_offset(&self, most_ids: u64, kernel: &CompiledKernel, device: &DeviceInfo) -> Result<()> {
+    fn check_offset(&self, most_ids: u64, kernel: &KernelOutline, device: &DeviceInfo) -> Result<()> {
         let Self { offset, global, dimensions, .. } = *self;
         if offset[dimensions..].iter().any(|&start| start > 0) {
             let problem = format!("the offset {offset:?} has more dimensions than the grid's {dimensions}");
@@ -205,7 +205,7 @@ impl Grid {
     }
 
     #[inline]
-    fn fit_to(&mut self, local: [usize; 3], kernel: &CompiledKernel) -> Result<()> {
+    fn fit_to(&mut self, local: [usize; 3], kernel: &KernelOutline) -> Result<()> {
         let dimensions = self.dimensions;
         if local[dimensions..].iter().any(|&size| size > 1) {
             let problem =
@@ -255,11 +255,7 @@ impl<G: Into<Grid>> IntoGrid for G {
 }
 
 #[inline]
-pub(super) fn check_work_group(
-    local: [usize; 3],
-    kernel: &CompiledKernel,
-    device: &DeviceInfo,
-) -> Result<()> {
+pub(super) fn check_work_group(local: [usize; 3], kernel: &KernelOutline, device: &DeviceInfo) -> Result<()> {
     device.check_work_group(local, kernel)?;
     if let Some(most) = kernel.entry.largest_group {
         let limit = ("the most that its group operations and private memory have room for", most as u64);
@@ -276,7 +272,7 @@ pub(super) fn check_work_group(
 }
 
 #[inline]
-pub(super) fn check_kernel_limit(local: [usize; 3], kernel: &CompiledKernel) -> Result<()> {
+pub(super) fn check_kernel_limit(local: [usize; 3], kernel: &KernelOutline) -> Result<()> {
     let limit = ("this kernel's largest work-group", kernel.facts.max_work_group_size as u64);
     Error::check_limit(local.iter().product::<usize>() as u64, limit, || {
         format!("{kernel}: the work-group, in items,")

@@ -5,8 +5,10 @@
 
 use std::ffi::c_void;
 use std::fmt;
+use std::sync::Arc;
 
-use crate::cache::SharedModule;
+use crate::cache::module::Module;
+use crate::device::Device;
 use crate::driver;
 use crate::error::Result;
 
@@ -24,13 +26,15 @@ pub struct KernelInfo {
     /// The private memory that it uses for each work-item. Some drivers give a fixed figure, whatever the kernel.
     pub private_mem_size: u64,
     kernel: driver::Kernel,
-    module: SharedModule,
+    program: Arc<driver::Program>,
 }
 
 impl KernelInfo {
-    pub(crate) fn new(module: SharedModule, name: &str) -> Result<Self> {
-        let (compiled, program) = (module.kernel(name)?, &module.built.program);
-        let kernel = driver::Kernel::new(program, &compiled.declaration.symbol())?;
+    pub(crate) fn new(device: &Device, module: &Module, name: &str) -> Result<Self> {
+        device.build_forms(module, None)?;
+        let compiled = device.compiled(module, &module.kernel(name)?.checked)?;
+        let program = &compiled.built.program;
+        let kernel = driver::Kernel::new(program, &compiled.entry.symbol)?;
         Ok(Self {
             max_work_group_size: compiled.facts.max_work_group_size,
             preferred_work_group_multiple: kernel.preferred_multiple(program)?,
@@ -38,7 +42,7 @@ impl KernelInfo {
             local_mem_size: compiled.facts.local_mem_size,
             private_mem_size: kernel.private_mem_size(program)?,
             kernel,
-            module,
+            program: program.clone(),
         })
     }
 
@@ -51,7 +55,7 @@ impl KernelInfo {
 
     /// The kernel's `cl_program`, which lives at least as long as this value.
     pub fn raw_program(&self) -> *mut c_void {
-        self.module.built.program.raw()
+        self.program.raw()
     }
 }
 

@@ -13,7 +13,6 @@ mod group_size;
 mod indirect;
 mod isolation;
 mod kernel_info;
-mod kernel_objects;
 pub(crate) mod owned;
 pub(crate) mod parameter;
 mod program;

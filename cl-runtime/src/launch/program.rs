@@ -56,7 +56,7 @@ impl Program {
     ///
     /// [`Error::Argument`] if the program declares no kernel of that name.
     pub fn kernel_info(&self, kernel: &str) -> Result<KernelInfo> {
-        KernelInfo::new(self.module.clone(), kernel)
+        KernelInfo::new(&self.device, &self.module, kernel)
     }
 
     /// Enqueues a kernel. The arguments' count, kinds and types, and the device's limits, are checked first.
@@ -86,7 +86,7 @@ impl Program {
             return Err(Error::argument(&self.module.label, problem));
         }
         let found = self.module.kernel(kernel)?;
-        checks::types(found, args)?;
+        checks::types(&found.checked.expected, args)?;
         // SAFETY: the arguments were just checked, and the caller vouches for the kernel.
         unsafe { launch(queue, &self.module, found, grid.into_grid(), args) }
     }
@@ -95,7 +95,7 @@ impl Program {
 impl Bundle {
     /// Adds the binary of a program from [`Device::compile`].
     pub fn add_program(&mut self, program: &Program) -> Result<()> {
-        program.module.to_stored().map(|stored| self.insert(stored))
+        program.module.to_stored().map(|programs| self.merge(&Bundle { programs }))
     }
 }
 

@@ -15,8 +15,8 @@ pub use cl_compiler::source::{
     snippet_fragment,
 };
 pub(crate) use cl_compiler::source::{
-    Entry, Grouping, HEADER_WORDS, HiddenWords, LOG_WORDS, LogContents, Messages, Mutability, ParamKind,
-    Reading, Rebuild, Rendered, RustBody, log,
+    Entry, Form, Grouping, HEADER_WORDS, HiddenWords, Instrumentation, LOG_WORDS, LogContents, Messages,
+    Mutability, ParamKind, Reading, Rebuild, Rendered, RustBody, log,
 };
 pub use component::{Component, DerivedComponent, component_hook};
 pub use kernel::{Kernel, Param};

@@ -150,10 +150,6 @@ impl Source {
     pub(crate) fn labelled(self, label: String) -> Self {
         Self(self.0.labelled(label))
     }
-
-    pub(crate) fn stoppable(self) -> Option<Self> {
-        self.0.stoppable().map(Self)
-    }
 }
 
 impl fmt::Debug for Source {

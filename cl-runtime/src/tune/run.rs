@@ -179,7 +179,7 @@ impl<V: Variant, S: ProblemSize> Tuner<'_, V, S> {
         };
         let failed = |label: String, error| Error::variants(1, vec![(label, error)]);
         if reference.is_none() {
-            build(&self.start, &self.device).map_err(|error| match error {
+            build(&self.start, &self.device, stopwatch.forecast()).map_err(|error| match error {
                 Error::Build(_) => failed(name.clone(), error),
                 _ => failed(format!("{name}: start from another variant, or use `run_against`"), error),
             })?;

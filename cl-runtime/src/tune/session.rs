@@ -14,8 +14,9 @@ use super::stored::journal::Journal;
 use super::timing::outputs::Outputs;
 use super::timing::stopwatch::{At, Stopwatch, Verdict, outcome};
 use crate::cache::Keep;
-use crate::device::Device;
+use crate::device::{Device, Forecast};
 use crate::error::{Error, Result};
+use crate::source::Instrumentation;
 use crate::variant::{Variant, declared};
 
 /// NVIDIA's compiler gains nothing from more threads, and the search guesses worse the further it looks ahead.
@@ -55,8 +56,9 @@ impl<V: Variant, S: ProblemSize, O: Outputs + ?Sized> Session<'_, '_, V, S, O> {
                     let Some(variant) = agenda.next(|new| known.clone().all(|old| !is_same(old, new))) else {
                         break;
                     };
-                    let copy = variant.clone();
-                    let job = move || tracing::dispatcher::with_default(logger, || build(&copy, device));
+                    let (copy, forecast) = (variant.clone(), self.stopwatch.forecast());
+                    let job =
+                        move || tracing::dispatcher::with_default(logger, || build(&copy, device, forecast));
                     let thread =
                         (ahead > 0).then(|| std::thread::Builder::new().spawn_scoped(scope, job).ok());
                     building.push_back((variant, thread.flatten()));
@@ -65,7 +67,7 @@ impl<V: Variant, S: ProblemSize, O: Outputs + ?Sized> Session<'_, '_, V, S, O> {
                 self.journal.begin(&variant)?;
                 let built = match thread {
                     Some(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-                    None => build(&variant, device),
+                    None => build(&variant, device, self.stopwatch.forecast()),
                 };
                 let result = match built {
                     Ok(()) => self.evaluate(&variant)?,
@@ -128,7 +130,7 @@ impl<V: Variant, S: ProblemSize, O: Outputs + ?Sized> Session<'_, '_, V, S, O> {
 
     /// A second look at the first size catches some races, and warms up what an earlier run timed.
     fn check_again(&mut self, variant: &V) -> Verdict<()> {
-        if let Err(error) = build(variant, self.device) {
+        if let Err(error) = build(variant, self.device, self.stopwatch.forecast()) {
             return Ok(Err(error));
         }
         match self.stopwatch.check(variant, At::SecondSize)? {
@@ -153,9 +155,19 @@ impl<V: Variant, S: ProblemSize, O: Outputs + ?Sized> Session<'_, '_, V, S, O> {
     }
 }
 
+/// Builds the forms that the variant's launches will probably take. Should one take another, it builds that itself.
+///
 /// Most candidates are never wanted again, so they stay out of the disk cache.
-pub(super) fn build<V: Variant>(variant: &V, device: &Device) -> Result<()> {
-    declared::build(variant, device, Keep::InMemory)
+pub(super) fn build<V: Variant>(variant: &V, device: &Device, forecast: Forecast) -> Result<()> {
+    declared::each_form(variant, device, Keep::InMemory, |module| {
+        declared::build_within_limits(module, device, Some(forecast.form))?;
+        let stoppable = module.instrumented(Instrumentation::Stoppable, device.info());
+        if let Some(stoppable) = stoppable.filter(|_| forecast.is_stoppable) {
+            // A launch does without a stoppable form that cannot be built.
+            _ = device.build_forms(stoppable, Some(forecast.form));
+        }
+        Ok(())
+    })
 }
 
 /// How many variants to build while another is timed. On a CPU the compiler would take the kernel's cores.

@@ -14,7 +14,7 @@ use crate::device::{Device, Queue};
 use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
 use crate::launch::{self, Arg, Grid, checks};
-use crate::source::Source;
+use crate::source::{Form, Source};
 use crate::translate::definition::Constant;
 
 /// # Safety
@@ -123,7 +123,7 @@ fn constant_form<V: Declared>(variant: &V, device: &Device, keep: Keep) -> Resul
     }
 }
 
-/// Builds each form that a launch of the variant could use.
+/// Visits the module of each form, constant and global, that a launch of the variant could use.
 #[inline]
 pub(crate) fn each_form<V: Declared>(
     variant: &V,
@@ -151,9 +151,16 @@ pub(crate) fn usual_form<V: Declared>(variant: &V, device: &Device) -> Result<Sh
 /// Builds each form, and checks the limits that no argument can change.
 #[inline]
 pub(crate) fn build<V: Declared>(variant: &V, device: &Device, keep: Keep) -> Result<()> {
-    each_form(variant, device, keep, |module| {
-        let check = || module.kernels.iter().find_map(|kernel| checks::kernel(kernel, device.info()).err());
-        module.exceeded_limit.get_or_init(check).as_ref().map_or(Ok(()), |error| Err(error.clone()))
+    each_form(variant, device, keep, |module| build_within_limits(module, device, None))
+}
+
+/// Builds one form of each of the module's kernels, or with `None` every form, and checks their limits.
+#[inline]
+pub(crate) fn build_within_limits(module: &Module, device: &Device, only: Option<Form>) -> Result<()> {
+    device.build_forms(module, only)?;
+    module.kernels.iter().try_for_each(|kernel| {
+        let compiled = device.compiled(module, kernel.form(only.unwrap_or(Form::Checked)))?;
+        checks::kernel(compiled, device.info())
     })
 }
 
@@ -171,9 +178,7 @@ pub unsafe fn launch_variant<V: Declared>(
     let device = queue.device();
     let fits = checks::fits_constant(device.info(), args);
     let constant = if fits { constant_form(variant, device, Keep::OnDisk)? } else { None };
-    let is_constant = constant.is_some();
     let module = constant.map_or_else(|| module(variant, device, false, Keep::OnDisk), Ok)?;
-    let module = queue.module_to_launch(module, kernel, &|| describe(variant, device.info(), is_constant));
     let Some(found) = module.kernels.iter().find(|candidate| *candidate.name == *kernel) else {
         let problem = format!("it has no kernel `{kernel}`, because that kernel's #[only_if] does not hold");
         return Err(Error::argument(&module.label, problem));

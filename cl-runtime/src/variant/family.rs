@@ -77,7 +77,9 @@ pub trait Variant:
         (0..axes.combinations()).map(move |index| axes.nth(index))
     }
 
-    /// Builds the variant now and creates every kernel, unless it is cached. A launch does so by itself.
+    /// Builds the variant now and creates every kernel, unless it is cached, so that no launch waits for a compiler.
+    ///
+    /// A launch builds what it needs by itself. Of a Rust kernel's two forms, that is only the one that it takes.
     ///
     /// ```
     /// # use cl_runtime::prelude::*;
@@ -107,7 +109,7 @@ pub trait Variant:
     ///
     /// Those of a build, and [`Error::Argument`] if the variant has no such kernel.
     fn kernel_info(&self, device: &Device, kernel: &str) -> Result<KernelInfo> {
-        KernelInfo::new(declared::usual_form(self, device)?, kernel)
+        KernelInfo::new(device, &*declared::usual_form(self, device)?, kernel)
     }
 
     /// Starts to build the variant in the background. A launch waits for that build, and reports its errors.
@@ -154,7 +156,8 @@ impl Bundle {
     /// Those of [`Variant::compile`], and [`Error::Driver`] if the driver fails to give the binary.
     pub fn add(&mut self, device: &Device, variant: &impl Variant) -> Result<()> {
         declared::each_form(variant, device, Keep::OnDisk, |module| {
-            module.to_stored().map(|stored| self.insert(stored))
+            device.build_forms(module, None)?;
+            module.to_stored().map(|programs| self.merge(&Bundle { programs }))
         })
     }
 }

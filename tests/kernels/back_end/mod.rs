@@ -8,6 +8,7 @@ mod barriers;
 mod calling_c;
 mod emitted;
 mod faults;
+mod forms;
 mod memory_limits;
 mod parameters;
 mod prints;

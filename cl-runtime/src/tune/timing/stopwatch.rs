@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use super::outputs::Outputs;
 use super::patience::Patience;
 use super::repeats::is_enough;
-use crate::device::{Device, Profile, Queue};
+use crate::device::{Device, Forecast, Profile, Queue};
 use crate::error::{Error, Result, kernel_of};
 use crate::source::Messages;
 use crate::tune::report::results::Outcome;
@@ -107,6 +107,10 @@ impl<'a, V: Variant, S: ProblemSize, O: Outputs + ?Sized> Stopwatch<'a, V, S, O>
         self.queue.driver_queue().dismiss_faults()?;
         self.outputs.restore(&self.queue, &self.saved)?;
         self.queue.take_profile().map(drop)
+    }
+
+    pub fn forecast(&self) -> Forecast {
+        self.queue.watchdog().forecast()
     }
 
     /// Fails while a kernel that was given up on is still running.

@@ -6,6 +6,7 @@
 mod describe;
 mod diagnostics;
 mod emit;
+mod entry;
 mod preprocess;
 mod rendered;
 
@@ -27,5 +28,6 @@ pub use diagnostics::conflicts::Rebuild;
 pub use diagnostics::log;
 pub use emit::hidden::HiddenWords;
 pub use emit::log_format::{HEADER_WORDS, LOG_WORDS, LogContents, Messages};
+pub use entry::{Entry, Form, Grouping, Instrumentation};
 pub use preprocess::files::Reading;
-pub use rendered::{Entry, Grouping, Rendered};
+pub use rendered::Rendered;

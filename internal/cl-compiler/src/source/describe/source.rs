@@ -26,14 +26,14 @@ pub struct Source {
 }
 
 impl Source {
-    /// The same program with its Rust kernels in their stoppable forms. `None` if it has no such kernels.
-    pub fn stoppable(mut self) -> Option<Self> {
+    /// The same program with its Rust kernels in their stoppable forms.
+    pub(in crate::source) fn stoppable(mut self) -> Self {
         for kernel in &mut self.kernels {
             if let Body::Translated(body) = &mut kernel.body {
                 body.is_stoppable = true;
             }
         }
-        self.kernels.iter().any(Kernel::is_translated).then_some(self)
+        self
     }
 
     /// An empty program. Messages call it `name`.

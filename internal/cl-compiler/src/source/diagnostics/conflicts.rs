@@ -9,6 +9,7 @@ use cl_syntax::names::{is_identifier_char, is_keyword, words};
 const MOST_MISSING: usize = 8;
 
 /// An existing kernel as Rust declares it.
+#[derive(Clone)]
 pub(in crate::source) struct Prototype {
     pub name: String,
     /// Each parameter's name in Rust, and its type in C.

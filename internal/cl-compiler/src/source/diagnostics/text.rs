@@ -7,7 +7,7 @@ use std::ops::Range;
 
 use crate::source::describe::place::Place;
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 enum Origin {
     Generated,
     /// Generated lines that all stand for one line of the user's.
@@ -48,6 +48,15 @@ impl Text {
             self.text.push_str(part);
             self.lines += part.matches('\n').count() as u32;
         }
+    }
+
+    /// A copy of the text as it was when it had this many bytes.
+    pub(in crate::source) fn first(&self, bytes: usize) -> Self {
+        let text = self.text[..bytes].to_owned();
+        let lines = text.matches('\n').count() as u32;
+        let runs = self.runs.iter().take_while(|(start, _)| *start < lines).cloned().collect();
+        let substitutes = self.substitutes.iter().filter(|(place, _)| place.end <= bytes).cloned().collect();
+        Self { text, lines, runs, substitutes }
     }
 
     pub fn as_str(&self) -> &str {

@@ -13,7 +13,7 @@ use std::ops::Range;
 
 use super::log_format::Messages;
 use crate::source::describe::kernel::{Kernel, Param, ParamKind};
-use crate::source::rendered::Entry;
+use crate::source::entry::Entry;
 use crate::types::Layout;
 
 /// The offset, then the length.

@@ -17,6 +17,8 @@ use crate::source::preprocess::includes::Includer;
 pub(super) struct Outline {
     /// How many bytes come before the kernels.
     pub code_len: usize,
+    /// How many come before the Rust kernels, which are last.
+    pub rust_start: usize,
     pub stretches: Stretches,
 }
 
@@ -43,18 +45,18 @@ pub(super) fn write(plan: &Plan, cures: &Cures, includer: &mut Includer) -> Resu
         let mut in_c = plan.source.kernels.iter().filter(|kernel| !kernel.is_translated());
         in_c.try_for_each(|kernel| signature::write(includer, kernel, plan))
     })?;
+    let rust_start = includer.out.as_str().len();
     if !plan.translated.is_empty() {
-        let macros: Vec<&str> = plan.options.iter().filter(|_| plan.has_c).map(|(name, _)| name).collect();
         rust::write(
             &mut includer.out,
             plan.source,
-            plan.translated,
+            (plan.translated, None),
             plan.device,
             &plan.types.names,
-            &macros,
+            &plan.macros(),
         )?;
     }
-    Ok(Outline { code_len, stretches: program.stretches })
+    Ok(Outline { code_len, rust_start, stretches: program.stretches })
 }
 
 fn write_fragment(includer: &mut Includer, fragment: &Fragment) -> Result<()> {

@@ -79,6 +79,19 @@ impl<'a> Plan<'a> {
         Spelling { names: &self.types.names, has_half_values: self.device.fp16, has_half_pointers }
     }
 
+    /// The options that the text defines as macros.
+    pub fn macros(&self) -> Vec<&str> {
+        self.options.iter().filter(|_| self.has_c).map(|(name, _)| name).collect()
+    }
+
+    /// Whether it has C in a version that allows variables at program scope.
+    pub fn may_share_variables(&self) -> bool {
+        let is_newer =
+            |flag: &str| flag.strip_prefix("-cl-std=").is_some_and(|name| !name.starts_with("CL1."));
+        let flags = self.sources().flat_map(|source| &source.flags);
+        self.has_c && flags.flat_map(|flags| flags.split_whitespace()).any(is_newer)
+    }
+
     /// The components, then the program itself.
     pub fn sources(&self) -> impl Iterator<Item = &Source> {
         self.types.components.iter().map(|component| &component.source).chain([self.source])

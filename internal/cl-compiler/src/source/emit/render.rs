@@ -6,17 +6,19 @@
 use std::collections::BTreeSet;
 
 use super::collisions::{self, Cures};
+use super::ingredients::Ingredients;
 use super::order::{self, Outline};
 use super::plan::Plan;
 use super::rust::Translated;
 use super::{externs, flags, kernel_checks, signature};
 use crate::error::Result;
 use crate::info::DeviceInfo;
+use crate::source::entry::{Entry, Grouping};
 use crate::source::preprocess::files::Reading;
 use crate::source::preprocess::growth::Writer;
 use crate::source::preprocess::includes::Includer;
 use crate::source::preprocess::review::review;
-use crate::source::rendered::{Entry, Grouping, Rendered};
+use crate::source::rendered::Rendered;
 use crate::source::{Options, Source};
 
 impl Source {
@@ -43,7 +45,7 @@ impl Source {
         }
         let cures = collisions::cures(&plan, &includer, &outline.stretches, &flags);
         if !cures.is_empty() {
-            (includer, _) = plan.written(reading, &flags, &cures)?;
+            (includer, outline) = plan.written(reading, &flags, &cures)?;
         }
         review(&mut includer, &plan.reliances(), &flags)?;
         let existing = self.kernels.iter().filter(|kernel| !kernel.is_generated());
@@ -51,6 +53,21 @@ impl Source {
         let mut entries: Vec<_> =
             self.kernels.iter().map(|kernel| Entry { grouping, ..Entry::plain(kernel) }).collect();
         translated.iter().for_each(|kernel| entries[kernel.index] = kernel.entry());
+        let prototypes = existing.map(|kernel| signature::prototype(kernel, plan.spelling())).collect();
+        let macros = plan.macros().into_iter().map(str::to_owned).collect();
+        let (may_share_variables, type_names) = (plan.may_share_variables(), plan.types.names);
+        let ingredients = (!translated.is_empty()).then(|| {
+            let (source, rust_start) = (self.clone(), outline.rust_start);
+            Box::new(Ingredients {
+                source,
+                reading,
+                translated,
+                type_names,
+                macros,
+                rust_start,
+                may_share_variables,
+            })
+        });
         Ok(Rendered {
             name: self.name.clone(),
             label: self.label.clone(),
@@ -58,7 +75,9 @@ impl Source {
             flags,
             kernels: self.kernels.clone(),
             entries,
-            prototypes: existing.map(|kernel| signature::prototype(kernel, plan.spelling())).collect(),
+            prototypes,
+            only: None,
+            ingredients,
         })
     }
 }

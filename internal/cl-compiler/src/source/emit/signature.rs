@@ -11,8 +11,8 @@ use crate::source::Space;
 use crate::source::describe::kernel::{Body, Kernel, Mutability, Param, ParamKind};
 use crate::source::diagnostics::conflicts::Prototype;
 use crate::source::diagnostics::text::Text;
+use crate::source::entry::Entry;
 use crate::source::preprocess::includes::Includer;
-use crate::source::rendered::Entry;
 use crate::types::layout::Shape;
 
 pub(super) fn write(includer: &mut Includer, kernel: &Kernel, plan: &Plan) -> Result<()> {

@@ -19,7 +19,7 @@ use crate::ir::{Counter, Input, Label, Line, Program, SiteId, Stmt, StmtKind, Ty
 use crate::source::describe::kernel::{Body, Kernel};
 use crate::source::describe::rust_body::RustBody;
 use crate::source::emit::log_format::Messages;
-use crate::source::rendered::{Entry, Grouping};
+use crate::source::entry::{Entry, Form, Grouping};
 use crate::translate::definition::ExternFunction;
 use crate::translate::{Target, Translation};
 
@@ -33,18 +33,19 @@ const SPARE_LOCAL_BYTES: u64 = 256;
 const MOST_TURNS_AFTER_FAULT: i128 = 1 << 16;
 
 /// One Rust kernel of a program.
-pub(in crate::source::emit) struct Translated {
+pub(in crate::source) struct Translated {
     /// Among the program's kernels.
     pub index: usize,
     /// The first has every check.
-    pub forms: Vec<Form>,
+    pub forms: Vec<Lowered>,
     /// What a launch must prove to take the second.
     obligations: Option<Arc<Obligations>>,
     pub externs: Vec<(ExternFunction, Vec<Type>)>,
     pub is_unsafe: bool,
 }
 
-pub(in crate::source::emit) struct Form {
+/// One form of a kernel, after every pass.
+pub(in crate::source) struct Lowered {
     pub program: Program,
     pub needs: Needs,
     pub entry: Entry,
@@ -69,6 +70,15 @@ impl Translated {
             return Self::all_with(None, kernels, label, device);
         }
         Ok(all)
+    }
+
+    /// That form, or the kernel's only one. With `None`, all that it has.
+    pub fn forms_in(&self, only: Option<Form>) -> &[Lowered] {
+        match only {
+            None => &self.forms,
+            Some(Form::Checked) => &self.forms[..1],
+            Some(Form::Proved) => &self.forms[self.forms.len() - 1..],
+        }
     }
 
     pub fn has_sub_groups(&self) -> bool {
@@ -102,10 +112,10 @@ impl Translated {
             let proved =
                 bounds::proved_form(&program, device.is_cpu() && !device.driver_quirks().is_simulator);
             let name = identifier(&kernel.name);
-            let mut forms = vec![Form::new(program, format!("clrt_{name}"), None, &origin)?];
+            let mut forms = vec![Lowered::new(program, format!("clrt_{name}"), None, &origin)?];
             let mut obligations = None;
             if let Some((program, to_prove)) = proved {
-                forms.push(Form::new(program, format!("clrs_proved_{name}"), Some(&to_prove), &origin)?);
+                forms.push(Lowered::new(program, format!("clrs_proved_{name}"), Some(&to_prove), &origin)?);
                 obligations = Some(Arc::new(to_prove));
             }
             all.push(Self { index, forms, obligations, externs, is_unsafe });
@@ -165,7 +175,7 @@ fn secrets(device: &DeviceInfo) -> Secrets {
     }
 }
 
-impl Form {
+impl Lowered {
     fn new(
         mut program: Program,
         symbol: String,

@@ -6,7 +6,7 @@ use rustc_hash::FxHashSet;
 
 use super::code::Code;
 use super::control::BARRIER;
-use super::forms::Form;
+use super::forms::Lowered;
 use super::hints::suits_one_item_at_a_time;
 use super::types::qualifier;
 use super::unit::Unit;
@@ -27,7 +27,7 @@ struct Signature {
     spans: usize,
 }
 
-pub(super) fn write(unit: &mut Unit<'_>, facts: &Facts<'_>, kernel: &Kernel, form: &Form) {
+pub(super) fn write(unit: &mut Unit<'_>, facts: &Facts<'_>, kernel: &Kernel, form: &Lowered) {
     let scope = unit.names.open_scope();
     let mut writer = Writer::new(unit, facts, &facts.program.kernel);
     writer.whole_kernel(kernel, form);
@@ -37,7 +37,7 @@ pub(super) fn write(unit: &mut Unit<'_>, facts: &Facts<'_>, kernel: &Kernel, for
 }
 
 impl Writer<'_, '_> {
-    fn whole_kernel(&mut self, kernel: &Kernel, form: &Form) {
+    fn whole_kernel(&mut self, kernel: &Kernel, form: &Lowered) {
         let (symbol, mut signature) = (&form.entry.symbol, Signature::default());
         for argument in 0..kernel.params.len() {
             self.kernel_parameter(&mut signature, symbol, kernel, argument);

@@ -10,7 +10,7 @@ use crate::types::layout::Shape;
 use crate::types::scalar_kind::ScalarKind;
 
 #[derive(Default)]
-pub(in crate::source::emit) struct Needs {
+pub(in crate::source) struct Needs {
     /// For each function, whether the kernel comes to call it. The kernel's own is last.
     pub is_called: Vec<bool>,
     /// The types that take a typedef or an extension.

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use super::forms::{Form, Translated};
+use super::forms::{Lowered, Translated};
 use super::names::Namer;
 use super::unit::Unit;
 use super::writer::Facts;
@@ -17,18 +17,21 @@ use crate::source::describe::place::Place;
 use crate::source::diagnostics::text::Text;
 use crate::source::emit::log_format;
 use crate::source::emit::type_names::TypeNames;
+use crate::source::entry::Form;
 
+/// Writes one form of each kernel, or with `None` every form.
+///
 /// `macros` are the options that the text so far defines. Rust code has their values already.
 pub(in crate::source::emit) fn write(
     out: &mut Text,
     source: &Source,
-    kernels: &[Translated],
+    (kernels, only): (&[Translated], Option<Form>),
     device: &DeviceInfo,
     type_names: &TypeNames,
     macros: &[&str],
 ) -> Result<()> {
     let mut unit = Unit::new(device, Namer::new(out.as_str(), macros), type_names);
-    for needs in kernels.iter().flat_map(|kernel| &kernel.forms).map(|form| &form.needs) {
+    for needs in kernels.iter().flat_map(|kernel| kernel.forms_in(only)).map(|form| &form.needs) {
         needs.builtins.iter().for_each(|name| unit.names.reserve(name));
         needs.layouts.iter().for_each(|layout| unit.names.reserve(&type_names.of(layout)));
         if needs.has_sub_groups && device.sub_groups() == Some(SubGroups::Khronos) {
@@ -39,7 +42,7 @@ pub(in crate::source::emit) fn write(
         unit.declare_extern(function, passed);
     }
     for translated in kernels {
-        translated.forms.iter().for_each(|form| {
+        translated.forms_in(only).iter().for_each(|form| {
             write_form(&mut unit, &source.kernels[translated.index], form, translated.is_unsafe)
         });
     }
@@ -52,7 +55,7 @@ pub(in crate::source::emit) fn write(
     Ok(())
 }
 
-fn write_form(unit: &mut Unit<'_>, kernel: &Kernel, form: &Form, is_unsafe: bool) {
+fn write_form(unit: &mut Unit<'_>, kernel: &Kernel, form: &Lowered, is_unsafe: bool) {
     let program = &form.program;
     let mut facts = Facts {
         program,

@@ -13,7 +13,7 @@ use super::unit::static_function;
 use super::writer::Writer;
 use crate::ir::{Builtin, Effect, FunctionId, Op, Position, Program, Stmt, StmtKind, walk, walk_exprs};
 use crate::source::emit::hidden;
-use crate::source::rendered::Grouping;
+use crate::source::entry::Grouping;
 
 /// A longer body would be slow to compile twice, and its accesses are seldom where its time goes.
 const MOST_COPIED_LINES: usize = 24;

@@ -10,7 +10,7 @@ use super::scopes::Scopes;
 use super::types::qualifier;
 use super::unit::{Lines, Unit};
 use crate::ir::{Function, Label, Line, Memory, Program, Type, Variable};
-use crate::source::rendered::Grouping;
+use crate::source::entry::Grouping;
 
 /// What is known about one form of a kernel while its functions are written.
 pub(super) struct Facts<'a> {

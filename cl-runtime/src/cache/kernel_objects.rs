@@ -3,21 +3,18 @@
 //! A kernel object keeps its arguments, so a launch sets only those that changed. Only one thread may use it at a
 //! time, so it stays locked from the first argument to the enqueue.
 
-use std::sync::{Mutex, MutexGuard};
-
+use cl_compiler::source::Kernel;
 use smallvec::SmallVec;
 
-use crate::cache::module::CompiledKernel;
 use crate::driver;
 use crate::error::Result;
-use crate::source::HiddenWords;
-use crate::sync::lock;
+use crate::source::{Entry, HiddenWords};
 
 /// Equal for two arguments of one parameter only if they are the same: a small value's bytes, or an allocation's id
 /// and an offset.
-pub(super) type ArgumentId = [u64; 2];
+pub(crate) type ArgumentId = [u64; 2];
 
-pub(super) struct KernelObject {
+pub(crate) struct KernelObject {
     pub kernel: driver::Kernel,
     /// What each parameter of the C function was last set to; `None` if that is unknown.
     pub arguments: Vec<Option<ArgumentId>>,
@@ -27,11 +24,11 @@ pub(super) struct KernelObject {
 }
 
 impl KernelObject {
-    pub fn new(program: &driver::Program, kernel: &CompiledKernel) -> Result<Self> {
+    pub fn new(program: &driver::Program, declaration: &Kernel, entry: &Entry) -> Result<Self> {
         Ok(Self {
-            kernel: driver::Kernel::new(program, &kernel.entry.symbol)?,
-            arguments: vec![None; kernel.declaration.params.len()],
-            hidden: HiddenWords::new(&kernel.declaration, &kernel.entry),
+            kernel: driver::Kernel::new(program, &entry.symbol)?,
+            arguments: vec![None; declaration.params.len()],
+            hidden: HiddenWords::new(declaration, entry),
             log: None,
         })
     }
@@ -40,19 +37,13 @@ impl KernelObject {
 /// On NVIDIA, a parameter that was once given an SVM pointer refuses buffers. So each mix of pointers and
 /// buffers has a kernel object of its own.
 #[derive(Default)]
-pub(super) struct KernelObjects {
+pub(crate) struct KernelObjects {
     pub has_run: bool,
     /// Each with the indices of the parameters that it takes pointers for.
     all: SmallVec<[(Vec<usize>, KernelObject); 1]>,
 }
 
 impl KernelObjects {
-    #[inline]
-    pub fn lock(kernel: &CompiledKernel) -> MutexGuard<'_, Self> {
-        let state = kernel.launch_state.get_or_init(|| Box::new(Mutex::<Self>::default()));
-        lock(state.downcast_ref().expect("only this function fills a kernel's launch state"))
-    }
-
     /// The object for launches that pass SVM or USM at exactly these indices.
     #[inline]
     pub fn for_pointers(

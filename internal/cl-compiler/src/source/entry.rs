@@ -1,0 +1,90 @@
+//! The functions that a kernel is written as, and what a launch must know about each.
+
+use std::sync::Arc;
+
+use super::describe::kernel::Kernel;
+use super::emit::log_format::Messages;
+use crate::ir::passes::bounds::Obligations;
+use crate::ir::{Line, SiteId};
+
+/// What a launch must know about a kernel's C function, beyond its declaration.
+#[derive(Clone)]
+pub struct Entry {
+    pub symbol: String,
+    /// Present if the function takes the queue's log, because it can fault or print.
+    pub messages: Option<Arc<Messages>>,
+    /// Whether its items ask if their own launch has faulted, so that each launch needs a number.
+    pub watches_loops: bool,
+    /// The most items in a group, if it has room for fewer than the device allows.
+    pub largest_group: Option<usize>,
+    pub grouping: Grouping,
+    /// The checks that it makes.
+    pub checks: Vec<(SiteId, Line)>,
+    /// A quicker function with the same parameters, and what a launch must prove to run that one instead.
+    pub proved: Option<(Box<Entry>, Arc<Obligations>)>,
+}
+
+/// How a launch that names no group size gets one.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Grouping {
+    /// The kernel may see its group, so the size is the same on every device.
+    Portable,
+    /// A Rust kernel that cannot see its group. The grid may be rounded up along this many dimensions, from the first,
+    /// since the kernel sends the spare items away.
+    Padded { axes: usize },
+    /// A kernel in C that cannot see its group. Every item runs its body, so the driver finds a size that divides.
+    ByDriver,
+}
+
+impl Grouping {
+    /// That of the kernels in C in a program with this text.
+    pub fn of_c(text: &str) -> Self {
+        // The last stands for the `work_group_` and `sub_group_` functions too.
+        let sees_group = ["get_local_", "get_num_groups", "_group_"].iter().any(|name| text.contains(name));
+        if sees_group { Self::Portable } else { Self::ByDriver }
+    }
+
+    pub fn padded_axes(self) -> usize {
+        if let Self::Padded { axes } = self { axes } else { 0 }
+    }
+}
+
+impl Entry {
+    /// That of a kernel in C.
+    pub fn plain(kernel: &Kernel) -> Self {
+        Self {
+            symbol: kernel.symbol(),
+            messages: None,
+            watches_loops: false,
+            largest_group: None,
+            grouping: Grouping::ByDriver,
+            checks: Vec::new(),
+            proved: None,
+        }
+    }
+}
+
+/// One of the two functions that a Rust kernel may be written as.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Form {
+    /// Without the checks that a launch can prove. Most launches take it.
+    #[default]
+    Proved,
+    /// With every check.
+    Checked,
+}
+
+impl Form {
+    pub const ALL: [Self; 2] = [Self::Proved, Self::Checked];
+}
+
+/// Code that is added to every form of a Rust kernel, for a queue that asks for it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Instrumentation {
+    /// Each loop that may not end counts its turns, and faults at a limit that the host sets.
+    Stoppable,
+}
+
+impl Instrumentation {
+    pub const COUNT: usize = 1;
+}
