@@ -1,7 +1,8 @@
 //! The twins of functions and methods.
 
+use cl_syntax::intrinsics::Intrinsic;
 use proc_macro2::TokenStream;
-use quote::{ToTokens, quote};
+use quote::{ToTokens, format_ident, quote};
 use syn::ext::IdentExt;
 use syn::{Attribute, Block, ItemFn, LitStr, PatType, ReceiverKind, Signature, Type, parse_quote};
 
@@ -49,15 +50,26 @@ impl<'a> Code<'a> {
             Self::Body(block) => described(context, signature, Some(block), owner),
             Self::Missing => described(context, signature, None, owner),
             Self::Intrinsic(name, ty) => {
-                let name = name.as_ref().map_or(signature.ident.unraw().to_string(), LitStr::value);
+                let intrinsic = intrinsic_path(context, name.as_ref(), signature);
                 let ty =
                     ty.as_ref().map_or(quote!(None), |ty| quote!(Some(<#ty as #language::HasType>::ty())));
-                (TokenStream::new(), quote!(#language::Callee::Intrinsic(Some(#name), #ty)))
+                (TokenStream::new(), quote!(#language::Callee::Intrinsic(Some(#intrinsic), #ty)))
             }
         };
         let twin = twin_of(context, quote!({ #guard #callee }));
         quote!({ #marks #twin })
     }
+}
+
+/// The variant of `Intrinsic` that has the given name, or else the function's.
+fn intrinsic_path(context: &Context, name: Option<&LitStr>, signature: &Signature) -> TokenStream {
+    let name = name.map_or(signature.ident.unraw().to_string(), LitStr::value);
+    let Some(intrinsic) = Intrinsic::named(&name) else {
+        context.errors.add(&signature.ident, format_args!("`{name}` has no row in `cl_syntax::intrinsics`"));
+        return TokenStream::new();
+    };
+    let (language, variant) = (&context.language, format_ident!("{intrinsic:?}"));
+    quote!(#language::Intrinsic::#variant)
 }
 
 pub fn free(context: &Context, function: &mut ItemFn) -> TokenStream {
@@ -145,6 +157,8 @@ pub fn method_twin(
         signature.receiver().is_some_and(|found| matches!(found.kind, ReceiverKind::Reference(..)));
     let (described, block, is_for_sized) = match code {
         Code::Intrinsic(None, None) => {
+            // The translator goes by the name in the call, so this only checks that there is such an intrinsic.
+            intrinsic_path(context, None, signature);
             (quote!(#language::Builtin), quote!({ #language::Twin::NEW }), !is_by_reference)
         }
         _ => {

@@ -9,7 +9,6 @@ use cl_macros::device;
 use half::f16;
 
 use super::number::{Number, clamped, larger, magnitude, smaller};
-use super::vectors::zipped;
 use crate::types::{Lanes, Real, Vector};
 
 /// Calls `std`'s method in the number's own precision. `f16` has none, and takes that of `f64`.
@@ -24,7 +23,15 @@ macro_rules! in_own_precision {
 }
 
 macro_rules! real_math {
-    (of_one: $($unary:ident)*; of_two: $($binary:ident)*; tests: $($test:ident)*;) => {
+    // For the host, all of std's functions are alike.
+    (std { $($std:tt)* } own $own:tt composed { $($composed:tt)* } shared { $($shared:tt)* } $($tests:tt)*) => {
+        real_math! { @all { $($std)* $($composed)* $($shared)* } $own $($tests)* }
+    };
+    (
+        @all { $($Std:ident $std:ident($receiver:ident $(, $param:ident)*);)* }
+        { $($(#[$doc:meta])* $Own:ident $own:ident($this:ident $(, $own_param:ident)*) = $host:expr;)* }
+        tests: $($test:ident)*;
+    ) => {
         /// `std`'s float methods for every [`Real`], on the host and on a device.
         ///
         /// ```
@@ -40,18 +47,19 @@ macro_rules! real_math {
         #[device(builtin)]
         pub trait RealMath: Real {
             $(
-                #[doc = concat!("As [`f32::", stringify!($unary), "`].")]
+                #[doc = concat!("As [`f32::", stringify!($std), "`].")]
                 #[intrinsic]
-                fn $unary(self) -> Self {
-                    in_own_precision!($unary(self))
+                fn $std(self $(, $param: Self)*) -> Self {
+                    in_own_precision!($std(self $(, $param)*))
                 }
             )*
 
             $(
-                #[doc = concat!("As [`f32::", stringify!($binary), "`].")]
+                $(#[$doc])*
                 #[intrinsic]
-                fn $binary(self, other: Self) -> Self {
-                    in_own_precision!($binary(self, other))
+                fn $own(self $(, $own_param: Self)*) -> Self {
+                    let $this = self;
+                    $host
                 }
             )*
 
@@ -87,22 +95,10 @@ macro_rules! real_math {
                 clamped(self, min, max)
             }
 
-            /// As [`f32::mul_add`].
-            #[intrinsic]
-            fn mul_add(self, factor: Self, term: Self) -> Self {
-                in_own_precision!(mul_add(self, factor, term))
-            }
-
             /// As [`f32::powi`].
             #[intrinsic]
             fn powi(self, exponent: i32) -> Self {
                 in_own_precision!(powi(self; exponent))
-            }
-
-            /// One over the square root. A GPU does it in one fast step, which may be off by two in the last place.
-            #[intrinsic]
-            fn rsqrt(self) -> Self {
-                Self::ONE / self.sqrt()
             }
 
             /// As [`f32::sin_cos`].
@@ -121,46 +117,34 @@ macro_rules! real_math {
         #[device(builtin)]
         impl<R: Real + Lanes<N>, const N: usize> Vector<R, N> {
             $(
-                #[doc = concat!("[`f32::", stringify!($unary), "`] of each lane.")]
+                #[doc = concat!("[`f32::", stringify!($std), "`], lane by lane.")]
                 #[intrinsic]
-                pub fn $unary(self) -> Self {
-                    self.map(R::$unary)
+                pub fn $std(self $(, $param: Self)*) -> Self {
+                    Self::from_array(std::array::from_fn(|lane| R::$std(self[lane] $(, $param[lane])*)))
                 }
             )*
 
             $(
-                #[doc = concat!("[`f32::", stringify!($binary), "`], lane by lane.")]
+                #[doc = concat!("[`RealMath::", stringify!($own), "`], lane by lane.")]
                 #[intrinsic]
-                pub fn $binary(self, other: Self) -> Self {
-                    zipped(self, other, R::$binary)
+                pub fn $own(self $(, $own_param: Self)*) -> Self {
+                    Self::from_array(std::array::from_fn(|lane| R::$own(self[lane] $(, $own_param[lane])*)))
                 }
             )*
-
-            /// [`f32::mul_add`], lane by lane.
-            #[intrinsic]
-            pub fn mul_add(self, factor: Self, term: Self) -> Self {
-                Self::from_array(std::array::from_fn(|lane| self[lane].mul_add(factor[lane], term[lane])))
-            }
 
             /// [`f32::powi`] of each lane.
             #[intrinsic]
             pub fn powi(self, exponent: i32) -> Self {
                 self.map(|lane| lane.powi(exponent))
             }
-
-            /// [`RealMath::rsqrt`] of each lane.
-            #[intrinsic]
-            pub fn rsqrt(self) -> Self {
-                self.map(R::rsqrt)
-            }
         }
     };
 }
 
-real_math! {
-    of_one: floor ceil round round_ties_even trunc fract signum recip sqrt cbrt exp exp2 exp_m1 ln ln_1p log2 log10
-        sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh to_degrees to_radians;
-    of_two: copysign powf log hypot atan2 div_euclid rem_euclid;
+cl_syntax::math_functions! {
+    real_math
+    // Integers have these too, so they are not in the table.
+    shared { Signum signum(x); DivEuclid div_euclid(x, other); RemEuclid rem_euclid(x, other); }
     tests: is_nan is_infinite is_finite is_sign_positive is_sign_negative;
 }
 

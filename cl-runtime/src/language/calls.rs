@@ -4,6 +4,8 @@ use std::any::type_name;
 use std::marker::PhantomData;
 use std::ops::Deref;
 
+use cl_syntax::intrinsics::Intrinsic;
+
 use super::twins::{Builtin, Describe, Slot, never};
 use crate::ir::Type;
 use crate::translate::definition::Callee;
@@ -197,13 +199,13 @@ impl FromFn {
 impl<H, const LENGTH: usize> Describe for StdFunction<H, LENGTH> {
     fn callee() -> Callee {
         let name = match without_arguments(type_name::<H>()) {
-            "core::mem::swap" => "mem_swap",
-            "core::mem::replace" => "mem_replace",
-            "core::mem::drop" => "drop",
-            "core::cmp::min" => "min",
-            "core::cmp::max" => "max",
+            "core::mem::swap" => Intrinsic::MemSwap,
+            "core::mem::replace" => Intrinsic::MemReplace,
+            "core::mem::drop" => Intrinsic::Drop,
+            "core::cmp::min" => Intrinsic::Min,
+            "core::cmp::max" => Intrinsic::Max,
             "core::array::from_fn" => {
-                return Callee::Intrinsic(Some("from_fn"), Some(Type::BOOL.array(LENGTH)));
+                return Callee::Intrinsic(Some(Intrinsic::FromFn), Some(Type::BOOL.array(LENGTH)));
             }
             other => return Callee::Refused(format!("`{other}` is not device code; put `#[device]` on it")),
         };

@@ -3,6 +3,7 @@
 use std::marker::PhantomData;
 
 use cl_macros::device;
+use cl_syntax::intrinsics::Intrinsic;
 use half::f16;
 
 use super::operators::{Operator, op};
@@ -19,7 +20,8 @@ macro_rules! primitives {
 primitives!(bool i8 u8 i16 u16 i32 u32 i64 u64 isize usize f16 f32 f64);
 
 /// The intrinsics that convert, by their index here.
-const CONVERSIONS: [&str; 4] = ["convert", "get", "from_array", "to_array"];
+const CONVERSIONS: [Intrinsic; 4] =
+    [Intrinsic::Convert, Intrinsic::Get, Intrinsic::FromArray, Intrinsic::ToArray];
 
 pub struct Conversion<To, const INTRINSIC: usize>(PhantomData<To>);
 

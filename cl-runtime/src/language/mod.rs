@@ -20,6 +20,7 @@ mod twins;
 mod values;
 
 pub use calls::*;
+pub use cl_syntax::intrinsics::Intrinsic;
 pub use closures::*;
 pub use device_fn::DeviceFn;
 pub use kernels::*;

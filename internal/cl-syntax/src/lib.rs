@@ -7,7 +7,9 @@
 //! It is no part of `cl-runtime`'s API, and changes without notice.
 
 pub mod directives;
+pub mod intrinsics;
 pub mod lexer;
+pub mod math;
 pub mod names;
 pub mod paths;
 pub mod rust_names;

@@ -244,8 +244,8 @@ impl Lowerer<'_> {
     pub fn number_method_as_closure(&self, expr: &Expr) -> Option<Expr> {
         let Expr::Path(path) = expr else { return None };
         let (name, number) = (&path.path.segments.last()?.ident, self.number_owner(path)?);
-        let text = Some(name.to_string()).filter(|text| is_number_method(text))?;
-        let params = item_names(number_method_arity(&text), name.span());
+        let text = name.to_string();
+        let params = item_names(number_method_arity(&text)?, name.span());
         let ((receiver, others), borrow) = (params.split_first()?, text.ends_with("cmp").then(|| quote!(&)));
         Some(
             parse_quote_spanned!(name.span()=> |#receiver: #borrow #number #(, #others)*| #path(#(#params),*)),

@@ -69,12 +69,23 @@ methods!(N: Signed {
     abs signum => (&self) -> N;
 });
 
+macro_rules! float_methods {
+    (
+        std { $($Std:ident $std:ident($this:ident $(, $param:ident)*);)* }
+        own $own:tt
+        composed { $($Composed:ident $composed:ident($receiver:ident $(, $other:ident)*);)* }
+    ) => {
+        methods!(F: Float {
+            $($std => (&self $(, $param: F)*) -> F;)*
+            $($composed => (&self $(, $other: F)*) -> F;)*
+        });
+    };
+}
+
+cl_syntax::math_functions!(float_methods);
+
 methods!(F: Float {
-    sqrt cbrt floor ceil round round_ties_even trunc fract recip to_degrees to_radians => (&self) -> F;
-    exp exp2 exp_m1 ln ln_1p log2 log10 sin cos tan asin acos atan sinh cosh tanh asinh acosh atanh => (&self) -> F;
-    powf atan2 hypot copysign log => (&self, other: F) -> F;
     powi => (&self, exponent: i32) -> F;
-    mul_add => (&self, factor: F, term: F) -> F;
     sin_cos => (&self) -> (F, F);
     is_nan is_infinite is_finite is_normal is_sign_negative is_sign_positive => (&self) -> bool;
     total_cmp => (&self, other: &F) -> Ordering;

@@ -6,6 +6,8 @@
 
 use std::rc::Rc;
 
+use cl_syntax::intrinsics::Intrinsic;
+
 use super::definition::{CParam, Callee, ExternFunction, Fact, Lazy, Receiver};
 use super::iterators::Effects;
 use super::shape::{Closure, Origin, RecordKind, Shape, Value};
@@ -16,7 +18,7 @@ use crate::ir::{self, Effect, Expr, Line, Memory, Op, Stmt, StmtKind, Type, walk
 /// A callee, once it has been described.
 pub(super) enum Target {
     Function(Rc<Function>),
-    Intrinsic(Option<&'static str>, Option<Type>),
+    Intrinsic(Option<Intrinsic>, Option<Type>),
     Extern(ExternFunction),
 }
 
@@ -51,28 +53,48 @@ impl Translator {
 
     pub fn call(&mut self, call: &Call, node: NodeId) -> Flow<Value> {
         let (target, origin) = (self.target_in(call.slot)?, self.origin(node, ()));
-        let (receiver, is_unsafe) = match &target {
-            Target::Function(function) => (Some(function.header.receiver), function.header.is_unsafe),
-            Target::Extern(function) => (None, function.header.is_unsafe),
-            Target::Intrinsic(name, _) => (None, super::intrinsics::is_unsafe(name.unwrap_or(call.name))),
-        };
+        match target {
+            Target::Function(function) => {
+                let receiver = function.header.receiver;
+                let args = self.arguments(call, function.header.is_unsafe, |this, first| {
+                    this.receiver(first, receiver)
+                })?;
+                self.call_function(&function, args, origin)
+            }
+            Target::Intrinsic(intrinsic, ty) => {
+                let Some(intrinsic) = intrinsic.or_else(|| Intrinsic::named(call.name)) else {
+                    return self.unsupported(format_args!("`{}`", call.name));
+                };
+                let args = self.arguments(call, intrinsic.is_unsafe(), |this, first| match call.name {
+                    // `into` leads to one of several conversions, each of which takes the value as it is written.
+                    "into" => this.value(first),
+                    _ => this.intrinsic_receiver(first, intrinsic),
+                })?;
+                self.intrinsic(intrinsic, ty, args, origin)
+            }
+            Target::Extern(function) => {
+                let args = self.arguments(call, function.header.is_unsafe, Self::value)?;
+                self.call_extern(function, args)
+            }
+        }
+    }
+
+    /// The values of a call's arguments. `receiver` translates the first one, if the call is that of a method.
+    fn arguments(
+        &mut self,
+        call: &Call,
+        is_unsafe: bool,
+        receiver: impl FnOnce(&mut Self, &syntax::Expr) -> Flow<Value>,
+    ) -> Flow<Vec<Value>> {
         if is_unsafe && !call.is_in_unsafe {
             return self.refuse(format_args!("`{}` is unsafe, and needs an `unsafe` block", call.name));
         }
-        let args = match call.args.split_first().filter(|_| call.is_method) {
+        match call.args.split_first().filter(|_| call.is_method) {
             Some((first, rest)) => {
-                let first = match receiver {
-                    Some(receiver) => self.receiver(first, receiver)?,
-                    None => self.intrinsic_receiver(first, call.name)?,
-                };
-                self.operands_after(Some(first), rest)?
+                let first = receiver(self, first)?;
+                self.operands_after(Some(first), rest)
             }
-            None => self.operands(&call.args)?,
-        };
-        match target {
-            Target::Function(function) => self.call_function(&function, args, origin),
-            Target::Intrinsic(name, ty) => self.intrinsic(name.unwrap_or(call.name), ty, args, origin),
-            Target::Extern(function) => self.call_extern(function, args),
+            None => self.operands(&call.args),
         }
     }
 

@@ -4,14 +4,16 @@
 
 use std::any::TypeId;
 
+use cl_syntax::intrinsics::Intrinsic;
+
 use super::message::Formatter;
 use crate::ir::{Number, Type};
 
 /// What a call or an operator leads to.
 pub enum Callee {
     Function(Definition),
-    /// Built into the translator. It goes by the name in the call unless it has its own. Some need their type.
-    Intrinsic(Option<&'static str>, Option<Type>),
+    /// Built into the translator. `None` stands for the one that has the name in the call. Some need their type.
+    Intrinsic(Option<Intrinsic>, Option<Type>),
     Extern(ExternFunction),
     /// It would not do on the device what it does on the host, for this reason.
     Refused(String),

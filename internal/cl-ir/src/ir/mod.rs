@@ -9,6 +9,7 @@
 //! - Barriers and local memory are in the kernel's own function.
 
 mod expr;
+mod math;
 mod number;
 mod operators;
 pub mod passes;
@@ -16,6 +17,7 @@ mod stmt;
 mod types;
 
 pub use expr::{Expr, FunctionId, Op, Variable};
+pub use math::Math;
 pub use number::Number;
 pub use operators::{AtomicOp, BinaryOp, Builtin, Effect, Position, UnaryOp};
 pub use stmt::{Counter, Function, Input, Label, Line, Program, SiteId, Stmt, StmtKind, walk, walk_exprs};

@@ -1,6 +1,6 @@
 //! The methods of iterators. An adaptor only records its arguments; one that consumes the iterator is a loop.
 
-use super::{Outcome, Request};
+use super::{Intrinsic, Outcome, Request};
 use crate::ir::{BinaryOp, Expr, Number, Op, Scalar, Type};
 use crate::translate::aggregates::SUCCESS;
 use crate::translate::derived::Derivable;
@@ -13,97 +13,107 @@ type Step<'a> = &'a mut dyn FnMut(&mut Translator, Value, Value) -> Flow<Value>;
 /// Whether an item passes, and what to give for it.
 type Test<'a> = dyn FnMut(&mut Translator, Value) -> Flow<(Expr, Value)> + 'a;
 
-fn adaptor_named(name: &str, arguments: usize) -> Option<Adaptor> {
+fn adaptor_of(name: Intrinsic, arguments: usize) -> Option<Adaptor> {
     Some(match (name, arguments) {
-        ("rev", 0) => Adaptor::Rev,
-        ("enumerate", 0) => Adaptor::Enumerate,
-        ("copied", 0) => Adaptor::Copied,
-        ("cloned", 0) => Adaptor::Cloned,
-        ("zip", 1) => Adaptor::Zip,
-        ("chain", 1) => Adaptor::Chain,
-        ("take", 1) => Adaptor::Take,
-        ("skip", 1) => Adaptor::Skip,
-        ("map", 1) => Adaptor::Map,
-        ("filter", 1) => Adaptor::Filter,
-        ("filter_map", 1) => Adaptor::FilterMap,
-        ("take_while", 1) => Adaptor::TakeWhile,
-        ("flat_map", 1) => Adaptor::FlatMap,
+        (Intrinsic::Rev, 0) => Adaptor::Rev,
+        (Intrinsic::Enumerate, 0) => Adaptor::Enumerate,
+        (Intrinsic::Copied, 0) => Adaptor::Copied,
+        (Intrinsic::Cloned, 0) => Adaptor::Cloned,
+        (Intrinsic::Zip, 1) => Adaptor::Zip,
+        (Intrinsic::Chain, 1) => Adaptor::Chain,
+        (Intrinsic::Take, 1) => Adaptor::Take,
+        (Intrinsic::Skip, 1) => Adaptor::Skip,
+        (Intrinsic::Map, 1) => Adaptor::Map,
+        (Intrinsic::Filter, 1) => Adaptor::Filter,
+        (Intrinsic::FilterMap, 1) => Adaptor::FilterMap,
+        (Intrinsic::TakeWhile, 1) => Adaptor::TakeWhile,
+        (Intrinsic::FlatMap, 1) => Adaptor::FlatMap,
         _ => return None,
     })
 }
 
 impl Translator {
-    pub(super) fn iterator_method(&mut self, name: &'static str, request: &Request<'_>) -> Outcome {
+    pub(super) fn iterator_method(&mut self, request: &Request) -> Outcome {
         let (Request { args, origin, ty, .. }, Some((iterator, rest))) =
             (request, request.args.split_first())
         else {
             return Ok(None);
         };
-        let origin = *origin;
+        let (name, origin) = (request.name, *origin);
         let call = |this: &mut Self, closure: &Value, args| this.call_closure(closure, args, !origin);
         let holds = |this: &mut Self, closure: &Value, item| {
             call(this, closure, vec![item]).and_then(|truth| this.leaf(&truth))
         };
-        if let Some(adaptor) = adaptor_named(name, rest.len()) {
+        if let Some(adaptor) = adaptor_of(name, rest.len()) {
             return self.adapted(adaptor, args.clone(), origin).map(Some);
         }
         Ok(Some(match (name, rest) {
-            ("into_iter" | "by_ref", []) => self.iterator_over(iterator.clone())?,
-            ("next", []) => self.nth(iterator, Expr::size(0), Walk::NEXT, origin)?,
-            ("next_back", []) => self.nth(iterator, Expr::size(0), Walk::NEXT_BACK, origin)?,
-            ("nth", [skipped]) => self.nth(iterator, self.leaf(skipped)?, Walk::NEXT, origin)?,
-            ("step_by", [step]) => {
+            (Intrinsic::IntoIter | Intrinsic::ByRef, []) => self.iterator_over(iterator.clone())?,
+            (Intrinsic::Next, []) => self.nth(iterator, Expr::size(0), Walk::NEXT, origin)?,
+            (Intrinsic::NextBack, []) => self.nth(iterator, Expr::size(0), Walk::NEXT_BACK, origin)?,
+            (Intrinsic::Nth, [skipped]) => self.nth(iterator, self.leaf(skipped)?, Walk::NEXT, origin)?,
+            (Intrinsic::StepBy, [step]) => {
                 let step = self.scalars(std::slice::from_ref(step))?.swap_remove(0);
                 self.require(Expr::size(0).less_than(step.clone()), |_| {
                     "assertion failed: step != 0".to_owned()
                 })?;
                 self.adapted(Adaptor::StepBy, vec![iterator.clone(), step.into()], origin)?
             }
-            ("len", []) => self.item_count(iterator)?.into(),
-            ("for_each", [f]) => self
+            (Intrinsic::Len, []) => self.item_count(iterator)?.into(),
+            (Intrinsic::ForEach, [f]) => self
                 .iterate(iterator, Walk::FOLD, origin, &mut |this, item| call(this, f, vec![item]).map(drop))
                 .map(|()| Value::unit())?,
-            ("fold", [start, f]) => {
+            (Intrinsic::Fold, [start, f]) => {
                 self.fold(iterator, start.clone(), origin, &mut |this, so_far, item| {
                     call(this, f, vec![so_far, item])
                 })?
             }
-            ("count", []) => self.fold(iterator, Expr::size(0).into(), origin, &mut |_, count, _| {
-                Ok(count.leaves[0].clone().plus(Expr::size(1)).into())
-            })?,
-            ("sum" | "product", []) => self.total(name, iterator, ty.as_ref(), origin)?,
-            ("last", []) => self.reduce(iterator, origin, &mut |_, _, item| Ok(item))?,
-            ("reduce", [f]) => {
+            (Intrinsic::Count, []) => {
+                self.fold(iterator, Expr::size(0).into(), origin, &mut |_, count, _| {
+                    Ok(count.leaves[0].clone().plus(Expr::size(1)).into())
+                })?
+            }
+            (Intrinsic::Sum | Intrinsic::Product, []) => self.total(name, iterator, ty.as_ref(), origin)?,
+            (Intrinsic::Last, []) => self.reduce(iterator, origin, &mut |_, _, item| Ok(item))?,
+            (Intrinsic::Reduce, [f]) => {
                 self.reduce(iterator, origin, &mut |this, so_far, item| call(this, f, vec![so_far, item]))?
             }
-            ("min" | "max", []) => self.reduce(iterator, origin, &mut |this, best, item| {
-                this.require_derived(&item.shape, Derivable::Ord)?;
-                let is_below = this.built_in(BinaryOp::Less, item.clone(), best.clone())?;
-                this.extreme(name, is_below, best, item)
-            })?,
-            ("min_by" | "max_by", [f]) => self.reduce(iterator, origin, &mut |this, best, item| {
-                let best = this.snapshot(best);
-                let shown = vec![this.borrow(best.clone(), false)?, this.borrow(item.clone(), false)?];
-                let order = call(this, f, shown)?.leaves[0].clone();
-                this.extreme(name, Expr::zero(&order.ty).less_than(order), best, item)
-            })?,
-            ("min_by_key" | "max_by_key", [f]) => self.extreme_by_key(name, iterator, f, origin)?,
-            ("find_map", [_]) => {
+            (Intrinsic::Min | Intrinsic::Max, []) => {
+                self.reduce(iterator, origin, &mut |this, best, item| {
+                    this.require_derived(&item.shape, Derivable::Ord)?;
+                    let is_below = this.built_in(BinaryOp::Less, item.clone(), best.clone())?;
+                    this.extreme(name, is_below, best, item)
+                })?
+            }
+            (Intrinsic::MinBy | Intrinsic::MaxBy, [f]) => {
+                self.reduce(iterator, origin, &mut |this, best, item| {
+                    let best = this.snapshot(best);
+                    let shown = vec![this.borrow(best.clone(), false)?, this.borrow(item.clone(), false)?];
+                    let order = call(this, f, shown)?.leaves[0].clone();
+                    this.extreme(name, Expr::zero(&order.ty).less_than(order), best, item)
+                })?
+            }
+            (Intrinsic::MinByKey | Intrinsic::MaxByKey, [f]) => {
+                self.extreme_by_key(name, iterator, f, origin)?
+            }
+            (Intrinsic::FindMap, [_]) => {
                 let made = self.adapted(Adaptor::FilterMap, args.clone(), origin)?;
                 self.first(&made, origin.rotate_left(3), &mut |_, item| Ok((Expr::truth(true), item)))?
             }
-            ("any", [f]) => self.finds(iterator, origin, &mut |this, item| holds(this, f, item))?.into(),
-            ("all", [f]) => self
+            (Intrinsic::Any, [f]) => {
+                self.finds(iterator, origin, &mut |this, item| holds(this, f, item))?.into()
+            }
+            (Intrinsic::All, [f]) => self
                 .finds(iterator, origin, &mut |this, item| holds(this, f, item).map(Expr::negated))?
                 .negated()
                 .into(),
-            ("position", [f]) => {
+            (Intrinsic::Position, [f]) => {
                 let numbered = self.adapted(Adaptor::Enumerate, vec![iterator.clone()], origin)?;
                 self.first(&numbered, origin, &mut |this, pair| {
                     Ok((holds(this, f, pair.parts().swap_remove(1))?, pair.parts().swap_remove(0)))
                 })?
             }
-            ("find", [f]) => self.first(iterator, origin, &mut |this, item| {
+            (Intrinsic::Find, [f]) => self.first(iterator, origin, &mut |this, item| {
                 let shown = this.borrow(item.clone(), false)?;
                 Ok((holds(this, f, shown)?, item))
             })?,
@@ -120,7 +130,7 @@ impl Translator {
     }
 
     /// A `sum` or a `product`.
-    fn total(&mut self, name: &str, iterator: &Value, ty: Option<&Type>, origin: Origin) -> Flow<Value> {
+    fn total(&mut self, name: Intrinsic, iterator: &Value, ty: Option<&Type>, origin: Origin) -> Flow<Value> {
         // The host works out a total of halves in `f32`, and rounds it once.
         let is_half = ty == Some(&Type::Scalar(Scalar::F16));
         let ty = if is_half { Some(&Type::Scalar(Scalar::F32)) } else { ty };
@@ -128,7 +138,7 @@ impl Translator {
             return self
                 .refuse(format_args!("a device has a `{name}` only of numbers and vectors; use `fold`"));
         };
-        let op = if name == "sum" { BinaryOp::Add } else { BinaryOp::Multiply };
+        let op = if name == Intrinsic::Sum { BinaryOp::Add } else { BinaryOp::Multiply };
         let total = self.fold(iterator, start.into(), origin, &mut |this, so_far, item| {
             let item =
                 if is_half { this.leaves(&[item])?.swap_remove(0).cast(Scalar::F32).into() } else { item };
@@ -138,13 +148,20 @@ impl Translator {
     }
 
     /// Of equal items, Rust keeps the first for `min` and its kin, and the last for `max`.
-    fn extreme(&mut self, name: &str, is_item_below: Expr, best: Value, item: Value) -> Flow<Value> {
-        let [below, not_below] = if name.starts_with("min") { [&item, &best] } else { [&best, &item] };
+    fn extreme(&mut self, name: Intrinsic, is_item_below: Expr, best: Value, item: Value) -> Flow<Value> {
+        let is_min = matches!(name, Intrinsic::Min | Intrinsic::MinBy | Intrinsic::MinByKey);
+        let [below, not_below] = if is_min { [&item, &best] } else { [&best, &item] };
         self.branch(is_item_below, &mut |_| Ok(below.clone()), &mut |_| Ok(not_below.clone()))
     }
 
     /// The best item so far is kept with its key, so that each key is made once.
-    fn extreme_by_key(&mut self, name: &str, iterator: &Value, key: &Value, origin: Origin) -> Flow<Value> {
+    fn extreme_by_key(
+        &mut self,
+        name: Intrinsic,
+        iterator: &Value,
+        key: &Value,
+        origin: Origin,
+    ) -> Flow<Value> {
         let (none, part) = (self.standard("None", Vec::new(), origin)?, |pair: &Value, index| {
             pair.parts().swap_remove(index)
         });
@@ -212,10 +229,12 @@ impl Translator {
 }
 
 /// What an empty `sum` or `product` gives. For a float's sum, Rust has -0.0.
-fn identity(name: &str, ty: &Type) -> Option<Expr> {
+fn identity(name: Intrinsic, ty: &Type) -> Option<Expr> {
     Some(match (name, ty) {
-        ("sum", Type::Scalar(scalar)) if scalar.is_float() => Expr::number(Number::rounded(*scalar, -0.0)),
-        ("sum", Type::Scalar(_) | Type::Vector(..)) => Expr::zero(ty),
+        (Intrinsic::Sum, Type::Scalar(scalar)) if scalar.is_float() => {
+            Expr::number(Number::rounded(*scalar, -0.0))
+        }
+        (Intrinsic::Sum, Type::Scalar(_) | Type::Vector(..)) => Expr::zero(ty),
         (_, Type::Scalar(scalar)) => Expr::whole(*scalar, 1),
         (_, Type::Vector(lane, _)) => Expr::new(Op::Repeat, vec![Expr::whole(*lane, 1)], ty.clone()),
         _ => return None,

@@ -2,52 +2,52 @@
 
 use std::f64::consts::PI;
 
-use super::{Outcome, Request, math, reinterpreted};
-use crate::ir::{BinaryOp, Builtin, Expr, Number, Scalar, Type};
+use super::{Intrinsic, Outcome, Request, math, reinterpreted};
+use crate::ir::{BinaryOp, Builtin, Expr, Math, Number, Scalar, Type};
 use crate::translate::message::SiteKind;
 use crate::translate::shape::Value;
 use crate::translate::state::{Flow, Translator};
 
-/// The OpenCL function that does what a method does, for scalars and for vectors.
-pub(super) fn opencl_name(method: &str) -> Option<&'static str> {
-    const SAME: [&str; 23] = [
-        "sqrt", "cbrt", "floor", "ceil", "round", "trunc", "exp", "exp2", "log2", "log10", "sin", "cos",
-        "tan", "asin", "acos", "atan", "atan2", "sinh", "cosh", "tanh", "asinh", "acosh", "atanh",
-    ];
-    Some(match method {
-        "abs" => "fabs",
-        "round_ties_even" => "rint",
-        "exp_m1" => "expm1",
-        "ln" => "log",
-        "ln_1p" => "log1p",
-        "powf" => "pow",
-        "mul_add" => "fma",
-        "hypot" => "hypot",
-        "copysign" => "copysign",
-        "rsqrt" => "rsqrt",
-        _ => return SAME.into_iter().find(|name| *name == method),
-    })
+macro_rules! single_operations {
+    (
+        std { $($Std:ident $std:ident $std_params:tt;)* }
+        own { $($(#[$doc:meta])* $Own:ident $own:ident $own_params:tt = $host:expr;)* }
+        composed $composed:tt
+    ) => {
+        /// The one operation that does what a method does, for floats and for vectors of them.
+        pub(super) fn single_operation(method: Intrinsic) -> Option<Math> {
+            match method {
+                $(Intrinsic::$Std => Some(Math::$Std),)*
+                $(Intrinsic::$Own => Some(Math::$Own),)*
+                Intrinsic::Abs => Some(Math::Abs),
+                _ => None,
+            }
+        }
+    };
 }
 
+cl_syntax::math_functions!(single_operations);
+
 impl Translator {
-    pub(super) fn float_method(&mut self, request: &Request<'_>) -> Outcome {
-        if let Some(name) = opencl_name(request.name) {
-            return Ok(Some(math(name, &self.leaves(&request.args)?).into()));
+    pub(super) fn float_method(&mut self, request: &Request) -> Outcome {
+        if let Some(function) = single_operation(request.name) {
+            return Ok(Some(math(function, &self.leaves(&request.args)?).into()));
         }
-        if let "min" | "max" = request.name {
+        if let Intrinsic::Min | Intrinsic::Max = request.name {
             let (args, op) = (
                 self.leaves(&request.args)?,
-                if request.name == "min" { BinaryOp::Min } else { BinaryOp::Max },
+                if request.name == Intrinsic::Min { BinaryOp::Min } else { BinaryOp::Max },
             );
             return Ok(Some(args[0].clone().binary(op, args[1].clone()).into()));
         }
         let args = self.scalars(&request.args)?;
         Ok(Some(match (request.name, &args[..]) {
-            ("sin_cos", [x]) => {
-                Value::tuple(vec![math("sin", &args).into(), math("cos", std::slice::from_ref(x)).into()])
-            }
-            ("total_cmp", [a, b]) => self.ordering(total_order_key(a), total_order_key(b))?,
-            ("partial_cmp", [a, b]) => {
+            (Intrinsic::SinCos, [x]) => Value::tuple(vec![
+                math(Math::Sin, &args).into(),
+                math(Math::Cos, std::slice::from_ref(x)).into(),
+            ]),
+            (Intrinsic::TotalCmp, [a, b]) => self.ordering(total_order_key(a), total_order_key(b))?,
+            (Intrinsic::PartialCmp, [a, b]) => {
                 let order = self.ordering(a.clone(), b.clone())?;
                 self.optional(is_nan(a).or(is_nan(b)).negated(), order)?
             }
@@ -56,46 +56,52 @@ impl Translator {
     }
 
     /// The methods that give one number. The arguments may be written several times.
-    pub(super) fn float_number(&mut self, name: &str, args: &[Expr]) -> Flow<Option<Expr>> {
+    pub(super) fn float_number(&mut self, name: Intrinsic, args: &[Expr]) -> Flow<Option<Expr>> {
         let Some(scalar) = args[0].ty.as_scalar() else { return Ok(None) };
         let number = |value: f64| Expr::number(Number::rounded(scalar, value));
-        let magnitude = || math("fabs", &args[..1]);
+        let magnitude = || math(Math::Abs, &args[..1]);
         let over = |a: &Expr, b: &Expr| a.clone().binary(BinaryOp::Divide, b.clone());
         Ok(Some(match (name, args) {
-            ("recip", [x]) => over(&number(1.0), x),
-            ("fract", [x]) => x.clone().minus(math("trunc", args)),
-            ("signum", [x]) => is_nan(x).select(x.clone(), math("copysign", &[number(1.0), x.clone()])),
-            ("to_degrees", [x]) => x.clone().times(number(180.0 / PI)),
-            ("to_radians", [x]) => x.clone().times(over(&number(PI), &number(180.0))),
-            ("log", [x, base]) => {
-                over(&math("log", std::slice::from_ref(x)), &math("log", std::slice::from_ref(base)))
+            (Intrinsic::Recip, [x]) => over(&number(1.0), x),
+            (Intrinsic::Fract, [x]) => x.clone().minus(math(Math::Trunc, args)),
+            (Intrinsic::Signum, [x]) => {
+                is_nan(x).select(x.clone(), math(Math::Copysign, &[number(1.0), x.clone()]))
             }
-            ("powi", [x, exponent]) => self.whole_power(x, exponent),
-            ("clamp", [x, low, high]) => {
+            (Intrinsic::ToDegrees, [x]) => x.clone().times(number(180.0 / PI)),
+            (Intrinsic::ToRadians, [x]) => x.clone().times(over(&number(PI), &number(180.0))),
+            (Intrinsic::Log, [x, base]) => {
+                over(&math(Math::Ln, std::slice::from_ref(x)), &math(Math::Ln, std::slice::from_ref(base)))
+            }
+            (Intrinsic::Powi, [x, exponent]) => self.whole_power(x, exponent),
+            (Intrinsic::Clamp, [x, low, high]) => {
                 self.check(low.clone().at_most(high.clone()), SiteKind::Panic, &args[1..], |shown| {
                     format!("min > max, or either was NaN. min = {:?}, max = {:?}", shown[0], shown[1])
                 })?;
                 let capped = high.clone().less_than(x.clone()).select(high.clone(), x.clone());
                 x.clone().less_than(low.clone()).select(low.clone(), capped)
             }
-            ("rem_euclid", [x, y]) => {
+            (Intrinsic::RemEuclid, [x, y]) => {
                 let rest = self.pinned("rest", x.clone().binary(BinaryOp::Remainder, y.clone()));
-                rest.clone().less_than(number(0.0)).select(rest.clone().plus(math("fabs", &args[1..])), rest)
+                rest.clone()
+                    .less_than(number(0.0))
+                    .select(rest.clone().plus(math(Math::Abs, &args[1..])), rest)
             }
-            ("div_euclid", [x, y]) => {
-                let whole = self.pinned("quotient", math("trunc", &[over(x, y)]));
+            (Intrinsic::DivEuclid, [x, y]) => {
+                let whole = self.pinned("quotient", math(Math::Trunc, &[over(x, y)]));
                 let moved = number(0.0)
                     .less_than(y.clone())
                     .select(whole.clone().minus(number(1.0)), whole.clone().plus(number(1.0)));
                 x.clone().binary(BinaryOp::Remainder, y.clone()).less_than(number(0.0)).select(moved, whole)
             }
-            ("is_nan", [x]) => is_nan(x),
-            ("is_infinite", _) => magnitude().equals(number(f64::INFINITY)),
-            ("is_finite", _) => magnitude().less_than(number(f64::INFINITY)),
-            ("is_normal", _) => Expr::builtin(Builtin::Math("isnormal"), args.to_vec(), Type::BOOL),
-            ("is_sign_negative", [x]) => signed_bits(x).less_than(Expr::whole(signed(scalar), 0)),
-            ("is_sign_positive", [x]) => Expr::whole(signed(scalar), 0).at_most(signed_bits(x)),
-            ("to_bits", [x]) => reinterpreted(x.clone(), Type::Scalar(scalar.unsigned())),
+            (Intrinsic::IsNan, [x]) => is_nan(x),
+            (Intrinsic::IsInfinite, _) => magnitude().equals(number(f64::INFINITY)),
+            (Intrinsic::IsFinite, _) => magnitude().less_than(number(f64::INFINITY)),
+            (Intrinsic::IsNormal, _) => {
+                Expr::builtin(Builtin::Math(Math::IsNormal.opencl_name()), args.to_vec(), Type::BOOL)
+            }
+            (Intrinsic::IsSignNegative, [x]) => signed_bits(x).less_than(Expr::whole(signed(scalar), 0)),
+            (Intrinsic::IsSignPositive, [x]) => Expr::whole(signed(scalar), 0).at_most(signed_bits(x)),
+            (Intrinsic::ToBits, [x]) => reinterpreted(x.clone(), Type::Scalar(scalar.unsigned())),
             _ => return Ok(None),
         }))
     }
@@ -104,7 +110,7 @@ impl Translator {
     fn whole_power(&mut self, base: &Expr, exponent: &Expr) -> Expr {
         const LARGEST_MULTIPLIED_OUT: i128 = 64;
         let Some(known) = exponent.as_whole().filter(|known| known.abs() <= LARGEST_MULTIPLIED_OUT) else {
-            return math("pown", &[base.clone(), exponent.clone()]);
+            return math(Math::Powi, &[base.clone(), exponent.clone()]);
         };
         let one = Expr::whole(base.ty.lane().unwrap_or(Scalar::F32), 1);
         let (mut product, mut square, mut left) = (None::<Expr>, base.clone(), known.abs());

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 use std::sync::Arc;
 
-use super::{Outcome, Request};
+use super::{Intrinsic, Outcome, Request};
 use crate::ir::{Builtin, Expr, Memory, Number, Op, Position, Scalar, StmtKind, Type, Variable};
 use crate::translate::shape::{Shape, Value};
 use crate::translate::state::{Flow, Translator};
@@ -12,14 +12,14 @@ use crate::translate::storage::blank;
 /// Sharing local memory costs a group operation one more barrier, which is not worth it to save this little.
 const MOST_UNSHARED_BYTES: u64 = 1 << 10;
 
-fn position_named(name: &str) -> Option<Position> {
+fn position_of(name: Intrinsic) -> Option<Position> {
     Some(match name {
-        "global_id" => Position::GlobalId,
-        "global_size" => Position::GlobalSize,
-        "local_id" => Position::LocalId,
-        "local_size" => Position::LocalSize,
-        "group_id" => Position::GroupId,
-        "group_count" => Position::GroupCount,
+        Intrinsic::GlobalId => Position::GlobalId,
+        Intrinsic::GlobalSize => Position::GlobalSize,
+        Intrinsic::LocalId => Position::LocalId,
+        Intrinsic::LocalSize => Position::LocalSize,
+        Intrinsic::GroupId => Position::GroupId,
+        Intrinsic::GroupCount => Position::GroupCount,
         _ => return None,
     })
 }
@@ -45,9 +45,9 @@ fn alignment(ty: &Type) -> u64 {
 }
 
 impl Translator {
-    pub(super) fn group_function(&mut self, request: &Request<'_>) -> Outcome {
+    pub(super) fn group_function(&mut self, request: &Request) -> Outcome {
         let Request { name, args, ty, .. } = request;
-        if let (Some(position), [dimension]) = (position_named(name), &args[..]) {
+        if let (Some(position), [dimension]) = (position_of(*name), &args[..]) {
             let dimension = self.scalars(std::slice::from_ref(dimension))?.swap_remove(0);
             // Past the third dimension, a grid has one item.
             let is_size =
@@ -58,41 +58,41 @@ impl Translator {
             return Ok(Some((0..3).rev().fold(Expr::size(is_size.into()), along).into()));
         }
         Ok(Some(match (*name, &args[..]) {
-            ("barrier", []) => {
+            (Intrinsic::Barrier, []) => {
                 self.emit(StmtKind::Barrier);
                 Value::unit()
             }
-            ("local_array", [len]) => {
+            (Intrinsic::LocalArray, [len]) => {
                 let Some(element) = ty else { return Ok(None) };
                 let array =
-                    self.local_slice("shared", &Shape::of(element), self.known_length(len, "local_array")?)?;
+                    self.local_slice("shared", &Shape::of(element), self.known_length(len, *name)?)?;
                 // In a loop, other items may still be reading what this array held in the last turn.
                 if self.loop_depth > 0 {
                     self.emit(StmtKind::Barrier);
                 }
                 self.zero_together(&array).map(|()| array)?
             }
-            ("scratch", [like, len]) => self.scratch(&like.shape, self.known_length(len, "scratch")?)?,
-            ("scratch_read_unchecked", [scratch, index]) => {
+            (Intrinsic::Scratch, [like, len]) => self.scratch(&like.shape, self.known_length(len, *name)?)?,
+            (Intrinsic::ScratchReadUnchecked, [scratch, index]) => {
                 let index = self.leaf(index)?;
                 self.scratch_value(scratch, index, &mut |_, leaf| leaf)?
             }
-            ("scratch_first_unchecked", [scratch]) => {
+            (Intrinsic::ScratchFirstUnchecked, [scratch]) => {
                 self.scratch_value(scratch, Expr::size(0), &mut |this, leaf| {
                     let ty = leaf.ty.clone();
                     this.temporary("shared", Expr::builtin(Builtin::AssumeUniform, vec![leaf], ty))
                 })?
             }
-            ("scratch_write_unchecked", [scratch, index, value]) => {
+            (Intrinsic::ScratchWriteUnchecked, [scratch, index, value]) => {
                 let index = self.scalars(std::slice::from_ref(index))?.swap_remove(0);
                 let (shape, place) = self.scratch_place(scratch, index)?;
                 let leaves =
                     self.converted(value.clone(), &shape)?.leaves.into_iter().map(storable).collect();
                 self.store(&place, Value { shape: place.shape.clone(), leaves }).map(|()| Value::unit())?
             }
-            ("item_in_group", []) => self.item_in_group().into(),
-            ("items_in_group", []) => self.items_in_group().into(),
-            ("group_capacity", []) => fixed_size(self.group_capacity()).into(),
+            (Intrinsic::ItemInGroup, []) => self.item_in_group().into(),
+            (Intrinsic::ItemsInGroup, []) => self.items_in_group().into(),
+            (Intrinsic::GroupCapacity, []) => fixed_size(self.group_capacity()).into(),
             _ => return self.sub_group_function(request),
         }))
     }

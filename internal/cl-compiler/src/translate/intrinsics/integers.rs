@@ -2,20 +2,48 @@
 
 use std::rc::Rc;
 
-use super::{Outcome, Request, math, reinterpreted};
-use crate::ir::{BinaryOp, Expr, Number, Op, Scalar, Type, UnaryOp};
+use super::{Intrinsic, Outcome, Request, math, reinterpreted};
+use crate::ir::{BinaryOp, Expr, Math, Number, Op, Scalar, Type, UnaryOp};
 use crate::translate::definition::Outline;
 use crate::translate::shape::{Shape, Value};
 use crate::translate::state::{Flow, Translator};
 
+/// An operation on integers whose true result may not fit, or may not exist.
+#[derive(Clone, Copy, PartialEq)]
+enum Fallible {
+    Add,
+    /// A signed number is added to an unsigned one.
+    AddSigned,
+    Subtract,
+    Multiply,
+    Divide,
+    Remainder,
+}
+
+/// The operation of a `checked_` method, with `true`, or of an `overflowing_` one.
+fn reported_operation(method: Intrinsic) -> Option<(Fallible, bool)> {
+    Some(match method {
+        Intrinsic::CheckedAdd => (Fallible::Add, true),
+        Intrinsic::CheckedAddSigned => (Fallible::AddSigned, true),
+        Intrinsic::CheckedSub => (Fallible::Subtract, true),
+        Intrinsic::CheckedMul => (Fallible::Multiply, true),
+        Intrinsic::CheckedDiv => (Fallible::Divide, true),
+        Intrinsic::CheckedRem => (Fallible::Remainder, true),
+        Intrinsic::OverflowingAdd => (Fallible::Add, false),
+        Intrinsic::OverflowingSub => (Fallible::Subtract, false),
+        Intrinsic::OverflowingMul => (Fallible::Multiply, false),
+        _ => return None,
+    })
+}
+
 impl Translator {
-    pub(super) fn integer_method(&mut self, request: &Request<'_>) -> Outcome {
+    pub(super) fn integer_method(&mut self, request: &Request) -> Outcome {
         let Request { name, args, origin, .. } = request;
         match (*name, &args[..]) {
-            ("then_some", [condition, value]) => {
+            (Intrinsic::ThenSome, [condition, value]) => {
                 return self.optional(self.leaf(condition)?, value.clone()).map(Some);
             }
-            ("then", [condition, closure]) => {
+            (Intrinsic::Then, [condition, closure]) => {
                 let some = &mut |this: &mut Self| {
                     let value = this.call_closure(closure, Vec::new(), *origin)?;
                     this.standard("Some", vec![value], *origin)
@@ -28,28 +56,34 @@ impl Translator {
             }
             _ => {}
         }
-        let is_used_once = matches!(*name, "min" | "max" | "wrapping_add" | "wrapping_sub" | "wrapping_mul");
+        let is_used_once = matches!(
+            *name,
+            Intrinsic::Min
+                | Intrinsic::Max
+                | Intrinsic::WrappingAdd
+                | Intrinsic::WrappingSub
+                | Intrinsic::WrappingMul
+        );
         let args = if is_used_once { self.leaves(args)? } else { self.scalars(args)? };
-        let (kind, operation) = name.split_once('_').unwrap_or(("", ""));
-        Ok(Some(match (kind, &args[..]) {
-            ("checked" | "overflowing", _) => {
-                let Some((result, overflows)) = self.overflowing(operation, &args) else { return Ok(None) };
-                match kind {
-                    "checked" => self.optional(overflows.negated(), result.into())?,
-                    _ => Value::tuple(vec![result.into(), overflows.into()]),
-                }
-            }
-            (_, [a, b]) if *name == "cmp" => self.ordering(a.clone(), b.clone())?,
-            (_, [a, b]) if *name == "partial_cmp" => {
+        if let Some((operation, is_checked)) = reported_operation(*name) {
+            let Some((result, overflows)) = self.overflowing(operation, &args) else { return Ok(None) };
+            return match is_checked {
+                true => self.optional(overflows.negated(), result.into()).map(Some),
+                false => Ok(Some(Value::tuple(vec![result.into(), overflows.into()]))),
+            };
+        }
+        Ok(Some(match (*name, &args[..]) {
+            (Intrinsic::Cmp, [a, b]) => self.ordering(a.clone(), b.clone())?,
+            (Intrinsic::PartialCmp, [a, b]) => {
                 let order = self.ordering(a.clone(), b.clone())?;
                 self.optional(Expr::truth(true), order)?
             }
-            _ => return Ok(self.integer_number(name, &args)?.map(Value::from)),
+            _ => return Ok(self.integer_number(*name, &args)?.map(Value::from)),
         }))
     }
 
     /// The methods that give one number.
-    pub(super) fn integer_number(&mut self, name: &str, args: &[Expr]) -> Flow<Option<Expr>> {
+    pub(super) fn integer_number(&mut self, name: Intrinsic, args: &[Expr]) -> Flow<Option<Expr>> {
         let Some(scalar) = args[0].ty.as_scalar() else { return Ok(None) };
         let (number, unsigned) = (|value| Expr::whole(scalar, value), scalar.unsigned());
         let (x, y) = (args[0].clone(), args.get(1).unwrap_or(&args[0]).clone());
@@ -60,88 +94,100 @@ impl Translator {
             |value: &Expr| is_negative(value).select(value.clone().unary(UnaryOp::Negate), value.clone());
         let width = Expr::whole(Scalar::U32, scalar.bits().into());
         Ok(Some(match name {
-            "min" => x.binary(BinaryOp::Min, y),
-            "max" => x.binary(BinaryOp::Max, y),
-            "clamp" => {
+            Intrinsic::Min => x.binary(BinaryOp::Min, y),
+            Intrinsic::Max => x.binary(BinaryOp::Max, y),
+            Intrinsic::Clamp => {
                 self.require(y.clone().at_most(args[2].clone()), |_| {
                     "assertion failed: min <= max".to_owned()
                 })?;
                 x.binary(BinaryOp::Max, y).binary(BinaryOp::Min, args[2].clone())
             }
-            "wrapping_add" => x.plus(y),
-            "wrapping_sub" => x.minus(y),
-            "wrapping_add_signed" => x.plus(y.cast(scalar)),
-            "wrapping_mul" => x.times(y),
-            "wrapping_neg" => x.unary(UnaryOp::Negate),
-            "wrapping_shl" => x.binary(BinaryOp::ShiftLeft, y),
-            "wrapping_shr" => x.binary(BinaryOp::ShiftRight, y),
-            "wrapping_div" => self.wrapping_division(BinaryOp::Divide, x, y)?,
-            "wrapping_rem" => self.wrapping_division(BinaryOp::Remainder, x, y)?,
-            "abs" | "wrapping_abs" => absolute(&x),
-            "unsigned_abs" => absolute(&x).cast(unsigned),
-            "abs_diff" => {
+            Intrinsic::WrappingAdd => x.plus(y),
+            Intrinsic::WrappingSub => x.minus(y),
+            Intrinsic::WrappingAddSigned => x.plus(y.cast(scalar)),
+            Intrinsic::WrappingMul => x.times(y),
+            Intrinsic::WrappingNeg => x.unary(UnaryOp::Negate),
+            Intrinsic::WrappingShl => x.binary(BinaryOp::ShiftLeft, y),
+            Intrinsic::WrappingShr => x.binary(BinaryOp::ShiftRight, y),
+            Intrinsic::WrappingDiv => self.wrapping_division(BinaryOp::Divide, x, y)?,
+            Intrinsic::WrappingRem => self.wrapping_division(BinaryOp::Remainder, x, y)?,
+            Intrinsic::Abs | Intrinsic::WrappingAbs => absolute(&x),
+            Intrinsic::UnsignedAbs => absolute(&x).cast(unsigned),
+            Intrinsic::AbsDiff => {
                 x.clone().binary(BinaryOp::Max, y.clone()).minus(x.binary(BinaryOp::Min, y)).cast(unsigned)
             }
-            "signum" => x.binary(BinaryOp::Max, number(-1)).binary(BinaryOp::Min, number(1)),
-            "is_negative" => is_negative(&x),
-            "is_positive" => number(0).less_than(x),
-            "saturating_sub" if !scalar.is_signed() => x.binary(BinaryOp::Max, y.clone()).minus(y),
-            "saturating_add" | "saturating_sub" | "saturating_mul" => {
-                let Some((result, overflows)) = self.overflowing(&name["saturating_".len()..], args) else {
+            Intrinsic::Signum => x.binary(BinaryOp::Max, number(-1)).binary(BinaryOp::Min, number(1)),
+            Intrinsic::IsNegative => is_negative(&x),
+            Intrinsic::IsPositive => number(0).less_than(x),
+            Intrinsic::SaturatingSub if !scalar.is_signed() => x.binary(BinaryOp::Max, y.clone()).minus(y),
+            Intrinsic::SaturatingAdd | Intrinsic::SaturatingSub | Intrinsic::SaturatingMul => {
+                let operation = match name {
+                    Intrinsic::SaturatingAdd => Fallible::Add,
+                    Intrinsic::SaturatingSub => Fallible::Subtract,
+                    _ => Fallible::Multiply,
+                };
+                let Some((result, overflows)) = self.overflowing(operation, args) else {
                     return Ok(None);
                 };
-                let is_below = if name == "saturating_mul" {
+                let is_below = if name == Intrinsic::SaturatingMul {
                     is_negative(&x).binary(BinaryOp::NotEqual, is_negative(&y))
                 } else {
                     is_negative(&x)
                 };
                 overflows.select(is_below.select(number(scalar.min()), number(scalar.max())), result)
             }
-            "pow" | "wrapping_pow" => self.power(x, y)?,
-            "count_ones" => count_bits("popcount", x),
-            "count_zeros" => count_bits("popcount", x.negated()),
-            "leading_zeros" => count_bits("clz", x),
-            "leading_ones" => count_bits("clz", x.negated()),
-            "trailing_zeros" => count_bits("popcount", x.clone().minus(number(1)).and(x.negated())),
-            "trailing_ones" => count_bits("popcount", x.clone().plus(number(1)).negated().and(x)),
-            "rotate_left" => math("rotate", &[x.cast(unsigned), y.cast(unsigned)]).cast(scalar),
-            "rotate_right" => {
-                math("rotate", &[x.cast(unsigned), y.unary(UnaryOp::Negate).cast(unsigned)]).cast(scalar)
+            Intrinsic::Pow | Intrinsic::WrappingPow => self.power(x, y)?,
+            Intrinsic::CountOnes => count_bits(Math::CountOnes, x),
+            Intrinsic::CountZeros => count_bits(Math::CountOnes, x.negated()),
+            Intrinsic::LeadingZeros => count_bits(Math::LeadingZeros, x),
+            Intrinsic::LeadingOnes => count_bits(Math::LeadingZeros, x.negated()),
+            Intrinsic::TrailingZeros => {
+                count_bits(Math::CountOnes, x.clone().minus(number(1)).and(x.negated()))
             }
-            "swap_bytes" | "to_be" => self.reversed(x, 8),
-            "reverse_bits" => self.reversed(x, 1),
-            "to_le" => x,
-            "cast_signed" | "cast_unsigned" => {
+            Intrinsic::TrailingOnes => {
+                count_bits(Math::CountOnes, x.clone().plus(number(1)).negated().and(x))
+            }
+            Intrinsic::RotateLeft => {
+                math(Math::RotateLeft, &[x.cast(unsigned), y.cast(unsigned)]).cast(scalar)
+            }
+            Intrinsic::RotateRight => {
+                math(Math::RotateLeft, &[x.cast(unsigned), y.unary(UnaryOp::Negate).cast(unsigned)])
+                    .cast(scalar)
+            }
+            Intrinsic::SwapBytes | Intrinsic::ToBe => self.reversed(x, 8),
+            Intrinsic::ReverseBits => self.reversed(x, 1),
+            Intrinsic::ToLe => x,
+            Intrinsic::CastSigned | Intrinsic::CastUnsigned => {
                 x.cast(if scalar.is_signed() { unsigned } else { signed_twin(scalar) })
             }
-            "is_power_of_two" => count_bits("popcount", x).equals(Expr::whole(Scalar::U32, 1)),
-            "next_power_of_two" => {
+            Intrinsic::IsPowerOfTwo => count_bits(Math::CountOnes, x).equals(Expr::whole(Scalar::U32, 1)),
+            Intrinsic::NextPowerOfTwo => {
                 let below = number(scalar.max())
-                    .binary(BinaryOp::ShiftRight, count_bits("clz", x.clone().minus(number(1))));
+                    .binary(BinaryOp::ShiftRight, count_bits(Math::LeadingZeros, x.clone().minus(number(1))));
                 x.at_most(number(1)).select(number(1), below.plus(number(1)))
             }
-            "ilog2" => {
+            Intrinsic::Ilog2 => {
                 self.require(number(0).less_than(x.clone()), |_| {
                     "argument of integer logarithm must be positive".to_owned()
                 })?;
-                width.minus(Expr::whole(Scalar::U32, 1)).minus(count_bits("clz", x))
+                width.minus(Expr::whole(Scalar::U32, 1)).minus(count_bits(Math::LeadingZeros, x))
             }
-            "is_multiple_of" => {
+            Intrinsic::IsMultipleOf => {
                 let divides = x.clone().binary(BinaryOp::Remainder, y.clone()).equals(number(0));
                 y.equals(number(0)).select(x.equals(number(0)), divides)
             }
-            "div_ceil" | "next_multiple_of" => {
+            Intrinsic::DivCeil | Intrinsic::NextMultipleOf => {
                 let whole = self.arithmetic(BinaryOp::Divide, x.clone(), y.clone())?;
                 let groups = whole
                     .plus(x.binary(BinaryOp::Remainder, y.clone()).equals(number(0)).negated().cast(scalar));
-                if name == "div_ceil" { groups } else { groups.times(y) }
+                if name == Intrinsic::DivCeil { groups } else { groups.times(y) }
             }
-            "rem_euclid" => {
+            Intrinsic::RemEuclid => {
                 let rest = self.arithmetic(BinaryOp::Remainder, x, y.clone())?;
                 let rest = self.repeatable("rest", rest);
                 is_negative(&rest).select(rest.clone().plus(absolute(&y)), rest)
             }
-            "div_euclid" => {
+            Intrinsic::DivEuclid => {
                 let whole = self.arithmetic(BinaryOp::Divide, x.clone(), y.clone())?;
                 let whole = self.repeatable("quotient", whole);
                 let moved =
@@ -149,48 +195,56 @@ impl Translator {
                 is_negative(&x.binary(BinaryOp::Remainder, y)).select(moved, whole)
             }
             // Of `ClBool`.
-            "get" => x.equals(number(0)).negated(),
+            Intrinsic::Get => x.equals(number(0)).negated(),
             _ => return Ok(None),
         }))
     }
 
     /// The wrapped result of an operation, and whether it is not the true one.
-    fn overflowing(&mut self, operation: &str, args: &[Expr]) -> Option<(Expr, Expr)> {
+    fn overflowing(&mut self, operation: Fallible, args: &[Expr]) -> Option<(Expr, Expr)> {
         let ([x, y], scalar) = (args, args.first()?.ty.as_scalar()?) else { return None };
         let (x, y, zero) = (x.clone(), y.clone(), Expr::whole(scalar, 0));
         let differ = |a: &Expr, b: &Expr| a.clone().binary(BinaryOp::Xor, b.clone());
         Some(match operation {
-            "add" | "sub" => {
-                let result =
-                    if operation == "add" { x.clone().plus(y.clone()) } else { x.clone().minus(y.clone()) };
+            Fallible::Add | Fallible::Subtract => {
+                let result = if operation == Fallible::Add {
+                    x.clone().plus(y.clone())
+                } else {
+                    x.clone().minus(y.clone())
+                };
                 let overflows = match (operation, scalar.is_signed()) {
-                    ("add", false) => result.clone().less_than(x),
+                    (Fallible::Add, false) => result.clone().less_than(x),
                     (_, false) => x.less_than(y),
-                    ("add", true) => differ(&x, &result).and(differ(&y, &result)).less_than(zero),
+                    (Fallible::Add, true) => differ(&x, &result).and(differ(&y, &result)).less_than(zero),
                     (_, true) => differ(&x, &y).and(differ(&x, &result)).less_than(zero),
                 };
                 (result, overflows)
             }
-            "add_signed" => {
+            Fallible::AddSigned => {
                 let result = x.clone().plus(y.clone().cast(scalar));
                 let is_down = y.clone().less_than(Expr::zero(&y.ty));
                 (result.clone(), result.less_than(x).binary(BinaryOp::NotEqual, is_down))
             }
             // Intel's CPU compiler gets `mul_hi` wrong for these types if a factor is the constant -1.
-            "mul" if scalar.bits() < 32 => {
+            Fallible::Multiply if scalar.bits() < 32 => {
                 let wide = if scalar.is_signed() { Scalar::I32 } else { Scalar::U32 };
                 let product = self.pinned("product", x.cast(wide).times(y.cast(wide)));
                 let low = product.clone().cast(scalar);
                 (low.clone(), low.cast(wide).equals(product).negated())
             }
-            "mul" => {
+            Fallible::Multiply => {
                 let low = self.pinned("product", x.clone().times(y.clone()));
                 let sign = low
                     .clone()
                     .binary(BinaryOp::ShiftRight, Expr::whole(Scalar::U32, (scalar.bits() - 1).into()));
-                (low, math("mul_hi", &[x, y]).equals(if scalar.is_signed() { sign } else { zero }).negated())
+                (
+                    low,
+                    math(Math::HighProduct, &[x, y])
+                        .equals(if scalar.is_signed() { sign } else { zero })
+                        .negated(),
+                )
             }
-            "div" | "rem" => {
+            Fallible::Divide | Fallible::Remainder => {
                 let is_huge = x
                     .clone()
                     .equals(Expr::whole(scalar, scalar.min()))
@@ -199,13 +253,12 @@ impl Translator {
                 let divisor = fails.clone().select(Expr::whole(scalar, 1), y);
                 (
                     x.binary(
-                        if operation == "div" { BinaryOp::Divide } else { BinaryOp::Remainder },
+                        if operation == Fallible::Divide { BinaryOp::Divide } else { BinaryOp::Remainder },
                         divisor,
                     ),
                     fails,
                 )
             }
-            _ => return None,
         })
     }
 
@@ -219,7 +272,7 @@ impl Translator {
         }
         let [product, square] = [one, base].map(|start| self.stored("power", start.into(), true));
         let (product, square, exponent) = (product?, square?, self.pinned("exponent", exponent));
-        let bits = Expr::whole(Scalar::U32, 32).minus(count_bits("clz", exponent.clone()));
+        let bits = Expr::whole(Scalar::U32, 32).minus(count_bits(Math::LeadingZeros, exponent.clone()));
         self.count([Expr::whole(Scalar::U32, 0), bits, Expr::whole(Scalar::U32, 1)], &mut |this, bit| {
             let (so_far, factor) = (product.leaves[0].clone(), square.leaves[0].clone());
             let is_set = exponent
@@ -260,7 +313,7 @@ impl Translator {
     }
 
     /// The conversions whose result type comes with the call.
-    pub(super) fn conversion(&mut self, request: &Request<'_>) -> Outcome {
+    pub(super) fn conversion(&mut self, request: &Request) -> Outcome {
         let (Some(to), [arg]) = (&request.ty, &request.args[..]) else { return Ok(None) };
         let bytes = |count: u32, is_big: bool| {
             (0..count).map(move |byte| {
@@ -269,7 +322,12 @@ impl Translator {
         };
         Ok(Some(match (request.name, to) {
             (
-                "convert" | "from_f64" | "from_f32" | "to_f64" | "to_f32" | "to_arg",
+                Intrinsic::Convert
+                | Intrinsic::FromF64
+                | Intrinsic::FromF32
+                | Intrinsic::ToF64
+                | Intrinsic::ToF32
+                | Intrinsic::ToArg,
                 Type::Scalar(to) | Type::Vector(to, _),
             ) => {
                 // An enum converts as its tag, which is its first leaf.
@@ -278,13 +336,13 @@ impl Translator {
                 };
                 number.cast(*to).into()
             }
-            ("from_bits", _) => reinterpreted(self.leaf(arg)?, to.clone()).into(),
-            ("to_le_bytes" | "to_ne_bytes" | "to_be_bytes", Type::Scalar(scalar)) => {
+            (Intrinsic::FromBits, _) => reinterpreted(self.leaf(arg)?, to.clone()).into(),
+            (Intrinsic::ToLeBytes | Intrinsic::ToNeBytes | Intrinsic::ToBeBytes, Type::Scalar(scalar)) => {
                 let bits = reinterpreted(
                     self.scalars(&request.args)?.swap_remove(0),
                     Type::Scalar(scalar.unsigned()),
                 );
-                let parts = bytes(scalar.bits() / 8, request.name == "to_be_bytes")
+                let parts = bytes(scalar.bits() / 8, request.name == Intrinsic::ToBeBytes)
                     .map(|by| bits.clone().binary(BinaryOp::ShiftRight, by).cast(Scalar::U8));
                 Expr::new(
                     Op::Compose,
@@ -293,15 +351,20 @@ impl Translator {
                 )
                 .into()
             }
-            ("from_le_bytes" | "from_ne_bytes" | "from_be_bytes", Type::Scalar(scalar)) => {
+            (
+                Intrinsic::FromLeBytes | Intrinsic::FromNeBytes | Intrinsic::FromBeBytes,
+                Type::Scalar(scalar),
+            ) => {
                 let mut bits = Expr::whole(scalar.unsigned(), 0);
-                for (index, by) in bytes(scalar.bits() / 8, request.name == "from_be_bytes").enumerate() {
+                for (index, by) in
+                    bytes(scalar.bits() / 8, request.name == Intrinsic::FromBeBytes).enumerate()
+                {
                     let byte = self.element(arg, Expr::size(index))?.leaves.swap_remove(0);
                     bits = bits.or(byte.cast(scalar.unsigned()).binary(BinaryOp::ShiftLeft, by));
                 }
                 reinterpreted(bits, to.clone()).into()
             }
-            ("try_from" | "try_into", _) => self.try_conversion(arg, to, request.origin)?,
+            (Intrinsic::TryFrom | Intrinsic::TryInto, _) => self.try_conversion(arg, to, request.origin)?,
             _ => return Ok(None),
         }))
     }
@@ -346,13 +409,16 @@ fn signed_twin(unsigned: Scalar) -> Scalar {
     signed.into_iter().find(|signed| signed.unsigned() == unsigned).unwrap_or(unsigned)
 }
 
-/// `popcount` or `clz`, as a `u32`. Options often go through these, so constants are folded.
-fn count_bits(function: &'static str, value: Expr) -> Expr {
+/// `CountOnes` or `LeadingZeros`, as a `u32`. Options often go through these, so constants are folded.
+fn count_bits(function: Math, value: Expr) -> Expr {
     let scalar = value.ty.lane().unwrap_or(Scalar::U32);
     let Some(Number { bits, .. }) = value.as_number() else {
         return math(function, &[value.cast(scalar.unsigned())]).cast(Scalar::U32);
     };
-    let count =
-        if function == "clz" { bits.leading_zeros() - (64 - scalar.bits()) } else { bits.count_ones() };
+    let count = if function == Math::LeadingZeros {
+        bits.leading_zeros() - (64 - scalar.bits())
+    } else {
+        bits.count_ones()
+    };
     Expr::fixed(Number::wrapping(Scalar::U32, count.into()))
 }

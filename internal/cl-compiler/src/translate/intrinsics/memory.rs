@@ -1,51 +1,54 @@
 //! Atomics, raw pointers and images.
 
-use super::{Outcome, Request};
+use super::{Intrinsic, Outcome, Request};
 use crate::ir::{AtomicOp, BinaryOp, Builtin, Effect, Expr, Memory, Op, Scalar, Type, UnaryOp};
 use crate::translate::message::SiteKind;
 use crate::translate::shape::{Shape, Value};
 use crate::translate::state::{Flow, Translator};
 
-fn atomic_op(name: &str) -> Option<AtomicOp> {
-    Some(match name.strip_prefix("atomic_")? {
-        "add" => AtomicOp::Add,
-        "sub" => AtomicOp::Subtract,
-        "min" => AtomicOp::Min,
-        "max" => AtomicOp::Max,
-        "and" => AtomicOp::And,
-        "or" => AtomicOp::Or,
-        "xor" => AtomicOp::Xor,
-        "swap" => AtomicOp::Swap,
-        "compare_exchange" => AtomicOp::CompareExchange,
-        "load" => AtomicOp::Load,
+fn atomic_op(name: Intrinsic) -> Option<AtomicOp> {
+    Some(match name {
+        Intrinsic::AtomicAdd => AtomicOp::Add,
+        Intrinsic::AtomicSub => AtomicOp::Subtract,
+        Intrinsic::AtomicMin => AtomicOp::Min,
+        Intrinsic::AtomicMax => AtomicOp::Max,
+        Intrinsic::AtomicAnd => AtomicOp::And,
+        Intrinsic::AtomicOr => AtomicOp::Or,
+        Intrinsic::AtomicXor => AtomicOp::Xor,
+        Intrinsic::AtomicSwap => AtomicOp::Swap,
+        Intrinsic::AtomicCompareExchange => AtomicOp::CompareExchange,
+        Intrinsic::AtomicLoad => AtomicOp::Load,
         _ => return None,
     })
 }
 
 impl Translator {
-    pub(super) fn memory_function(&mut self, request: &Request<'_>) -> Outcome {
+    pub(super) fn memory_function(&mut self, request: &Request) -> Outcome {
         let Request { name, args, .. } = request;
-        if let Some(op) = atomic_op(name) {
+        if let Some(op) = atomic_op(*name) {
             return self.atomic(op, &args[0], &args[1..]).map(Some);
         }
         Ok(Some(match (*name, &args[..]) {
-            ("memory_fence", []) => self.effect(Effect::Fence, Vec::new(), None),
-            ("pointer_add" | "pointer_sub" | "wrapping_offset", [pointer, count]) => {
+            (Intrinsic::MemoryFence, []) => self.effect(Effect::Fence, Vec::new(), None),
+            (Intrinsic::PointerAdd | Intrinsic::PointerSub | Intrinsic::WrappingOffset, [pointer, count]) => {
                 let count = self.leaf(count)?.cast(Scalar::Isize);
-                let count = if *name == "pointer_sub" { count.unary(UnaryOp::Negate) } else { count };
+                let count = if *name == Intrinsic::PointerSub { count.unary(UnaryOp::Negate) } else { count };
                 self.leaf(pointer)?.offset(count).into()
             }
-            ("pointer_read", [pointer]) => self.behind_pointer(pointer)?,
-            ("pointer_write", [pointer, value]) => {
+            (Intrinsic::PointerRead, [pointer]) => self.behind_pointer(pointer)?,
+            (Intrinsic::PointerWrite, [pointer, value]) => {
                 let place = self.behind_pointer(pointer)?;
                 self.store(&place, value.clone()).map(|()| Value::unit())?
             }
-            ("as_raw_pointer", [pointer]) => pointer.clone(),
-            ("is_null", [pointer]) => {
+            (Intrinsic::AsRawPointer, [pointer]) => pointer.clone(),
+            (Intrinsic::IsNull, [pointer]) => {
                 let pointer = self.leaf(pointer)?;
                 pointer.clone().equals(Expr::zero(&pointer.ty)).into()
             }
-            ("image_size" | "image_read" | "image_sample" | "image_write", [image, rest @ ..]) => {
+            (
+                Intrinsic::ImageSize | Intrinsic::ImageRead | Intrinsic::ImageSample | Intrinsic::ImageWrite,
+                [image, rest @ ..],
+            ) => {
                 let image = self.leaves(std::slice::from_ref(image))?.swap_remove(0);
                 self.image_function(request, image, rest)?
             }
@@ -86,7 +89,7 @@ impl Translator {
         self.store(&place, new.into()).map(|()| old.into())
     }
 
-    fn image_function(&mut self, request: &Request<'_>, image: Expr, rest: &[Value]) -> Flow<Value> {
+    fn image_function(&mut self, request: &Request, image: Expr, rest: &[Value]) -> Flow<Value> {
         let Type::Image { dimensions, is_writable } = image.ty else { return self.unsupported("this image") };
         let size: Vec<Expr> = ["get_image_width", "get_image_height", "get_image_depth"][..dimensions]
             .iter()
@@ -98,7 +101,7 @@ impl Translator {
         let (Some(pixel), Some(first)) = (&request.ty, rest.first()) else {
             return Ok(Expr::new(Op::Compose, size, Type::USIZE.array(dimensions)).into());
         };
-        if is_writable != (request.name == "image_write") {
+        if is_writable != (request.name == Intrinsic::ImageWrite) {
             return self.refuse(
                 "a kernel can only write an image that it takes as `&mut`; take another as `&` to read",
             );

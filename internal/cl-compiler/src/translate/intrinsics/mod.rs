@@ -14,35 +14,55 @@ mod slices;
 mod sub_groups;
 mod vectors;
 
+use cl_syntax::intrinsics::Intrinsic;
+
 use super::derived::Derivable;
 use super::iterators::is_iterator;
 use super::local_arrays::{self, leads_to_local};
 use super::shape::{Origin, RecordKind, Shape, Value};
 use super::state::{Flow, Translator};
 use super::syntax;
-use crate::ir::{BinaryOp, Expr, Op, Type};
+use crate::ir::{BinaryOp, Expr, Math, Op, Type};
 
 /// A call of an intrinsic.
-pub(super) struct Request<'a> {
-    name: &'a str,
+pub(super) struct Request {
+    name: Intrinsic,
     /// The type that the call was made for, where its arguments do not show it.
     ty: Option<Type>,
     args: Vec<Value>,
     origin: Origin,
 }
 
-/// `None` if the name belongs to another family.
+/// `None` if the intrinsic belongs to another family.
 type Outcome = Flow<Option<Value>>;
 
-pub(super) fn is_unsafe(name: &str) -> bool {
-    name.starts_with("unchecked_") || name.contains("_unchecked") || name.starts_with("pointer_")
+/// Whether a method may change what its receiver holds, or give a reference through which that can be done.
+fn changes_elements(method: Intrinsic) -> bool {
+    slices::shared_twin(method).is_some()
+        || matches!(
+            method,
+            Intrinsic::AsMut
+                | Intrinsic::Fill
+                | Intrinsic::Swap
+                | Intrinsic::Reverse
+                | Intrinsic::CopyFromSlice
+                | Intrinsic::Replace
+        )
 }
 
 /// Whether a method changes the iterator that `receiver` is or refers to. `expr` is how that was written.
-fn advances_in_place(method: &str, expr: &syntax::Expr, receiver: &Value) -> bool {
+fn advances_in_place(method: Intrinsic, expr: &syntax::Expr, receiver: &Value) -> bool {
     match method {
-        "len" | "is_empty" | "contains" | "clone" => false,
-        "next" | "next_back" | "nth" | "by_ref" | "any" | "all" | "find" | "find_map" | "position"
+        Intrinsic::Len | Intrinsic::IsEmpty | Intrinsic::Contains | Intrinsic::Clone => false,
+        Intrinsic::Next
+        | Intrinsic::NextBack
+        | Intrinsic::Nth
+        | Intrinsic::ByRef
+        | Intrinsic::Any
+        | Intrinsic::All
+        | Intrinsic::Find
+        | Intrinsic::FindMap
+        | Intrinsic::Position
             if expr.is_place() =>
         {
             true
@@ -53,24 +73,22 @@ fn advances_in_place(method: &str, expr: &syntax::Expr, receiver: &Value) -> boo
 
 impl Translator {
     /// The receiver of a built-in method: a slice for any sequence, a place for the few that change it, else a value.
-    pub fn intrinsic_receiver(&mut self, expr: &syntax::Expr, name: &str) -> Flow<Value> {
-        if matches!(name, "into_iter" | "into" | "try_into") {
+    pub fn intrinsic_receiver(&mut self, expr: &syntax::Expr, name: Intrinsic) -> Flow<Value> {
+        if matches!(name, Intrinsic::IntoIter | Intrinsic::TryInto) {
             return self.value(expr);
         }
-        let changes_elements = name.ends_with("_mut")
-            || name.ends_with("_mut_ptr")
-            || matches!(name, "fill" | "swap" | "reverse" | "copy_from_slice" | "replace" | "insert");
+        let changes_elements = changes_elements(name);
         let written = self.place(expr, changes_elements)?;
         let place = self.peeled(written.clone())?;
         match &place.shape {
             // What `iter_mut` gives is the slice itself, which must stay mutable through `zip`, `skip` and the rest.
-            Shape::Elements(to, _) if to.is_mutable && !matches!(name, "map" | "clone") => {
+            Shape::Elements(to, _) if to.is_mutable && !matches!(name, Intrinsic::Map | Intrinsic::Clone) => {
                 self.borrow(place, true)
             }
-            Shape::Array(..) | Shape::Elements(..) if !matches!(name, "map" | "clone") => {
+            Shape::Array(..) | Shape::Elements(..) if !matches!(name, Intrinsic::Map | Intrinsic::Clone) => {
                 self.borrow(place, changes_elements)
             }
-            Shape::Enum(_) if matches!(name, "take" | "replace" | "insert" | "as_mut") => {
+            Shape::Enum(_) if matches!(name, Intrinsic::Take | Intrinsic::Replace | Intrinsic::AsMut) => {
                 self.borrow(place, true)
             }
             // An iterator that outlives the call must be advanced where it is, and not as a copy.
@@ -83,7 +101,7 @@ impl Translator {
 
     pub fn intrinsic(
         &mut self,
-        name: &'static str,
+        name: Intrinsic,
         ty: Option<Type>,
         args: Vec<Value>,
         origin: Origin,
@@ -107,13 +125,13 @@ impl Translator {
         match found {
             Some(value) => Ok(value),
             None => self
-                .iterator_method(name, &request)?
+                .iterator_method(&request)?
                 .map_or_else(|| self.unsupported(format_args!("`{name}` on this type")), Ok),
         }
     }
 
-    /// Those that are told by their name alone.
-    fn general(&mut self, request: &Request<'_>) -> Outcome {
+    /// Those that are told by the intrinsic alone, whatever the first argument is.
+    fn general(&mut self, request: &Request) -> Outcome {
         for family in [
             Self::group_function,
             Self::memory_function,
@@ -127,37 +145,39 @@ impl Translator {
         }
         let Request { name, args, origin, ty } = request;
         Ok(Some(match (*name, &args[..]) {
-            ("clone", [value]) => {
+            (Intrinsic::Clone, [value]) => {
                 let value = self.peeled(value.clone()).and_then(|place| self.read(place))?;
                 self.require_derived(&value.shape, Derivable::Clone).map(|()| value)?
             }
-            ("drop", [_]) => Value::unit(),
-            ("mem_swap", [a, b]) => {
+            (Intrinsic::Drop, [_]) => Value::unit(),
+            (Intrinsic::MemSwap, [a, b]) => {
                 let [a, b] = [a, b].map(|reference| self.snapshot(reference.clone()));
                 let (a, b) = (self.deref(a)?, self.deref(b)?);
                 self.swap(&a, &b)?
             }
-            ("mem_replace", [place, value]) => {
+            (Intrinsic::MemReplace, [place, value]) => {
                 self.deref(place.clone()).and_then(|place| self.replace(&place, value.clone()))?
             }
-            ("private_array", [element, len]) => {
-                let len = self.known_length(len, "private_array")?;
+            (Intrinsic::PrivateArray, [element, len]) => {
+                let len = self.known_length(len, *name)?;
                 self.repeated(element.clone(), len)
             }
-            ("from_fn", [closure]) => {
+            (Intrinsic::FromFn, [closure]) => {
                 let Some(Type::Array(_, len)) = ty else { return Ok(None) };
                 self.array_from(*len, &mut |this, index| {
                     this.call_closure(closure, vec![index.into()], *origin)
                 })?
             }
-            ("map", [array @ Value { shape: Shape::Array(_, len), .. }, closure]) => {
+            (Intrinsic::Map, [array @ Value { shape: Shape::Array(_, len), .. }, closure]) => {
                 let array = self.pinned_value("array", array.clone());
                 self.array_from(*len, &mut |this, index| {
                     let element = this.element(&array, index)?;
                     this.call_closure(closure, vec![element], *origin)
                 })?
             }
-            ("is_empty", [range]) if matches!(range.shape.record_kind(), Some(RecordKind::Range(_))) => {
+            (Intrinsic::IsEmpty, [range])
+                if matches!(range.shape.record_kind(), Some(RecordKind::Range(_))) =>
+            {
                 let (Some(start), Some(end)) = (range.part("start"), range.part("end")) else {
                     return Ok(None);
                 };
@@ -165,7 +185,7 @@ impl Translator {
                 let op = if is_inclusive { BinaryOp::LessOrEqual } else { BinaryOp::Less };
                 self.built_in(op, start, end)?.negated().into()
             }
-            ("contains", [range, value])
+            (Intrinsic::Contains, [range, value])
                 if matches!(self.peeled(range.clone())?.shape.record_kind(), Some(RecordKind::Range(_))) =>
             {
                 let (range, value) =
@@ -212,7 +232,7 @@ impl Translator {
         array.map_or_else(|| self.array(Vec::new()), Ok)
     }
 
-    fn known_length(&self, len: &Value, function: &str) -> Flow<usize> {
+    fn known_length(&self, len: &Value, function: Intrinsic) -> Flow<usize> {
         match len.as_leaf().and_then(Expr::as_whole) {
             Some(len) => Ok(len as usize),
             None => self.refuse(format_args!(
@@ -233,9 +253,9 @@ impl Translator {
     }
 }
 
-/// A call of an OpenCL function whose result has the type of its first argument.
-fn math(name: &'static str, args: &[Expr]) -> Expr {
-    Expr::builtin(crate::ir::Builtin::Math(name), args.to_vec(), args[0].ty.clone())
+/// A call of a function whose result has the type of its first argument.
+fn math(function: Math, args: &[Expr]) -> Expr {
+    Expr::builtin(crate::ir::Builtin::Math(function.opencl_name()), args.to_vec(), args[0].ty.clone())
 }
 
 /// The same bits as another type of the same size.

@@ -1,6 +1,6 @@
 //! The methods that `Number` gives to floats and integers alike.
 
-use super::{Outcome, Request, reinterpreted};
+use super::{Intrinsic, Outcome, Request, reinterpreted};
 use crate::ir::{BinaryOp, Expr, Scalar, Type};
 use crate::translate::state::Translator;
 
@@ -22,19 +22,19 @@ fn has_top_bit(bits: &Expr, scalar: Scalar) -> Expr {
 }
 
 impl Translator {
-    pub(super) fn number_function(&mut self, request: &Request<'_>) -> Outcome {
+    pub(super) fn number_function(&mut self, request: &Request) -> Outcome {
         let op = match (request.name, &request.ty) {
-            ("wrapping_add", _) => BinaryOp::Add,
-            ("wrapping_sub", _) => BinaryOp::Subtract,
-            ("wrapping_mul", _) => BinaryOp::Multiply,
-            ("to_sort_key", _) => {
+            (Intrinsic::WrappingAdd, _) => BinaryOp::Add,
+            (Intrinsic::WrappingSub, _) => BinaryOp::Subtract,
+            (Intrinsic::WrappingMul, _) => BinaryOp::Multiply,
+            (Intrinsic::ToSortKey, _) => {
                 let number = self.scalars(&request.args)?.swap_remove(0);
                 let Some(scalar) = number.ty.as_scalar() else { return Ok(None) };
                 let bits = reinterpreted(number, Type::Scalar(scalar.unsigned()));
                 let mask = key_mask(scalar, has_top_bit(&bits, scalar));
                 return Ok(Some(bits.binary(BinaryOp::Xor, mask).cast(Scalar::U64).into()));
             }
-            ("from_sort_key", &Some(Type::Scalar(scalar))) => {
+            (Intrinsic::FromSortKey, &Some(Type::Scalar(scalar))) => {
                 let key = self.scalars(&request.args)?.swap_remove(0).cast(scalar.unsigned());
                 let mask = key_mask(scalar, has_top_bit(&key, scalar).negated());
                 return Ok(Some(reinterpreted(key.binary(BinaryOp::Xor, mask), Type::Scalar(scalar)).into()));

@@ -1,6 +1,6 @@
 //! The methods of `Option`, `Result` and `Ordering`.
 
-use super::{Outcome, Request};
+use super::{Intrinsic, Outcome, Request};
 use crate::ir::{BinaryOp, Expr, UnaryOp};
 use crate::translate::aggregates::SUCCESS;
 use crate::translate::message::SiteKind;
@@ -8,21 +8,23 @@ use crate::translate::shape::{Shape, Value};
 use crate::translate::state::{Flow, Translator};
 
 impl Translator {
-    pub(super) fn option_method(&mut self, request: &Request<'_>) -> Outcome {
+    pub(super) fn option_method(&mut self, request: &Request) -> Outcome {
         let (Request { name, args, origin, .. }, subject) = (request, self.peeled(request.args[0].clone())?);
         let Shape::Enum(shape) = subject.shape.clone() else { return Ok(None) };
         let (origin, kind) = (*origin, shape.outline.name);
         let some = |this: &mut Self, value| this.standard("Some", vec![value], origin);
         let none = |this: &mut Self| this.standard("None", Vec::new(), origin);
         match (*name, &args[1..]) {
-            _ if kind == "Ordering" => return self.ordering_method(name, subject, &args[1..]),
-            ("take", []) => return none(self).and_then(|none| self.replace(&subject, none)).map(Some),
-            ("replace", [value]) => {
+            _ if kind == "Ordering" => return self.ordering_method(*name, subject, &args[1..]),
+            (Intrinsic::Take, []) => {
+                return none(self).and_then(|none| self.replace(&subject, none)).map(Some);
+            }
+            (Intrinsic::Replace, [value]) => {
                 return some(self, value.clone()).and_then(|new| self.replace(&subject, new)).map(Some);
             }
             _ => {}
         }
-        let subject = if *name == "as_mut" { subject } else { self.snapshot(subject) };
+        let subject = if *name == Intrinsic::AsMut { subject } else { self.snapshot(subject) };
         let is_success = self.is_variant(&subject, SUCCESS);
         let call = |this: &mut Self, closure: &Value, args| this.call_closure(closure, args, origin);
         // What a closure for the other case is given: nothing for `None`, and the error for `Err`.
@@ -41,9 +43,9 @@ impl Translator {
         };
         let itself = &mut |_: &mut Self, value| Ok(value);
         Ok(Some(match (*name, &args[1..]) {
-            ("is_some" | "is_ok", []) => is_success.clone().into(),
-            ("is_none" | "is_err", []) => is_success.clone().negated().into(),
-            ("unwrap", []) => {
+            (Intrinsic::IsSome | Intrinsic::IsOk, []) => is_success.clone().into(),
+            (Intrinsic::IsNone | Intrinsic::IsErr, []) => is_success.clone().negated().into(),
+            (Intrinsic::Unwrap, []) => {
                 match kind {
                     "Option" => self.require(is_success.clone(), |_| {
                         "called `Option::unwrap()` on a `None` value".to_owned()
@@ -54,42 +56,42 @@ impl Translator {
                 }?;
                 self.success_of(&subject)?
             }
-            ("expect", message) => {
+            (Intrinsic::Expect, message) => {
                 self.check_showing(is_success.clone(), SiteKind::Panic, message, |shown| {
                     shown[0].to_string()
                 })?;
                 self.success_of(&subject)?
             }
-            ("unwrap_unchecked", []) => self.success_of(&subject)?,
-            ("unwrap_or", [other]) => either(self, itself, &mut |_| Ok(other.clone()))?,
-            ("unwrap_or_else", [f]) => {
+            (Intrinsic::UnwrapUnchecked, []) => self.success_of(&subject)?,
+            (Intrinsic::UnwrapOr, [other]) => either(self, itself, &mut |_| Ok(other.clone()))?,
+            (Intrinsic::UnwrapOrElse, [f]) => {
                 either(self, itself, &mut |this| failure(this).and_then(|error| call(this, f, error)))?
             }
-            ("map", [f]) => {
+            (Intrinsic::Map, [f]) => {
                 let mapped = &mut |this: &mut Self, value| {
                     call(this, f, vec![value])
                         .and_then(|new| this.variant(&shape.outline, SUCCESS, vec![new], origin))
                 };
                 either(self, mapped, &mut { passed_on })?
             }
-            ("map_or", [other, f]) => {
+            (Intrinsic::MapOr, [other, f]) => {
                 let other = self.snapshot(other.clone());
                 either(self, &mut |this, value| call(this, f, vec![value]), &mut |_| Ok(other.clone()))?
             }
-            ("map_or_else", [other, f]) => {
+            (Intrinsic::MapOrElse, [other, f]) => {
                 either(self, &mut |this, value| call(this, f, vec![value]), &mut |this| {
                     failure(this).and_then(|error| this.call_closure(other, error, !origin))
                 })?
             }
-            ("and_then", [f]) => {
+            (Intrinsic::AndThen, [f]) => {
                 either(self, &mut |this, value| call(this, f, vec![value]), &mut { passed_on })?
             }
-            ("is_some_and" | "is_none_or", [f]) => {
+            (Intrinsic::IsSomeAnd | Intrinsic::IsNoneOr, [f]) => {
                 either(self, &mut |this, value| call(this, f, vec![value]), &mut |_| {
-                    Ok(Expr::truth(*name == "is_none_or").into())
+                    Ok(Expr::truth(*name == Intrinsic::IsNoneOr).into())
                 })?
             }
-            ("filter", [f]) => {
+            (Intrinsic::Filter, [f]) => {
                 let keeps = self.and_then(is_success.clone(), &mut |this| {
                     let shown = this.success_of(&subject).and_then(|value| this.borrow(value, false))?;
                     call(this, f, vec![shown]).and_then(|keeps| this.leaf(&keeps))
@@ -99,11 +101,13 @@ impl Translator {
                     shape: subject.shape.clone(),
                 }
             }
-            ("or", [other]) => either(self, &mut |_, _| Ok(subject.clone()), &mut |_| Ok(other.clone()))?,
-            ("or_else", [f]) => {
+            (Intrinsic::Or, [other]) => {
+                either(self, &mut |_, _| Ok(subject.clone()), &mut |_| Ok(other.clone()))?
+            }
+            (Intrinsic::OrElse, [f]) => {
                 either(self, &mut |_, _| Ok(subject.clone()), &mut |this| call(this, f, Vec::new()))?
             }
-            ("zip", [other]) => {
+            (Intrinsic::Zip, [other]) => {
                 let other = self.snapshot(other.clone());
                 let has_both = is_success.clone().and(self.is_variant(&other, SUCCESS));
                 let both = &mut |this: &mut Self| {
@@ -112,20 +116,24 @@ impl Translator {
                 };
                 self.branch(has_both, both, &mut { none })?
             }
-            ("ok", []) => either(self, &mut { some }, &mut { none })?,
-            ("ok_or", [error]) => {
+            (Intrinsic::Ok, []) => either(self, &mut { some }, &mut { none })?,
+            (Intrinsic::OkOr, [error]) => {
                 either(self, &mut |this, value| this.standard("Ok", vec![value], origin), &mut |this| {
                     this.standard("Err", vec![error.clone()], origin)
                 })?
             }
-            ("copied" | "cloned", []) => either(
+            (Intrinsic::Copied | Intrinsic::Cloned, []) => either(
                 self,
-                &mut |this, value| this.copy_of(value, *name == "cloned").and_then(|value| some(this, value)),
+                &mut |this, value| {
+                    this.copy_of(value, *name == Intrinsic::Cloned).and_then(|value| some(this, value))
+                },
                 &mut { none },
             )?,
-            ("as_ref" | "as_mut", []) => either(
+            (Intrinsic::AsRef | Intrinsic::AsMut, []) => either(
                 self,
-                &mut |this, value| this.borrow(value, *name == "as_mut").and_then(|value| some(this, value)),
+                &mut |this, value| {
+                    this.borrow(value, *name == Intrinsic::AsMut).and_then(|value| some(this, value))
+                },
                 &mut { none },
             )?,
             _ => return Ok(None),
@@ -133,18 +141,18 @@ impl Translator {
     }
 
     /// An `Ordering` is -1, 0 or 1.
-    fn ordering_method(&mut self, name: &str, mut order: Value, args: &[Value]) -> Outcome {
+    fn ordering_method(&mut self, name: Intrinsic, mut order: Value, args: &[Value]) -> Outcome {
         let number = self.repeatable("order", order.leaves[0].clone());
         let is = |op| Ok(Some(number.clone().binary(op, Expr::zero(&number.ty)).into()));
         order.leaves[0] = match (name, args) {
-            ("is_lt", _) => return is(BinaryOp::Less),
-            ("is_le", _) => return is(BinaryOp::LessOrEqual),
-            ("is_eq", _) => return is(BinaryOp::Equal),
-            ("is_ne", _) => return is(BinaryOp::NotEqual),
-            ("is_ge", _) => return is(BinaryOp::GreaterOrEqual),
-            ("is_gt", _) => return is(BinaryOp::Greater),
-            ("reverse", _) => number.unary(UnaryOp::Negate),
-            ("then", [other]) => {
+            (Intrinsic::IsLt, _) => return is(BinaryOp::Less),
+            (Intrinsic::IsLe, _) => return is(BinaryOp::LessOrEqual),
+            (Intrinsic::IsEq, _) => return is(BinaryOp::Equal),
+            (Intrinsic::IsNe, _) => return is(BinaryOp::NotEqual),
+            (Intrinsic::IsGe, _) => return is(BinaryOp::GreaterOrEqual),
+            (Intrinsic::IsGt, _) => return is(BinaryOp::Greater),
+            (Intrinsic::Reverse, _) => number.unary(UnaryOp::Negate),
+            (Intrinsic::Then, [other]) => {
                 number.clone().equals(Expr::zero(&number.ty)).select(other.leaves[0].clone(), number)
             }
             _ => return Ok(None),

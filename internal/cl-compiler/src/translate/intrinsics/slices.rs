@@ -1,37 +1,56 @@
 //! The methods of slices and arrays.
 
-use super::{Outcome, Request};
+use super::{Intrinsic, Outcome, Request};
 use crate::ir::{BinaryOp, Expr, Type};
 use crate::translate::derived::Derivable;
 use crate::translate::iterators::Adaptor;
 use crate::translate::shape::{Shape, Value};
 use crate::translate::state::{Flow, Translator};
 
+/// For a method that gives mutable references, the one that gives the same as shared ones.
+pub(super) fn shared_twin(method: Intrinsic) -> Option<Intrinsic> {
+    Some(match method {
+        Intrinsic::IterMut => Intrinsic::Iter,
+        Intrinsic::AsMutSlice => Intrinsic::AsSlice,
+        Intrinsic::AsMutPtr => Intrinsic::AsPtr,
+        Intrinsic::FirstMut => Intrinsic::First,
+        Intrinsic::LastMut => Intrinsic::Last,
+        Intrinsic::GetMut => Intrinsic::Get,
+        Intrinsic::GetUncheckedMut => Intrinsic::GetUnchecked,
+        Intrinsic::SplitFirstMut => Intrinsic::SplitFirst,
+        Intrinsic::SplitLastMut => Intrinsic::SplitLast,
+        Intrinsic::SplitAtMut => Intrinsic::SplitAt,
+        Intrinsic::ChunksMut => Intrinsic::Chunks,
+        Intrinsic::ChunksExactMut => Intrinsic::ChunksExact,
+        _ => return None,
+    })
+}
+
 impl Translator {
-    pub(super) fn slice_method(&mut self, request: &Request<'_>) -> Outcome {
-        let is_mutable = request.name.contains("_mut");
-        let name = request.name.replace("_mut", "");
+    pub(super) fn slice_method(&mut self, request: &Request) -> Outcome {
+        let (name, is_mutable) = shared_twin(request.name).map_or((request.name, false), |twin| (twin, true));
         let place = self.peeled(request.args[0].clone())?;
         let len = self.len(&place)?;
         let slice = self.borrow(place.clone(), is_mutable)?;
         let (zero, one) = (Expr::size(0), Expr::size(1));
-        Ok(Some(match (name.as_str(), &request.args[1..]) {
-            ("len", []) => len.into(),
-            ("is_empty", []) => len.equals(zero).into(),
-            ("as_slice", []) => slice,
-            ("iter", []) => self.iterator_over(slice)?,
-            ("as_ptr", []) if slice.leaves.len() == 2 => slice.leaves[0].clone().into(),
-            ("first" | "last", []) => {
-                let index = if name == "first" { zero.clone() } else { len.clone().minus(one) };
+        Ok(Some(match (name, &request.args[1..]) {
+            (Intrinsic::Len, []) => len.into(),
+            (Intrinsic::IsEmpty, []) => len.equals(zero).into(),
+            (Intrinsic::AsSlice, []) => slice,
+            (Intrinsic::Iter, []) => self.iterator_over(slice)?,
+            (Intrinsic::AsPtr, []) if slice.leaves.len() == 2 => slice.leaves[0].clone().into(),
+            (Intrinsic::First | Intrinsic::Last, []) => {
+                let index = if name == Intrinsic::First { zero.clone() } else { len.clone().minus(one) };
                 let element =
                     self.element(&slice, index).and_then(|element| self.borrow(element, is_mutable))?;
                 self.optional(zero.less_than(len), element)?
             }
-            ("split_first" | "split_last", []) => {
+            (Intrinsic::SplitFirst | Intrinsic::SplitLast, []) => {
                 let has_items = zero.clone().less_than(len.clone());
                 let split = &mut |this: &mut Self| {
                     let others = len.clone().minus(one.clone());
-                    let (index, start) = if name == "split_first" { (&zero, &one) } else { (&others, &zero) };
+                    let (index, start) =
+                        if name == Intrinsic::SplitFirst { (&zero, &one) } else { (&others, &zero) };
                     let end =
                         this.element(&slice, index.clone()).and_then(|end| this.borrow(end, is_mutable))?;
                     let rest = this.sub_slice(&slice, start.clone(), others);
@@ -39,11 +58,11 @@ impl Translator {
                 };
                 self.branch(has_items, split, &mut |this| this.standard("None", Vec::new(), request.origin))?
             }
-            ("get" | "get_unchecked", [index]) => {
+            (Intrinsic::Get | Intrinsic::GetUnchecked, [index]) => {
                 let (is_inside, part) = self.part_if_inside(&slice, index, is_mutable)?;
-                if name == "get" { self.optional(is_inside, part)? } else { part }
+                if name == Intrinsic::Get { self.optional(is_inside, part)? } else { part }
             }
-            ("split_at", [middle]) => {
+            (Intrinsic::SplitAt, [middle]) => {
                 let middle = self.scalars(std::slice::from_ref(middle))?.swap_remove(0);
                 self.require(middle.clone().at_most(len.clone()), |_| "mid > len".to_owned())?;
                 Value::tuple(vec![
@@ -51,25 +70,25 @@ impl Translator {
                     self.sub_slice(&slice, middle.clone(), len.minus(middle)),
                 ])
             }
-            (kind @ ("chunks" | "chunks_exact" | "windows"), [size]) => {
+            (kind @ (Intrinsic::Chunks | Intrinsic::ChunksExact | Intrinsic::Windows), [size]) => {
                 let size = self.scalars(std::slice::from_ref(size))?.swap_remove(0);
                 self.require(zero.less_than(size.clone()), |_| {
                     "the size of a chunk or window must be non-zero".to_owned()
                 })?;
                 let adaptor = match kind {
-                    "chunks" => Adaptor::Chunks,
-                    "chunks_exact" => Adaptor::ChunksExact,
+                    Intrinsic::Chunks => Adaptor::Chunks,
+                    Intrinsic::ChunksExact => Adaptor::ChunksExact,
                     _ => Adaptor::Windows,
                 };
                 self.adapted(adaptor, vec![slice, size.into()], request.origin)?
             }
-            ("swap", [a, b]) => {
+            (Intrinsic::Swap, [a, b]) => {
                 let [a, b] = [a, b].map(|index| self.snapshot(index.clone()));
                 let (a, b) =
                     (self.checked_part(place.clone(), &a, true)?, self.checked_part(place, &b, true)?);
                 self.swap(&a, &b)?
             }
-            ("reverse", []) => {
+            (Intrinsic::Reverse, []) => {
                 let half = len.clone().binary(BinaryOp::Divide, Expr::size(2));
                 self.for_each_index(half, &mut |this, index| {
                     let (a, b) = (
@@ -80,7 +99,7 @@ impl Translator {
                 })?;
                 Value::unit()
             }
-            ("fill", [value]) => {
+            (Intrinsic::Fill, [value]) => {
                 self.require_derived(&value.shape, Derivable::Clone)?;
                 let (value, place) = (self.pinned_value("value", value.clone()), self.snapshot(place));
                 self.for_each_index(len, &mut |this, index| {
@@ -88,7 +107,7 @@ impl Translator {
                 })?;
                 Value::unit()
             }
-            ("copy_from_slice", [source]) => {
+            (Intrinsic::CopyFromSlice, [source]) => {
                 let source = self.peeled(source.clone())?;
                 let lengths = [self.len(&source)?, len];
                 self.check(
@@ -104,7 +123,7 @@ impl Translator {
                 )?;
                 self.copy_elements(&place, &source).map(|()| Value::unit())?
             }
-            ("contains", [wanted]) => {
+            (Intrinsic::Contains, [wanted]) => {
                 let wanted = self.snapshot(wanted.clone());
                 self.finds(&slice, request.origin, &mut |this, item| this.equal(item, wanted.clone()))?.into()
             }

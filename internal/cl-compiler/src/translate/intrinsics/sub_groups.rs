@@ -4,7 +4,7 @@
 //! width. Where the hardware is wider than the 64 bits of a ballot, each 64 of its lanes count as one sub-group.
 
 use super::groups::fixed_size;
-use super::{Outcome, Request, reinterpreted};
+use super::{Intrinsic, Outcome, Request, reinterpreted};
 use crate::ir::{BinaryOp, Builtin, Effect, Expr, Number, Op, Scalar, Type};
 use crate::translate::shape::Value;
 use crate::translate::state::{Flow, Translator};
@@ -19,27 +19,27 @@ fn ask(function: &'static str) -> Expr {
 }
 
 impl Translator {
-    pub(super) fn sub_group_function(&mut self, request: &Request<'_>) -> Outcome {
+    pub(super) fn sub_group_function(&mut self, request: &Request) -> Outcome {
         let width = self.sub_group_width();
         Ok(Some(match (request.name, &request.args[..]) {
-            ("has_sub_groups", []) => Expr::fixed(Number::truth(self.target.has_sub_groups)).into(),
-            ("sub_group_width", []) => width.into(),
-            ("sub_group_id", []) => self.item_in_group().binary(BinaryOp::Divide, width).into(),
-            ("sub_group_lane", []) => self.item_in_group().binary(BinaryOp::Remainder, width).into(),
-            ("lanes_in_sub_group", []) => self.lanes().into(),
-            ("sub_groups_in_group", []) => {
+            (Intrinsic::HasSubGroups, []) => Expr::fixed(Number::truth(self.target.has_sub_groups)).into(),
+            (Intrinsic::SubGroupWidth, []) => width.into(),
+            (Intrinsic::SubGroupId, []) => self.item_in_group().binary(BinaryOp::Divide, width).into(),
+            (Intrinsic::SubGroupLane, []) => self.item_in_group().binary(BinaryOp::Remainder, width).into(),
+            (Intrinsic::LanesInSubGroup, []) => self.lanes().into(),
+            (Intrinsic::SubGroupsInGroup, []) => {
                 let rounded_up = self.items_in_group().plus(width.clone().minus(Expr::size(1)));
                 rounded_up.binary(BinaryOp::Divide, width).into()
             }
-            ("sub_group_capacity", []) => {
+            (Intrinsic::SubGroupCapacity, []) => {
                 let narrowest = width.as_whole().map_or(1, |width| width as usize);
                 fixed_size(self.group_capacity().div_ceil(narrowest)).into()
             }
-            ("hardware_ballot", [condition]) => {
+            (Intrinsic::HardwareBallot, [condition]) => {
                 let args = vec![self.leaf(condition)?, self.lane_mask()];
                 self.effect(Effect::Ballot, args, Some(Type::Scalar(Scalar::U64)))
             }
-            ("hardware_shuffle", [value, lane]) => {
+            (Intrinsic::HardwareShuffle, [value, lane]) => {
                 self.refuse_references(&value.shape)?;
                 let (lane, mask) = (self.leaf(lane)?.cast(Scalar::U32), self.lane_mask());
                 let route = [self.pinned("lane", lane), self.pinned("lanes", mask)];

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-use super::floats::opencl_name;
-use super::{Outcome, Request, math};
-use crate::ir::{BinaryOp, Builtin, Effect, Expr, Op, Scalar, Type};
+use super::floats::single_operation;
+use super::{Intrinsic, Outcome, Request, math};
+use crate::ir::{BinaryOp, Builtin, Effect, Expr, Math, Op, Scalar, Type};
 use crate::translate::shape::{RecordKind, Reference, Shape, Value};
 use crate::translate::state::{Flow, Translator};
 
@@ -23,27 +23,27 @@ fn dot(a: &Expr, b: &Expr) -> Expr {
 
 impl Translator {
     /// Those whose first argument is no vector.
-    pub(super) fn vector_function(&mut self, request: &Request<'_>) -> Outcome {
+    pub(super) fn vector_function(&mut self, request: &Request) -> Outcome {
         let Some(ty @ Type::Vector(_, count)) = &request.ty else { return Ok(None) };
         let vector = |op, parts| Expr::new(op, parts, ty.clone());
         Ok(Some(match (request.name, &request.args[..]) {
-            ("vector", lanes) => vector(Op::Compose, self.leaves(lanes)?).into(),
-            ("splat", [_]) => vector(Op::Repeat, self.leaves(&request.args)?).into(),
-            ("from_array", [array]) => {
+            (Intrinsic::Vector, lanes) => vector(Op::Compose, self.leaves(lanes)?).into(),
+            (Intrinsic::Splat, [_]) => vector(Op::Repeat, self.leaves(&request.args)?).into(),
+            (Intrinsic::FromArray, [array]) => {
                 let parts =
                     (0..*count).map(|lane| Ok(self.element(array, Expr::size(lane))?.leaves.swap_remove(0)));
                 vector(Op::Compose, parts.collect::<Flow<_>>()?).into()
             }
-            ("load", [slice, start]) => {
+            (Intrinsic::Load, [slice, start]) => {
                 Expr::builtin(Builtin::LoadVector, vec![self.lanes_in(slice, start, *count)?], ty.clone())
                     .into()
             }
-            ("store", [value, slice, start]) => {
+            (Intrinsic::Store, [value, slice, start]) => {
                 let args = vec![self.leaf(value)?, self.lanes_in(slice, start, *count)?];
                 self.effect(Effect::StoreVector, args, None)
             }
-            ("cast_slice" | "cast_slice_mut", [slice]) => {
-                self.as_vectors(slice, (ty, *count), request.name == "cast_slice_mut")?
+            (Intrinsic::CastSlice | Intrinsic::CastSliceMut, [slice]) => {
+                self.as_vectors(slice, (ty, *count), request.name == Intrinsic::CastSliceMut)?
             }
             _ => return Ok(None),
         }))
@@ -83,8 +83,8 @@ impl Translator {
             .swap_remove(0))
     }
 
-    pub(super) fn vector_method(&mut self, request: &Request<'_>) -> Outcome {
-        if let ("map", [vector, closure]) = (request.name, &request.args[..]) {
+    pub(super) fn vector_method(&mut self, request: &Request) -> Outcome {
+        if let (Intrinsic::Map, [vector, closure]) = (request.name, &request.args[..]) {
             let each = &mut |this: &mut Self, lane: &[Expr]| {
                 this.call_closure(closure, vec![lane[0].clone().into()], request.origin)
                     .and_then(|lane| this.leaf(&lane))
@@ -93,10 +93,14 @@ impl Translator {
         }
         let args = self.leaves(&request.args)?;
         let is_float = args[0].ty.lane().is_some_and(|lane| lane.is_float());
-        match (request.name, opencl_name(request.name).filter(|_| is_float)) {
-            (_, Some(name)) => return Ok(Some(math(name, &args).into())),
-            ("min", _) => return Ok(Some(args[0].clone().binary(BinaryOp::Min, args[1].clone()).into())),
-            ("max", _) => return Ok(Some(args[0].clone().binary(BinaryOp::Max, args[1].clone()).into())),
+        match (request.name, single_operation(request.name).filter(|_| is_float)) {
+            (_, Some(function)) => return Ok(Some(math(function, &args).into())),
+            (Intrinsic::Min, _) => {
+                return Ok(Some(args[0].clone().binary(BinaryOp::Min, args[1].clone()).into()));
+            }
+            (Intrinsic::Max, _) => {
+                return Ok(Some(args[0].clone().binary(BinaryOp::Max, args[1].clone()).into()));
+            }
             _ => {}
         }
         let is_named = |arg: &Expr| arg.root().is_some() && !arg.is_larger_than(3);
@@ -104,16 +108,18 @@ impl Translator {
             .into_iter()
             .map(|arg| if is_named(&arg) { arg } else { self.pinned("vector", arg) })
             .collect();
-        let length = |vector: &Expr| math("sqrt", &[dot(vector, vector)]);
+        let length = |vector: &Expr| math(Math::Sqrt, &[dot(vector, vector)]);
         Ok(Some(Value::from(match (request.name, &args[..]) {
-            ("to_array", [v]) => Expr::new(Op::Compose, lanes(v), v.ty.element().array(lanes(v).len())),
-            ("sum", [v]) => sum(lanes(v).into_iter()),
-            ("dot", [a, b]) => dot(a, b),
-            ("length", [v]) => length(v),
-            ("normalize", [v]) => {
+            (Intrinsic::ToArray, [v]) => {
+                Expr::new(Op::Compose, lanes(v), v.ty.element().array(lanes(v).len()))
+            }
+            (Intrinsic::Sum, [v]) => sum(lanes(v).into_iter()),
+            (Intrinsic::Dot, [a, b]) => dot(a, b),
+            (Intrinsic::Length, [v]) => length(v),
+            (Intrinsic::Normalize, [v]) => {
                 v.clone().binary(BinaryOp::Divide, Expr::new(Op::Repeat, vec![length(v)], v.ty.clone()))
             }
-            ("cross", [a, b]) => {
+            (Intrinsic::Cross, [a, b]) => {
                 let (ty, a, b) = (a.ty.clone(), lanes(a), lanes(b));
                 let lane = |i: usize, j: usize| {
                     a[i].clone().times(b[j].clone()).minus(a[j].clone().times(b[i].clone()))
