@@ -9,7 +9,8 @@ use super::names::{
     Case, HEAP_TYPES, NO_HEAP, WORK_ITEM_FUNCTIONS, is_number_method, is_primitive, is_primitive_name,
     number_method_arity, standard_variant,
 };
-use super::state::{Around, Known, Lowerer, Node, list, optional, take, take_borrowed};
+use super::state::{Around, Known, Lowerer, Node, take, take_borrowed};
+use super::tree::{Call, Kind, Tree};
 use crate::device::context::{hidden, twin_name};
 
 /// The functions without arguments that the host evaluates.
@@ -42,7 +43,7 @@ impl Lowerer<'_> {
                     .filter(|(index, _)| Some(*index) == callee)
                     .for_each(|(_, capture)| capture.is_called = true);
                 let args = self.exprs(&mut call.args);
-                return Node::new(call.paren_token.span.open(), format_args!("CallClosure {closure} {args}"));
+                return Node::new(call.paren_token.span.open(), Kind::CallClosure(closure.boxed(), args));
             }
         };
         let mut segments = path.path.segments.iter().rev().map(|segment| &segment.ident);
@@ -53,19 +54,19 @@ impl Lowerer<'_> {
             return self.refuse(owner, NO_HEAP);
         }
         if let Some(variant) = standard_variant(&path.path) {
-            return Node::new(name.span(), format_args!("Standard {variant} {}", self.exprs(&mut call.args)));
+            return Node::new(name.span(), Kind::Standard(variant, self.exprs(&mut call.args)));
         }
         if Case::of(name) != Case::Lower {
             let fields = call
                 .args
                 .iter_mut()
                 .enumerate()
-                .map(|(index, arg)| format!("{index} {}", self.expr(arg)))
+                .map(|(index, arg)| (index.to_string(), self.expr(arg).tree))
                 .collect();
-            return self.construct(expr, &path.path, fields, optional(None::<Node>));
+            return self.construct(expr, &path.path, fields, None);
         }
         if call.args.is_empty() && CONSTANT_FUNCTIONS.iter().any(|known| name == known) {
-            return Node::new(name.span(), format_args!("Constant {}", self.constant(expr)));
+            return Node::new(name.span(), Kind::Constant(self.constant(expr)));
         }
         if let Some(number) =
             self.number_owner(&path).filter(|_| is_number_method(&name.to_string()) && !call.args.is_empty())
@@ -94,10 +95,16 @@ impl Lowerer<'_> {
         is_primitive(ty).then(|| ty.clone())
     }
 
-    fn call_node(&self, slot: usize, name: &Ident, is_method: bool, args: String) -> Node {
+    fn call_node(&self, slot: usize, name: &Ident, is_method: bool, args: Vec<Tree>) -> Node {
         Node::new(
             name.span(),
-            format_args!("Call {slot} {} {is_method} {} {args}", name.unraw(), self.is_in_unsafe),
+            Kind::Call(Call {
+                slot,
+                name: name.unraw().to_string(),
+                is_method,
+                is_in_unsafe: self.is_in_unsafe,
+                args,
+            }),
         )
     }
 
@@ -184,7 +191,7 @@ impl Lowerer<'_> {
         }
         let is_changing = text.contains("_mut") || CHANGING_METHODS.contains(&&*text);
         let receiver = self.place(&mut call.receiver, is_changing);
-        let mut args = vec![receiver.tree.clone()];
+        let mut args = Vec::new();
         for arg in &mut call.args {
             self.function_as_closure(&text, arg);
             args.push(self.expr(arg).tree);
@@ -218,7 +225,8 @@ impl Lowerer<'_> {
             (Known::Range, "step_by" | "rev") => Known::Range,
             _ => Known::Nothing,
         };
-        self.call_node(slot, &name, true, list(args)).known(known)
+        args.insert(0, receiver.tree);
+        self.call_node(slot, &name, true, args).known(known)
     }
 
     /// Rewrites the `f32::max` of `fold(0.0, f32::max)` as a closure. The method tells how many parameters it has.

@@ -1,20 +1,23 @@
 //! Blocks, statements, branches, loops and closures.
 
+use std::rc::Rc;
+
 use proc_macro2::TokenStream;
 use quote::quote;
 use syn::{Attribute, Block, Expr, ExprClosure, ExprMatch, Label, Lifetime, Local, Pat, ReturnType, Stmt};
 
-use super::state::{Exit, Known, Lowerer, Node, coercion_text, list, optional, take};
+use super::state::{Exit, Known, Lowerer, Node, coercion_node, take};
+use super::tree::{Arm, Code, Coercion, Kind, Loop, LoopHead, Param, Statement, Tree};
 use crate::device::context;
 
 /// The tree of a function's or a closure's code, from its parameters, its result and its body.
 pub fn code(
     is_move: bool,
-    captures: Vec<String>,
-    (params, output, body): (Vec<String>, &ReturnType, String),
-) -> String {
-    let result = coercion_text(if let ReturnType::Type(_, ty) = output { Some(ty) } else { None });
-    format!("{is_move} {} {} {result} {body}", list(captures), list(params))
+    captures: Vec<usize>,
+    (params, output, body): (Vec<Param>, &ReturnType, Tree),
+) -> Rc<Code> {
+    let result = coercion_node(if let ReturnType::Type(_, ty) = output { Some(ty) } else { None });
+    Rc::new(Code { is_move, captures, params, result, body })
 }
 
 impl Lowerer<'_> {
@@ -34,46 +37,41 @@ impl Lowerer<'_> {
                     .scoped(|this| (this.expr(&mut branch.cond), this.block(&mut branch.then_branch, None)));
                 let otherwise =
                     self.optional_expr(branch.else_branch.as_mut().map(|(_, otherwise)| &mut **otherwise));
-                Node::new(branch.if_token.span, format_args!("If {condition} {then} {otherwise}"))
+                Node::new(branch.if_token.span, Kind::If(condition.boxed(), then.boxed(), otherwise))
             }
             Expr::Let(test) => {
                 let subject = self.expr(&mut test.expr);
-                Node::new(
-                    test.let_token.span,
-                    format_args!("Let {} {subject}", self.pattern(&mut test.pat, true)),
-                )
+                Node::new(test.let_token.span, Kind::Let(self.pattern(&mut test.pat, true), subject.boxed()))
             }
             Expr::Match(choice) => self.match_expression(choice),
             Expr::Loop(code) => {
                 self.repeat((code.loop_token.span, &mut code.attrs, &code.label), &mut code.body, |_| {
-                    "Endless".to_owned()
+                    LoopHead::Endless
                 })
             }
             Expr::While(code) => {
                 self.repeat((code.while_token.span, &mut code.attrs, &code.label), &mut code.body, |this| {
-                    format!("While {}", this.expr(&mut code.cond))
+                    LoopHead::While(this.expr(&mut code.cond).boxed())
                 })
             }
             Expr::ForLoop(code) => {
                 let sequence = self.expr(&mut code.expr);
                 let known = if sequence.known == Known::Range { Known::Number } else { Known::Nothing };
                 self.repeat((code.for_token.span, &mut code.attrs, &code.label), &mut code.body, |this| {
-                    format!("For {} {sequence}", this.pattern_of(&mut code.pat, known))
+                    LoopHead::For(this.pattern_of(&mut code.pat, known), sequence.boxed())
                 })
             }
             Expr::Break(jump) => {
                 let (label, value) =
                     (self.label(jump.label.as_ref()), self.optional_expr(jump.expr.as_deref_mut()));
-                Node::new(jump.break_token.span, format_args!("Break {label} {value}"))
+                Node::new(jump.break_token.span, Kind::Break(label, value))
             }
-            Expr::Continue(jump) => Node::new(
-                jump.continue_token.span,
-                format_args!("Continue {}", self.label(jump.label.as_ref())),
-            ),
-            Expr::Return(jump) => Node::new(
-                jump.return_token.span,
-                format_args!("Return {}", self.optional_expr(jump.expr.as_deref_mut())),
-            ),
+            Expr::Continue(jump) => {
+                Node::new(jump.continue_token.span, Kind::Continue(self.label(jump.label.as_ref())))
+            }
+            Expr::Return(jump) => {
+                Node::new(jump.return_token.span, Kind::Return(self.optional_expr(jump.expr.as_deref_mut())))
+            }
             Expr::Closure(closure) if closure.asyncness.is_none() => self.closure(closure),
             Expr::Async(_) | Expr::Await(_) | Expr::Closure(_) => {
                 self.refuse(expr, "device code cannot be `async`")
@@ -82,7 +80,7 @@ impl Lowerer<'_> {
         }
     }
 
-    pub fn block_node(&mut self, block: &mut Block) -> String {
+    pub fn block_node(&mut self, block: &mut Block) -> Tree {
         self.block(block, None).tree
     }
 
@@ -101,8 +99,8 @@ impl Lowerer<'_> {
                 }
                 match statement {
                     Stmt::Local(local) => statements.push(this.local(local)),
-                    Stmt::Expr(expr, None) if index + 1 == count => tail = Some(this.expr(expr)),
-                    Stmt::Expr(expr, _) => statements.push(format!("Expr {}", this.expr(expr))),
+                    Stmt::Expr(expr, None) if index + 1 == count => tail = Some(this.expr(expr).boxed()),
+                    Stmt::Expr(expr, _) => statements.push(Statement::Expr(this.expr(expr).tree)),
                     Stmt::Item(syn::Item::Fn(function)) => this.inner_function(function),
                     _ => {}
                 }
@@ -117,10 +115,7 @@ impl Lowerer<'_> {
         for (index, prelude) in preludes.into_iter().rev() {
             block.stmts.insert(index, Stmt::Expr(Expr::Verbatim(prelude), Some(Default::default())));
         }
-        Node::new(
-            block.brace_token.span.open(),
-            format_args!("Block {} {} {}", optional(label), list(statements), optional(tail)),
-        )
+        Node::new(block.brace_token.span.open(), Kind::Block(label, statements, tail))
     }
 
     /// A function inside device code is device code. A `const fn` is left alone, since it may serve only a constant.
@@ -133,25 +128,25 @@ impl Lowerer<'_> {
         }
     }
 
-    fn local(&mut self, local: &mut Local) -> String {
+    fn local(&mut self, local: &mut Local) -> Statement {
         let value = local.init.as_mut().map(|init| self.expr(&mut init.expr));
         let otherwise = local
             .init
             .as_mut()
             .and_then(|init| init.diverge.as_mut())
-            .map(|(_, otherwise)| self.expr(otherwise));
-        let pattern = match &mut local.pat {
+            .map(|(_, otherwise)| self.expr(otherwise).tree);
+        let (pattern, coercion) = match &mut local.pat {
             Pat::Type(typed) if otherwise.is_some() => {
-                format!("{} {}", self.pattern(&mut typed.pat, true), coercion_text(Some(&typed.ty)))
+                (self.pattern(&mut typed.pat, true), coercion_node(Some(&typed.ty)))
             }
             Pat::Type(_) => self.typed_pattern(&mut local.pat, None),
-            pattern if otherwise.is_some() => format!("{} 0 false", self.pattern(pattern, true)),
-            pattern => format!(
-                "{} 0 false",
-                self.pattern_of(pattern, value.as_ref().map_or(Known::Nothing, |value| value.known))
-            ),
+            pattern if otherwise.is_some() => (self.pattern(pattern, true), Coercion::default()),
+            pattern => {
+                let known = value.as_ref().map_or(Known::Nothing, |value| value.known);
+                (self.pattern_of(pattern, known), Coercion::default())
+            }
         };
-        format!("Let {pattern} {} {}", optional(value), optional(otherwise))
+        Statement::Let(pattern, coercion, value.map(|value| value.tree), otherwise)
     }
 
     fn match_expression(&mut self, choice: &mut ExprMatch) -> Node {
@@ -161,14 +156,14 @@ impl Lowerer<'_> {
             self.scoped(|this| {
                 let (pattern, guard) = match &mut arm.pat {
                     Pat::Guard(guarded) => {
-                        (this.pattern(&mut guarded.pat, true), Some(this.expr(&mut guarded.guard)))
+                        (this.pattern(&mut guarded.pat, true), Some(this.expr(&mut guarded.guard).tree))
                     }
                     pattern => (this.pattern(pattern, true), None),
                 };
-                format!("{pattern} {} {}", optional(guard), this.expr(&mut arm.body))
+                Arm { pattern, guard, body: this.expr(&mut arm.body).tree }
             })
         });
-        Node::new(choice.match_token.span, format_args!("Match {subject} {}", list(arms.collect())))
+        Node::new(choice.match_token.span, Kind::Match(subject.boxed(), arms.collect()))
     }
 
     /// Runs `walk` inside a loop or a block with a label, whose number it is given.
@@ -193,7 +188,7 @@ impl Lowerer<'_> {
         &mut self,
         (span, attrs, label): (proc_macro2::Span, &mut Vec<Attribute>, &Option<Label>),
         body: &mut Block,
-        head: impl FnOnce(&mut Self) -> String,
+        head: impl FnOnce(&mut Self) -> LoopHead,
     ) -> Node {
         let marks = context::take(attrs, "unroll");
         for mark in marks.iter().filter(|mark| mark.meta.require_path_only().is_err()) {
@@ -203,7 +198,12 @@ impl Lowerer<'_> {
             let head = head(this);
             Node::new(
                 span,
-                format_args!("Loop {label} {} {head} {}", !marks.is_empty(), this.block(body, None)),
+                Kind::Loop(Loop {
+                    label,
+                    unrolls: !marks.is_empty(),
+                    head,
+                    body: this.block(body, None).boxed(),
+                }),
             )
         })
     }
@@ -229,18 +229,14 @@ impl Lowerer<'_> {
             self.mentioned[mentioned..].iter().copied().filter(is_captured).collect();
         captures.sort_unstable();
         captures.dedup();
-        let captures = captures.iter().map(usize::to_string).collect();
         Node::new(
             closure.inputs_begin.span,
-            format_args!(
-                "Closure {}",
-                code(closure.capture.is_some(), captures, (params, &closure.output, body))
-            ),
+            Kind::Closure(code(closure.capture.is_some(), captures, (params, &closure.output, body))),
         )
     }
 
     /// The tree of a closure's body, and its copy as the end of a block.
-    pub fn closure_body(&mut self, body: &mut Expr) -> (String, TokenStream) {
+    pub fn closure_body(&mut self, body: &mut Expr) -> (Tree, TokenStream) {
         let outer = std::mem::take(&mut self.pending);
         let (tree, copy) = (self.expr(body).tree, take(body));
         let pending = std::mem::replace(&mut self.pending, outer);

@@ -7,7 +7,8 @@ use syn::spanned::Spanned;
 use syn::{Expr, ExprPath, Lit, RangeLimits};
 
 use super::names::{Case, bare_expr, digits, standard_variant};
-use super::state::{Around, Known, Lowerer, Node, list, optional, receiver_name, take};
+use super::state::{Around, Known, Lowerer, Node, receiver_name, take};
+use super::tree::{Kind, Tree};
 use crate::names::member_text;
 use crate::types::is_named;
 
@@ -16,12 +17,12 @@ impl Lowerer<'_> {
         self.place(expr, false)
     }
 
-    pub fn exprs<'e>(&mut self, exprs: impl IntoIterator<Item = &'e mut Expr>) -> String {
-        list(exprs.into_iter().map(|expr| self.expr(expr)).collect())
+    pub fn exprs<'e>(&mut self, exprs: impl IntoIterator<Item = &'e mut Expr>) -> Vec<Tree> {
+        exprs.into_iter().map(|expr| self.expr(expr).tree).collect()
     }
 
-    pub fn optional_expr(&mut self, expr: Option<&mut Expr>) -> String {
-        optional(expr.map(|expr| self.expr(expr)))
+    pub fn optional_expr(&mut self, expr: Option<&mut Expr>) -> Option<Box<Tree>> {
+        expr.map(|expr| self.expr(expr).boxed())
     }
 
     /// With `is_changed`, the expression is assigned to or mutably borrowed.
@@ -36,56 +37,58 @@ impl Lowerer<'_> {
             }
             Expr::Lit(_) => self.literal(expr),
             Expr::Path(_) => self.path(expr, is_changed),
-            Expr::Const(block) => {
-                Node::new(block.const_token.span, format_args!("Constant {}", self.constant(expr)))
-            }
-            Expr::Infer(blank) => Node::new(blank.underscore_token.span, "Discard"),
+            Expr::Const(block) => Node::new(block.const_token.span, Kind::Constant(self.constant(expr))),
+            Expr::Infer(blank) => Node::new(blank.underscore_token.span, Kind::Discard),
             Expr::Tuple(tuple) => {
-                let parts = tuple.elems.iter_mut().map(|part| self.place(part, is_changed)).collect();
-                Node::new(tuple.paren_token.span.open(), format_args!("Tuple {}", list(parts)))
+                let parts = tuple.elems.iter_mut().map(|part| self.place(part, is_changed).tree).collect();
+                Node::new(tuple.paren_token.span.open(), Kind::Tuple(parts))
             }
             Expr::Array(array) => {
                 let parts: Vec<_> = array.elems.iter_mut().map(|part| self.place(part, is_changed)).collect();
                 let known = Known::Sequence(parts.iter().any(|part| part.known == Known::Number));
-                Node::new(array.bracket_token.span.open(), format_args!("Array {}", list(parts))).known(known)
+                Node::new(
+                    array.bracket_token.span.open(),
+                    Kind::Array(parts.into_iter().map(|part| part.tree).collect()),
+                )
+                .known(known)
             }
             Expr::Repeat(repeat) => {
                 let (element, span, (slot, name)) =
                     (self.expr(&mut repeat.expr), repeat.bracket_token.span.join(), self.slot());
                 *expr = Around(span, span).tied(quote!(repeated), take(expr), &name);
-                Node::new(span, format_args!("Repeat {element} {slot}"))
-                    .known(Known::Sequence(element.known == Known::Number))
+                let known = Known::Sequence(element.known == Known::Number);
+                Node::new(span, Kind::Repeat(element.boxed(), slot)).known(known)
             }
             Expr::Struct(literal) => {
                 let mut fields = Vec::new();
                 for field in &mut literal.fields {
                     field.colon_token.get_or_insert_default();
-                    fields.push(format!("{} {}", member_text(&field.member), self.expr(&mut field.expr)));
+                    fields.push((member_text(&field.member), self.expr(&mut field.expr).tree));
                 }
                 let (base, path) = (self.optional_expr(literal.rest.as_deref_mut()), literal.path.clone());
                 self.construct(expr, &path, fields, base)
             }
             Expr::Range(range) => {
-                let ends =
+                let [start, end] =
                     [range.start.as_deref_mut(), range.end.as_deref_mut()].map(|end| self.optional_expr(end));
                 let is_inclusive = matches!(range.limits, RangeLimits::Closed(_));
-                Node::new(range.limits.span(), format_args!("Range {} {} {is_inclusive}", ends[0], ends[1]))
-                    .known(Known::Range)
+                Node::new(range.limits.span(), Kind::Range(start, end, is_inclusive)).known(Known::Range)
             }
             Expr::Field(field) => {
                 let base = self.place(&mut field.base, is_changed);
-                Node::new(field.dot_token.span, format_args!("Field {base} {}", member_text(&field.member)))
-                    .place(base.is_place)
+                let is_place = base.is_place;
+                Node::new(field.dot_token.span, Kind::Field(base.boxed(), member_text(&field.member)))
+                    .place(is_place)
             }
             Expr::Reference(borrow) => {
                 let is_mutable = borrow.mutability.is_some();
                 let place = self.place(&mut borrow.expr, is_mutable);
                 let known = if let Known::Sequence(_) = place.known { place.known } else { Known::Nothing };
-                Node::new(borrow.and_token.span, format_args!("Borrow {is_mutable} {place}")).known(known)
+                Node::new(borrow.and_token.span, Kind::Borrow(is_mutable, place.boxed())).known(known)
             }
             Expr::Assign(assign) => {
                 let (place, value) = (self.place(&mut assign.left, true), self.expr(&mut assign.right));
-                Node::new(assign.eq_token.span, format_args!("Assign {place} {value}"))
+                Node::new(assign.eq_token.span, Kind::Assign(place.boxed(), value.boxed()))
             }
             Expr::Cast(_) => self.cast(expr),
             Expr::Index(index) => self.index(index, is_changed),
@@ -100,7 +103,7 @@ impl Lowerer<'_> {
                 // On the host, `?` may convert an error. This makes rustc refuse that.
                 let checked = quote_spanned!(span=> match (#value) { #tried => { if false { return __device::failure(&#tried); } #tried } });
                 *attempt.expr = Expr::Verbatim(Around(span, span).parenthesized(checked));
-                Node::new(span, format_args!("Try {operand}"))
+                Node::new(span, Kind::Try(operand.boxed()))
             }
             Expr::RawAddr(_) => self.refuse(expr, "in device code, get a pointer from a slice's `as_ptr`"),
             _ => self.control(expr),
@@ -111,18 +114,16 @@ impl Lowerer<'_> {
         let Expr::Lit(syn::ExprLit { lit, .. }) = &*expr else { return Node::unit(Span::call_site()) };
         let span = lit.span();
         match (lit, digits(lit)) {
-            (Lit::Bool(truth), _) => {
-                Node::new(span, format_args!("Truth {}", truth.value)).known(Known::Number)
-            }
+            (Lit::Bool(truth), _) => Node::new(span, Kind::Truth(truth.value)).known(Known::Number),
             (Lit::Char(_), _) => self.refuse(expr, "a device has no `char`; write a byte, such as `b'a'`"),
             (Lit::Int(number), _) if number.suffix().ends_with("128") => {
                 self.refuse(expr, "a device has no 128-bit integers")
             }
-            (_, None) => Node::new(span, format_args!("Constant {}", self.constant(expr))),
+            (_, None) => Node::new(span, Kind::Constant(self.constant(expr))),
             (_, Some(digits)) => {
                 let ((slot, name), value) = (self.slot(), take(expr));
                 *expr = Around(span, span).first_field(quote!(Literal), quote!(#value, #name));
-                Node::new(span, format_args!("Literal {slot} {digits}")).known(Known::Number)
+                Node::new(span, Kind::Literal(slot, digits)).known(Known::Number)
             }
         }
     }
@@ -136,11 +137,11 @@ impl Lowerer<'_> {
         }
         // A literal takes its type from the cast, which it could not do through a slot.
         if is_signed_literal(&cast.expr) {
-            return Node::new(span, format_args!("Constant {}", self.constant(expr))).known(known);
+            return Node::new(span, Kind::Constant(self.constant(expr))).known(known);
         }
         let (operand, (slot, name), value) = (self.expr(&mut cast.expr), self.slot(), take(expr));
         *expr = Around::of(&value).tied(quote!(cast), value, &name);
-        Node::new(span, format_args!("Cast {slot} {operand}")).known(known)
+        Node::new(span, Kind::Cast(slot, operand.boxed())).known(known)
     }
 
     fn path(&mut self, expr: &mut Expr, is_changed: bool) -> Node {
@@ -176,16 +177,16 @@ impl Lowerer<'_> {
                         .into_token_stream(),
                     );
                 }
-                return Node::new(span, format_args!("Variable {variable}"))
+                return Node::new(span, Kind::Variable(variable))
                     .known(self.variables[variable].known)
                     .place(true);
             }
         }
         match (standard_variant(path), case) {
-            (Some(name), _) => Node::new(span, format_args!("Standard {name} 0")),
+            (Some(name), _) => Node::new(span, Kind::Standard(name, Vec::new())),
             (_, Case::Camel) => {
                 let path = path.clone();
-                self.construct(expr, &path, Vec::new(), optional(None::<Node>))
+                self.construct(expr, &path, Vec::new(), None)
             }
             (_, Case::Lower) if single.is_none() => match self.number_method_as_closure(expr) {
                 Some(closure) => {
@@ -196,7 +197,7 @@ impl Lowerer<'_> {
                     self.refuse(expr, "in device code a function is no value; write a closure that calls it")
                 }
             },
-            _ => Node::new(span, format_args!("Constant {}", self.constant(expr))),
+            _ => Node::new(span, Kind::Constant(self.constant(expr))),
         }
     }
 
@@ -205,15 +206,15 @@ impl Lowerer<'_> {
         &mut self,
         expr: &mut Expr,
         path: &syn::Path,
-        fields: Vec<String>,
-        base: String,
+        fields: Vec<(String, Tree)>,
+        base: Option<Box<Tree>>,
     ) -> Node {
         let (name, span) = path.segments.last().map_or((String::new(), Span::call_site()), |last| {
             (last.ident.unraw().to_string(), last.ident.span())
         });
         let ((slot, slot_name), value) = (self.slot(), take(expr));
         *expr = Around::of(&value).tied(quote!(composed), value, &slot_name);
-        Node::new(span, format_args!("Construct {slot} {name} {} {base}", list(fields)))
+        Node::new(span, Kind::Construct(slot, name, fields, base))
     }
 }
 

@@ -7,9 +7,16 @@ use syn::punctuated::Punctuated;
 use syn::{Expr, LitStr, Macro, Pat, Token, parse_quote_spanned};
 
 use super::names::{NO_HEAP, bare_expr};
-use super::state::{Around, Known, Lowerer, Node, list};
+use super::state::{Around, Known, Lowerer, Node};
+use super::tree::Kind;
 use crate::device::context::hidden;
 use crate::variant::expression::quoted;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Report {
+    Print,
+    Panic,
+}
 
 impl Lowerer<'_> {
     pub fn macro_call(&mut self, expr: &mut Expr) -> Node {
@@ -21,22 +28,21 @@ impl Lowerer<'_> {
         };
         let span = name.span();
         let plainer = match &*name.to_string() {
-            "println" => return self.report(expr, &mac, "Print", ["", "", "\n"]),
-            "print" => return self.report(expr, &mac, "Print", ["", "", ""]),
-            "panic" => return self.report(expr, &mac, "Panic", ["explicit panic", "", ""]),
+            "println" => return self.report(expr, &mac, Report::Print, ["", "", "\n"]),
+            "print" => return self.report(expr, &mac, Report::Print, ["", "", ""]),
+            "panic" => return self.report(expr, &mac, Report::Panic, ["explicit panic", "", ""]),
             "unreachable" => {
                 return self.report(
                     expr,
                     &mac,
-                    "Panic",
+                    Report::Panic,
                     prefixed("internal error: entered unreachable code: "),
                 );
             }
-            "todo" => return self.report(expr, &mac, "Panic", prefixed("not yet implemented: ")),
-            "unimplemented" => return self.report(expr, &mac, "Panic", prefixed("not implemented: ")),
+            "todo" => return self.report(expr, &mac, Report::Panic, prefixed("not yet implemented: ")),
+            "unimplemented" => return self.report(expr, &mac, Report::Panic, prefixed("not implemented: ")),
             "cfg" | "line" => {
-                return Node::new(span, format_args!("Constant {}", self.constant(expr)))
-                    .known(Known::Number);
+                return Node::new(span, Kind::Constant(self.constant(expr))).known(Known::Number);
             }
             // Device code does what a release build does.
             "debug_assert" | "debug_assert_eq" | "debug_assert_ne" => Ok(parse_quote_spanned!(span=> {})),
@@ -67,7 +73,7 @@ impl Lowerer<'_> {
         &mut self,
         expr: &mut Expr,
         call: &Macro,
-        kind: &str,
+        report: Report,
         [alone, before, after]: [&str; 3],
     ) -> Node {
         let span = call.bang_token.span;
@@ -89,7 +95,7 @@ impl Lowerer<'_> {
         }
         let nodes = args
             .iter_mut()
-            .map(|(_, value)| Node::new(span, format_args!("Borrow false {}", self.expr(value))))
+            .map(|(_, value)| Node::new(span, Kind::Borrow(false, self.expr(value).boxed())).tree)
             .collect();
         let (shown, (slot, slot_name)) = (hidden("shown"), self.slot());
         let passed = args.iter().enumerate().map(|(index, (name, _))| {
@@ -101,9 +107,13 @@ impl Lowerer<'_> {
             quote!(|#shown: &[__device::Shown]| ::std::format!(#format, #(#passed),*)),
             &slot_name,
         );
-        let (values, end) = (args.iter().map(|(_, value)| value), (kind == "Panic").then(|| quote!(loop {})));
+        let (values, end) =
+            (args.iter().map(|(_, value)| value), (report == Report::Panic).then(|| quote!(loop {})));
         *expr = Expr::Verbatim(quote_spanned!(span=> { #(&(#values);)* #message; #end }));
-        Node::new(span, format_args!("{kind} {slot} {}", list(nodes)))
+        Node::new(
+            span,
+            if report == Report::Panic { Kind::Panic(slot, nodes) } else { Kind::Print(slot, nodes) },
+        )
     }
 }
 

@@ -1,8 +1,8 @@
 //! Turns a function's code into the two things that its twin holds: a copy for rustc to infer types in, and a tree.
 //!
 //! One walk does both. It rewrites a clone of the syntax in place, so the copy keeps the user's spans, and rustc
-//! merges an error in it with the same error in the original. Each step returns the text of its part of the tree,
-//! whose form the runtime's `translate::syntax` defines.
+//! merges an error in it with the same error in the original. Each step returns its part of the tree, which
+//! `cl_syntax::tree` declares.
 
 mod attributes;
 mod calls;
@@ -14,6 +14,7 @@ mod operators;
 mod patterns;
 mod slots;
 mod state;
+mod tree;
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -23,7 +24,8 @@ use syn::{Block, ExprClosure, Pat, ReturnType, Signature, Type};
 use self::attributes::AttributeCheck;
 pub use self::names::{is_number_method, is_primitive};
 pub use self::state::{Capture, coercion, receiver_name};
-use self::state::{Known, Lowerer, list};
+use self::state::{Known, Lowerer};
+use self::tree::{Binding, Coercion, Function, Param, Pattern, Tree};
 use super::context::{Context, twin_name};
 use super::signature;
 
@@ -31,6 +33,7 @@ pub struct Lowered {
     /// The parameters' patterns, without a receiver.
     pub params: Vec<Pat>,
     pub copy: TokenStream,
+    /// As text.
     pub tree: String,
     /// The items and the slots that the copy needs.
     pub setup: TokenStream,
@@ -44,7 +47,8 @@ pub fn function(context: &Context, signature: &Signature, body: &Block, owner: O
     if let Some(receiver) = signature.receiver() {
         let variable =
             lowerer.declare(&proc_macro2::Ident::new("self", receiver.self_token.span), Known::Nothing);
-        params.push(format!("Bind {variable} {} 0 0 0 false", receiver.mutability.is_some()));
+        let binding = Binding { variable, is_mutable: receiver.mutability.is_some(), by_reference: None };
+        params.push((Pattern::Bind(binding, None), Coercion::default()));
     }
     for param in signature::params(signature) {
         let mut pattern = (*param.pat).clone();
@@ -72,12 +76,16 @@ impl Lowerer<'_> {
         self,
         params: Vec<Pat>,
         copy: TokenStream,
-        code: (Vec<String>, &ReturnType, String),
+        code: (Vec<Param>, &ReturnType, Tree),
     ) -> (Lowered, Vec<Capture>) {
-        let captures = self.outside.iter().map(|(variable, _)| variable.to_string()).collect();
-        let names = self.variables.iter().map(|variable| variable.name.clone()).collect();
-        let tree =
-            format!("{} {} {}", list(self.slots.order()), list(names), control::code(false, captures, code));
+        let captures = self.outside.iter().map(|(variable, _)| *variable).collect();
+        let variables = self.variables.iter().map(|variable| variable.name.clone()).collect();
+        let tree = Function {
+            fact_slots: self.slots.order(),
+            variables,
+            code: control::code(false, captures, code),
+        }
+        .to_text();
         let (language, catch_all) = (&self.context.language, self.catch_all());
         let slots = self.slots.declarations();
         let setup = quote!(use #language::{self as __device, methods::*}; #catch_all #slots);

@@ -7,7 +7,8 @@ use syn::visit_mut::{self, VisitMut};
 use syn::{BinOp, Expr, ExprBinary, ExprIndex, ExprUnary, UnOp};
 
 use super::names::bare_expr;
-use super::state::{Around, Known, Lowerer, Node, optional, take, take_borrowed};
+use super::state::{Around, Known, Lowerer, Node, take, take_borrowed};
+use super::tree::Kind;
 
 /// Each operator's symbol, with its trait.
 const TRAITS: [(&str, &str); 16] = [
@@ -83,7 +84,7 @@ impl Lowerer<'_> {
             _ => {
                 return Node::new(
                     span,
-                    format_args!("Deref {} {}", self.place(&mut unary.expr, is_changed), self.is_in_unsafe),
+                    Kind::Deref(self.place(&mut unary.expr, is_changed).boxed(), self.is_in_unsafe),
                 )
                 .place(true);
             }
@@ -96,18 +97,16 @@ impl Lowerer<'_> {
                 Around::of(&value).first_field(quote!(only_operand), quote!(#marker, #value, #slot_name));
             slot
         });
-        Node::new(span, format_args!("Unary {symbol} {} {operand}", optional(slot))).known(operand.known)
+        let known = operand.known;
+        Node::new(span, Kind::Unary(symbol.to_owned(), slot, operand.boxed())).known(known)
     }
 
     pub fn binary(&mut self, binary: &mut ExprBinary) -> Node {
         let (written, span) = (binary.op.to_token_stream().to_string(), binary.op.span());
         if let BinOp::And(_) | BinOp::Or(_) = binary.op {
-            let (kind, left, right) = (
-                if written == "&&" { "And" } else { "Or" },
-                self.expr(&mut binary.left),
-                self.expr(&mut binary.right),
-            );
-            return Node::new(span, format_args!("{kind} {left} {right}")).known(Known::Number);
+            let (left, right) = (self.expr(&mut binary.left).boxed(), self.expr(&mut binary.right).boxed());
+            let kind = if written == "&&" { Kind::And(left, right) } else { Kind::Or(left, right) };
+            return Node::new(span, kind).known(Known::Number);
         }
         let find = |symbol: &str| TRAITS.into_iter().find(|(known, _)| *known == symbol);
         let is_update = is_update(binary.op);
@@ -141,12 +140,10 @@ impl Lowerer<'_> {
             slot
         });
         let known = if !is_update && (is_built_in || is_comparison) { Known::Number } else { Known::Nothing };
-        let slots = optional(slot);
+        let (symbol, left, right) = (symbol.to_owned(), left.boxed(), right.boxed());
         match is_update {
-            true => {
-                Node::new(span, format_args!("Update {symbol} {slots} {} {left} {right}", optional(order)))
-            }
-            false => Node::new(span, format_args!("Binary {symbol} {slots} {left} {right}")).known(known),
+            true => Node::new(span, Kind::Update(symbol, slot, order, left, right)),
+            false => Node::new(span, Kind::Binary(symbol, slot, left, right)).known(known),
         }
     }
 
@@ -184,8 +181,9 @@ impl Lowerer<'_> {
             (Known::Sequence(_), Known::Range) => base.known,
             _ => Known::Nothing,
         };
-        Node::new(index.bracket_token.span.open(), format_args!("Index {} {base} {position}", optional(slot)))
+        let is_place = slot.is_some() || base.is_place;
+        Node::new(index.bracket_token.span.open(), Kind::Index(slot, base.boxed(), position.boxed()))
             .known(known)
-            .place(slot.is_some() || base.is_place)
+            .place(is_place)
     }
 }

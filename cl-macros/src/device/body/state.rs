@@ -9,6 +9,7 @@ use syn::{Expr, Lifetime, Signature, Type};
 
 use super::names::{bare_expr, is_primitive};
 use super::slots::Slots;
+use super::tree::{Coercion, Kind, NodeId, Tree};
 use crate::device::context::{Context, hidden};
 use crate::types::bare;
 
@@ -40,15 +41,20 @@ impl Known {
 
 /// An expression's part of the tree.
 pub struct Node {
-    pub tree: String,
+    pub tree: Tree,
     pub known: Known,
     /// Whether its copy names a place, and no temporary or part of one.
     pub is_place: bool,
 }
 
 impl Node {
-    pub fn new(span: Span, kind: impl Display) -> Self {
-        Self { tree: format!("{} {kind}", span.start().line), known: Known::Nothing, is_place: false }
+    pub fn new(span: Span, kind: Kind) -> Self {
+        let tree = Tree { id: NodeId::default(), line: span.start().line as u32, kind };
+        Self { tree, known: Known::Nothing, is_place: false }
+    }
+
+    pub fn boxed(self) -> Box<Tree> {
+        Box::new(self.tree)
     }
 
     pub fn place(self, is_place: bool) -> Self {
@@ -56,27 +62,12 @@ impl Node {
     }
 
     pub fn unit(span: Span) -> Self {
-        Self::new(span, "Tuple 0")
+        Self::new(span, Kind::Tuple(Vec::new()))
     }
 
     pub fn known(self, known: Known) -> Self {
         Self { known, ..self }
     }
-}
-
-impl Display for Node {
-    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.write_str(&self.tree)
-    }
-}
-
-/// A list, or an `Option`, as the tree has it.
-pub fn list<T: Display>(items: Vec<T>) -> String {
-    items.iter().fold(items.len().to_string(), |text, item| text + " " + &item.to_string())
-}
-
-pub fn optional(item: Option<impl Display>) -> String {
-    list(item.into_iter().collect())
 }
 
 /// How many references a written type starts with, and whether the first is shared.
@@ -97,9 +88,9 @@ pub fn coercion(ty: Option<&Type>) -> (usize, bool) {
     }
 }
 
-pub fn coercion_text(ty: Option<&Type>) -> String {
+pub fn coercion_node(ty: Option<&Type>) -> Coercion {
     let (depth, is_shared) = coercion(ty);
-    format!("{depth} {is_shared}")
+    Coercion { depth, is_shared }
 }
 
 /// What `self` is called in the copy, which is a closure.

@@ -35,7 +35,7 @@ impl Translator {
         }
         match (lazy.describe)() {
             Callee::Function(definition) => {
-                let Some(tree) = syntax::parse(definition.tree) else {
+                let Some(tree) = syntax::Function::from_text(definition.tree) else {
                     return self.refuse("this function was expanded by another version of `cl-macros`");
                 };
                 let mut facts: Vec<_> = definition.facts.into_iter().enumerate().collect();

@@ -28,8 +28,8 @@ mod reports;
 mod shape;
 mod state;
 mod storage;
-mod syntax;
 
+use cl_syntax::tree as syntax;
 pub use kernel::{KernelInput, KernelRequest, Translation, translate};
 pub use reports::LONGEST_MESSAGE;
 use state::Function;

@@ -11,31 +11,6 @@ type Bindings = Vec<(VariableIndex, Value, bool)>;
 /// How a plain name binds: by value, or after the pattern has looked through a reference, by one that is mutable or not.
 type Mode = Option<bool>;
 
-impl Pattern {
-    fn parts(&self) -> Vec<&Pattern> {
-        match self {
-            Self::Bind(_, inner) => inner.as_deref().into_iter().collect(),
-            Self::Deref(inner) => vec![inner],
-            Self::Or(parts) | Self::Tuple(parts) | Self::Slice(parts) | Self::Positional(_, parts) => {
-                parts.iter().collect()
-            }
-            Self::Named(_, fields) => fields.iter().map(|(_, part)| part).collect(),
-            _ => Vec::new(),
-        }
-    }
-
-    pub fn borrows_mutably(&self) -> bool {
-        matches!(self, Self::Bind(binding, _) | Self::Rest(Some(binding)) if binding.by_reference == Some(true))
-            || self.parts().into_iter().any(Self::borrows_mutably)
-    }
-
-    /// Whether it reads each part of its subject at most once, and tests nothing.
-    pub fn is_plain(&self) -> bool {
-        matches!(self, Self::Wild | Self::Bind(_, None) | Self::Tuple(_))
-            && self.parts().into_iter().all(Self::is_plain)
-    }
-}
-
 impl Translator {
     /// What a pattern is matched against: a place, or a value in a form that can be tested and then bound.
     pub fn subject(&mut self, expr: &syntax::Expr, is_mutable: bool, is_used_once: bool) -> Flow<Value> {
