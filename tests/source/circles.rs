@@ -10,11 +10,8 @@ use syn::visit::{self, Visit};
 use syn::{Item, UseTree, Visibility};
 
 /// The modules whose types hold each other.
-const RECURSIVE: &[&[&str]] = &[
-    &["source::describe::kernel", "source::describe::rust_body"],
-    &["translate::shape", "translate::state"],
-    &["types::layout", "types::structure"],
-];
+const RECURSIVE: &[&[&str]] =
+    &[&["source::describe::kernel", "source::describe::rust_body"], &["types::layout", "types::structure"]];
 
 /// A path, in segments. That of a module starts at its crate's root.
 type Segments = Vec<String>;

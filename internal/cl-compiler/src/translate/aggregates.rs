@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::builder::Builder;
 use super::definition::{Composite, Fact, Outline};
 use super::shape::{Enum, Origin, Payload, RecordKind, Shape, Value};
 use super::state::{Flow, Translator};
@@ -18,26 +19,7 @@ impl Translator {
         let shape = shapes.reduce(|a, b| a.joined(&b)).unwrap_or(Value::unit().shape);
         let elements =
             elements.into_iter().map(|element| self.converted(element, &shape)).collect::<Flow<_>>()?;
-        Ok(self.array_of(&shape, elements))
-    }
-
-    /// The elements must all have this shape.
-    pub fn array_of(&mut self, shape: &Shape, elements: Vec<Value>) -> Value {
-        let column = |(leaf, ty): (usize, Type)| {
-            let parts = elements.iter().map(|element| element.leaves[leaf].clone());
-            Expr::new(Op::Compose, parts.collect(), ty.array(elements.len()))
-        };
-        let leaves = shape.leaf_types().into_iter().enumerate().map(column).collect();
-        Value { shape: Shape::Array(Rc::new(shape.clone()), elements.len()), leaves }
-    }
-
-    pub fn repeated(&mut self, element: Value, len: usize) -> Value {
-        let Value { shape, leaves } = self.pinned_value("element", element);
-        let column = |leaf: Expr| {
-            let ty = leaf.ty.clone().array(len);
-            Expr::new(Op::Repeat, vec![leaf], ty)
-        };
-        Value { shape: Shape::Array(Rc::new(shape), len), leaves: leaves.into_iter().map(column).collect() }
+        Ok(self.builder.array_of(&shape, elements))
     }
 
     /// A struct literal, or a call of a tuple struct or a variant.
@@ -54,10 +36,10 @@ impl Translator {
         let field =
             |this: &mut Self, name: &str| match (given.iter().find(|(field, _)| *field == name), &base) {
                 (Some((_, value)), _) => Ok(value.clone()),
-                (None, Some(base)) => this.field(base, name),
+                (None, Some(base)) => this.builder.field(base, name),
                 (None, None) => this.unsupported("this constructor"),
             };
-        let function = self.frame().function.clone();
+        let function = self.scopes.frame().function.clone();
         match function.facts.get(slot) {
             Some(Fact::Outline(Composite::Own(outline))) => {
                 let named = outline.variants.iter().position(|variant| variant.name == name);
@@ -78,7 +60,7 @@ impl Translator {
                 let names = layout.as_structure().into_iter().flat_map(|structure| &structure.fields);
                 if let (true, Some((name, value))) = (ty.is_union(), given.first()) {
                     let union = self.stored("value", Expr::zero(ty).into(), true)?;
-                    let member = self.field(&union, name)?;
+                    let member = self.builder.field(&union, name)?;
                     return self.store(&member, value.clone()).map(|()| union);
                 }
                 let mut parts = Vec::new();
@@ -116,11 +98,10 @@ impl Translator {
         let mut payloads = Vec::new();
         for (other, variant) in outline.variants.iter().enumerate() {
             let origin = origin.wrapping_mul(31).wrapping_add(other as u64);
-            let parts = match self.learned.get(&origin) {
+            let parts = match self.inference.fields(origin) {
                 _ if other == index => Some(fields.clone()),
                 _ if variant.fields.is_empty() => Some(Vec::new()),
-                learned => learned
-                    .map(|shapes| shapes.iter().map(|shape| blank(&self.completed(shape, 0))).collect()),
+                learned => learned.map(|shapes| shapes.iter().map(blank).collect()),
             };
             leaves.extend(parts.iter().flatten().flat_map(|part| part.leaves.iter().cloned()));
             let known =
@@ -128,32 +109,6 @@ impl Translator {
             payloads.push(parts.map_or(Payload::Open(origin), known));
         }
         Ok(Value { shape: Shape::Enum(Rc::new(Enum { outline: outline.clone(), payloads })), leaves })
-    }
-
-    /// A shape from an earlier pass, with what has been learned since about the enums inside it.
-    fn completed(&self, shape: &Shape, depth: usize) -> Shape {
-        // Only a type that holds a reference to itself goes this deep, and it would go on for ever.
-        const DEEPEST: usize = 16;
-        let all = |shapes: &[Shape]| shapes.iter().map(|shape| self.completed(shape, depth + 1)).collect();
-        match shape {
-            Shape::Enum(old) if depth < DEEPEST => {
-                let payloads = old.payloads.iter().map(|payload| match payload {
-                    Payload::Known(fields) => Payload::Known(all(fields)),
-                    Payload::Open(origin) => {
-                        self.learned.get(origin).map_or(payload.clone(), |new| Payload::Known(all(new)))
-                    }
-                });
-                Shape::Enum(Rc::new(Enum { outline: old.outline.clone(), payloads: payloads.collect() }))
-            }
-            Shape::Record(old) => {
-                let fields = old.fields.iter().map(|(name, shape)| (*name, self.completed(shape, depth)));
-                Shape::Record(Rc::new(super::shape::Record {
-                    kind: old.kind.clone(),
-                    fields: fields.collect(),
-                }))
-            }
-            _ => shape.clone(),
-        }
     }
 
     /// `Some`, `None`, `Ok` or `Err`.
@@ -164,17 +119,17 @@ impl Translator {
 
     /// `Some(value)` if the condition holds, else `None`. The value is evaluated only if it holds.
     pub fn optional(&mut self, condition: Expr, value: Value) -> Flow<Value> {
-        let condition = self.repeatable("is_some", condition);
+        let condition = self.builder.repeatable("is_some", condition);
         let mut option = self.standard("Some", vec![value], 0)?;
         for leaf in &mut option.leaves[1..] {
             let mut is_hazard = false;
             leaf.walk(&mut |part| is_hazard |= matches!(part.op, Op::Index | Op::Binary(_) | Op::Builtin(_)));
             if is_hazard && leaf.ty.is_array() {
-                let copy = self.private("array", leaf.ty.clone(), false);
+                let copy = self.builder.private("array", leaf.ty.clone(), false);
                 let assign =
                     crate::ir::StmtKind::Assign { place: copy.clone(), value: std::mem::replace(leaf, copy) };
-                let then = vec![crate::ir::Stmt { kind: assign, line: self.line }];
-                self.emit(crate::ir::StmtKind::If {
+                let then = vec![crate::ir::Stmt { kind: assign, line: self.builder.line }];
+                self.builder.emit(crate::ir::StmtKind::If {
                     condition: condition.clone(),
                     then,
                     otherwise: Vec::new(),
@@ -187,6 +142,27 @@ impl Translator {
         }
         option.leaves[0] = condition;
         Ok(option)
+    }
+}
+
+impl Builder {
+    /// The elements must all have this shape.
+    pub fn array_of(&mut self, shape: &Shape, elements: Vec<Value>) -> Value {
+        let column = |(leaf, ty): (usize, Type)| {
+            let parts = elements.iter().map(|element| element.leaves[leaf].clone());
+            Expr::new(Op::Compose, parts.collect(), ty.array(elements.len()))
+        };
+        let leaves = shape.leaf_types().into_iter().enumerate().map(column).collect();
+        Value { shape: Shape::Array(Rc::new(shape.clone()), elements.len()), leaves }
+    }
+
+    pub fn repeated(&mut self, element: Value, len: usize) -> Value {
+        let Value { shape, leaves } = self.pinned_value("element", element);
+        let column = |leaf: Expr| {
+            let ty = leaf.ty.clone().array(len);
+            Expr::new(Op::Repeat, vec![leaf], ty)
+        };
+        Value { shape: Shape::Array(Rc::new(shape), len), leaves: leaves.into_iter().map(column).collect() }
     }
 
     /// Whether an enum is the variant at this index.

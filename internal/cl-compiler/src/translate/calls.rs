@@ -8,19 +8,15 @@ use std::rc::Rc;
 
 use cl_syntax::intrinsics::Intrinsic;
 
-use super::definition::{CParam, Callee, ExternFunction, Fact, Lazy, Receiver};
-use super::iterators::Effects;
+use super::builder::Builder;
+use super::callees::{Outlined, Signature, Target};
+use super::definition::{CParam, ExternFunction, Fact, Lazy, Receiver};
+use super::function::Function;
+use super::scopes::Exit;
 use super::shape::{Closure, Origin, RecordKind, Shape, Value};
-use super::state::{Exit, Flow, Frame, Function, Instance, Outlined, Stop, Translator};
+use super::state::{Flow, Stop, Translator};
 use super::syntax::{self, Call, Code, NodeId, Slot};
 use crate::ir::{self, Effect, Expr, Line, Memory, Op, Stmt, StmtKind, Type, walk_exprs};
-
-/// A callee, once it has been described.
-pub(super) enum Target {
-    Function(Rc<Function>),
-    Intrinsic(Option<Intrinsic>, Option<Type>),
-    Extern(ExternFunction),
-}
 
 impl Translator {
     pub fn target_in(&mut self, slot: Slot) -> Flow<Target> {
@@ -29,30 +25,11 @@ impl Translator {
     }
 
     pub fn target_of(&mut self, lazy: Lazy) -> Flow<Target> {
-        let id = (lazy.id)();
-        if let Some(known) = self.definitions.get(&id) {
-            return Ok(Target::Function(known.clone()));
-        }
-        match (lazy.describe)() {
-            Callee::Function(definition) => {
-                let Some(tree) = syntax::Function::from_text(definition.tree) else {
-                    return self.refuse("this function was expanded by another version of `cl-macros`");
-                };
-                let mut facts: Vec<_> = definition.facts.into_iter().enumerate().collect();
-                facts.sort_by_key(|(index, _)| tree.fact_slots.get(*index));
-                let facts = facts.into_iter().map(|(_, fact)| fact).collect();
-                let function = Rc::new(Function { id, header: definition.header, tree, facts });
-                self.definitions.insert(id, function.clone());
-                Ok(Target::Function(function))
-            }
-            Callee::Intrinsic(name, ty) => Ok(Target::Intrinsic(name, ty)),
-            Callee::Extern(function) => Ok(Target::Extern(function)),
-            Callee::Refused(problem) => self.refuse(problem),
-        }
+        self.callees.target_of(lazy).or_else(|problem| self.refuse(problem))
     }
 
     pub fn call(&mut self, call: &Call, node: NodeId) -> Flow<Value> {
-        let (target, origin) = (self.target_in(call.slot)?, self.origin(node, ()));
+        let (target, origin) = (self.target_in(call.slot)?, self.scopes.origin(node, ()));
         match target {
             Target::Function(function) => {
                 let receiver = function.header.receiver;
@@ -101,7 +78,7 @@ impl Translator {
     /// A method's receiver, as the method takes it.
     pub fn receiver(&mut self, expr: &syntax::Expr, receiver: Receiver) -> Flow<Value> {
         let place = self.place(expr, receiver == Receiver::Mutable)?;
-        let place = self.peeled(place)?;
+        let place = self.builder.peeled(place)?;
         if receiver == Receiver::Value {
             self.read(place)
         } else {
@@ -116,8 +93,7 @@ impl Translator {
         origin: Origin,
     ) -> Flow<Value> {
         let code = &function.tree.code;
-        let is_running = |frame: &Frame| Rc::ptr_eq(&frame.function, function);
-        if self.frames.iter().any(is_running) {
+        if self.scopes.is_running(function) {
             return self.refuse(format_args!(
                 "`{}` calls itself, and a device has no stack; write it as a loop, with an array for the stack",
                 function.header.name
@@ -143,9 +119,10 @@ impl Translator {
     ) -> Flow<Value> {
         let is_closure = captures.is_some();
         self.in_frame(function, path, |this| {
-            this.frame().is_closure = is_closure;
+            this.scopes.frame().is_closure = is_closure;
             for (variable, place) in code.captures.iter().zip(captures.unwrap_or_default()) {
-                this.frame()
+                this.scopes
+                    .frame()
                     .bindings
                     .get_mut(*variable)
                     .into_iter()
@@ -161,17 +138,9 @@ impl Translator {
         path: Origin,
         run: impl FnOnce(&mut Self) -> Flow<T>,
     ) -> Flow<T> {
-        let bindings = vec![None; function.tree.variables.len()];
-        self.frames.push(Frame {
-            function: function.clone(),
-            bindings,
-            exits: Vec::new(),
-            path,
-            called_at: self.line,
-            is_closure: false,
-        });
+        self.scopes.enter(function, path, self.builder.line);
         let outcome = run(self);
-        self.frames.pop();
+        self.scopes.leave();
         outcome
     }
 
@@ -196,14 +165,14 @@ impl Translator {
         path: Origin,
     ) -> Flow<(Vec<Stmt>, Option<Value>, Option<Value>)> {
         self.in_frame(function, path, |this| {
-            this.frame().exits.push(Exit { name: None, label: None, cell: None });
+            this.scopes.frame().exits.push(Exit { name: None, label: None, cell: None });
             let mut direct = None;
             let (body, _) = this.nested(|this| {
                 let result = this.body(&function.tree.code, args)?;
-                direct = this.block.is_empty().then(|| result.clone());
+                direct = this.builder.block.is_empty().then(|| result.clone());
                 this.at_line(function.tree.code.body.line, |this| this.leave(0, result))
             })?;
-            Ok((body, direct, this.frame().exits[0].cell.take()))
+            Ok((body, direct, this.scopes.frame().exits[0].cell.take()))
         })
     }
 
@@ -212,19 +181,20 @@ impl Translator {
         let shapes: Vec<Shape> = args.iter().map(|arg| arg.shape.clone()).collect();
         let leaves = args.iter().flat_map(|arg| &arg.leaves);
         let fixed: Vec<_> = leaves.map(|leaf| leaf.as_number().filter(|_| leaf.is_fixed())).collect();
-        let mut known = self.instances.get(&function.id).into_iter().flatten();
-        if let Some(instance) = known.find(|known| known.shapes == shapes && known.fixed == fixed) {
-            return Ok(instance.outlined.clone());
+        let signature = Signature { shapes, fixed };
+        if let Some(made) = self.callees.instance(function, &signature) {
+            return Ok(made.clone());
         }
-        let (mut params, mut inner, first_variable) = (Vec::new(), args.to_vec(), self.variable_count);
+        let (mut params, mut inner, first_variable) =
+            (Vec::new(), args.to_vec(), self.builder.variable_count);
         for leaf in inner.iter_mut().flat_map(|arg| &mut arg.leaves).filter(|leaf| !leaf.is_fixed()) {
-            params.push(self.variable("argument", leaf.ty.clone(), Memory::Private, false));
+            params.push(self.builder.variable("argument", leaf.ty.clone(), Memory::Private, false));
             *leaf = Expr::variable(&params[params.len() - 1]);
         }
-        let own = self.routes.new_body();
-        let outer = std::mem::replace(&mut self.body, own);
+        let own = self.sites.routes.new_body();
+        let outer = std::mem::replace(&mut self.sites.body, own);
         let outcome = self.outlined_body(function, inner, path);
-        self.body = outer;
+        self.sites.body = outer;
         let (body, direct, cell) = outcome?;
         let is_trivial = direct.is_some_and(|result| result.leaves.iter().all(is_trivial));
         let lets_out_handle = cell.iter().flat_map(|cell| &cell.leaves).any(|leaf| leaf.ty.is_handle());
@@ -236,21 +206,17 @@ impl Translator {
                     .filter_map(Expr::as_variable)
                     .cloned()
                     .collect();
-                self.function_effects.push(Effects::of(&body, first_variable, &self.function_effects));
-                let is_pure = !body.iter().any(|stmt| stmt.any(&has_effect));
-                self.is_pure.push(is_pure && matches!(&results[..], [result] if !result.ty.is_array()));
+                let is_pure = !body.iter().any(|stmt| stmt.any(&has_effect))
+                    && matches!(&results[..], [result] if !result.ty.is_array());
                 let (name, line) = (
                     function.header.name.to_owned(),
                     Line { file: function.header.file, number: function.header.line },
                 );
-                self.functions.push(ir::Function { name, line, params, results, body });
-                Outlined { id: self.functions.len() - 1, body: own, result: cell.map(|cell| cell.shape) }
+                let made = ir::Function { name, line, params, results, body };
+                let id = self.callees.add_function(made, first_variable, is_pure);
+                Outlined { id, body: own, result: cell.map(|cell| cell.shape) }
             });
-        self.instances.entry(function.id).or_default().push(Instance {
-            shapes,
-            fixed,
-            outlined: outlined.clone(),
-        });
+        self.callees.add_instance(function, signature, outlined.clone());
         Ok(outlined)
     }
 
@@ -260,18 +226,21 @@ impl Translator {
         let own_array = |leaf: Expr| match leaf.root() {
             _ if !leaf.ty.is_array() => leaf,
             Some(root) if leaf.is_stable() && root.memory == Memory::Private => leaf,
-            _ => self.temporary("array", leaf),
+            _ => self.builder.temporary("array", leaf),
         };
         let args: Vec<Expr> = leaves.map(own_array).collect();
-        let types: Vec<Type> = self.functions[id].results.iter().map(|result| result.ty.clone()).collect();
-        let leaves = if self.is_pure[id] {
+        let types: Vec<Type> =
+            self.callees.functions[id].results.iter().map(|result| result.ty.clone()).collect();
+        let leaves = if self.callees.is_pure[id] {
             vec![Expr::new(Op::Call(id), args, types[0].clone())]
         } else {
-            let results: Vec<_> =
-                types.into_iter().map(|ty| self.variable("result", ty, Memory::Private, false)).collect();
+            let results: Vec<_> = types
+                .into_iter()
+                .map(|ty| self.builder.variable("result", ty, Memory::Private, false))
+                .collect();
             let leaves = results.iter().map(Expr::variable).collect();
-            let route = self.add_route(body);
-            self.emit(StmtKind::Call { function: id, args, results, route });
+            let route = self.sites.add_call(body, self.builder.line, &self.scopes);
+            self.builder.emit(StmtKind::Call { function: id, args, results, route });
             leaves
         };
         result.map(|shape| Value { shape, leaves }).ok_or(Stop::Diverged)
@@ -281,45 +250,61 @@ impl Translator {
         let mut leaves = Vec::new();
         for (param, arg) in function.params.iter().zip(args) {
             leaves.push(match param {
-                CParam::Value(_) => self.leaf(&arg)?,
+                CParam::Value(_) => self.builder.leaf(&arg)?,
                 CParam::Pointer(_, is_mutable) => {
-                    let place = self.peeled(arg)?;
+                    let place = self.builder.peeled(arg)?;
                     match (&place.shape, place.leaves.first()) {
                         (Shape::Elements(..), Some(pointer)) => pointer.clone(),
                         (_, Some(leaf)) if *is_mutable => leaf.clone().address(),
-                        (_, Some(leaf)) => self.temporary("value", leaf.clone()).address(),
+                        (_, Some(leaf)) => self.builder.temporary("value", leaf.clone()).address(),
                         _ => return self.unsupported("this argument of a C function"),
                     }
                 }
             });
         }
         let (name, result) = (function.header.name, function.result.clone());
-        self.externs.push((function, leaves.iter().map(|leaf| leaf.ty.clone()).collect()));
-        Ok(self.effect(Effect::Extern(name.into()), leaves, result))
-    }
-
-    pub fn effect(&mut self, effect: Effect, args: Vec<Expr>, result: Option<Type>) -> Value {
-        let result = result.map(|ty| self.variable("result", ty, Memory::Private, false));
-        let value = result.as_ref().map_or(Value::unit(), |result| Expr::variable(result).into());
-        self.emit(StmtKind::Effect { effect, args, result });
-        value
+        self.callees.externs.push((function, leaves.iter().map(|leaf| leaf.ty.clone()).collect()));
+        Ok(self.builder.effect(Effect::Extern(name.into()), leaves, result))
     }
 
     /// A closure as a value. What cannot change is captured by value, whatever Rust does.
     pub fn closure(&mut self, code: &Rc<Code>) -> Flow<Value> {
         let (mut borrows, mut captured) = (Vec::new(), Vec::new());
         for variable in &code.captures {
-            let place = self.frame().bindings.get(*variable).cloned().flatten().unwrap_or(Value::unit());
+            let place =
+                self.scopes.frame().bindings.get(*variable).cloned().flatten().unwrap_or(Value::unit());
             let can_change = !place.leaves.iter().all(Expr::is_stable);
             borrows.push(can_change && !code.is_move);
             captured.push(match (can_change, code.is_move) {
                 (false, _) => place,
-                (true, false) => self.borrow_whole(place),
+                (true, false) => self.builder.borrow_whole(place),
                 (true, true) => self.stored("capture", place, true)?,
             });
         }
-        let closure = Closure { function: self.frame().function.clone(), code: code.clone(), borrows };
+        let closure = Closure { function: self.scopes.frame().function.clone(), code: code.clone(), borrows };
         Ok(Value::positional(RecordKind::Closure(closure), captured))
+    }
+
+    pub fn call_closure(&mut self, closure: &Value, args: Vec<Value>, origin: Origin) -> Flow<Value> {
+        let value = self.builder.peeled(closure.clone())?;
+        let Some(RecordKind::Closure(Closure { function, code, borrows })) =
+            value.shape.record_kind().cloned()
+        else {
+            return self.unsupported("calling this");
+        };
+        let place =
+            |(part, borrows): (Value, bool)| if borrows { self.builder.deref(part) } else { Ok(part) };
+        let captures = value.parts().into_iter().zip(borrows).map(place).collect::<Flow<_>>()?;
+        self.inline(&function, &code, Some(captures), args, origin)
+    }
+}
+
+impl Builder {
+    pub fn effect(&mut self, effect: Effect, args: Vec<Expr>, result: Option<Type>) -> Value {
+        let result = result.map(|ty| self.variable("result", ty, Memory::Private, false));
+        let value = result.as_ref().map_or(Value::unit(), |result| Expr::variable(result).into());
+        self.emit(StmtKind::Effect { effect, args, result });
+        value
     }
 
     /// A mutable reference to a variable, which unlike `borrow` leaves an array an array.
@@ -334,18 +319,6 @@ impl Translator {
             .into_iter()
             .map(|leaf| if to.is_by_address(&leaf.ty) { leaf.address() } else { leaf });
         Value { leaves: leaves.collect(), shape: Shape::Reference(Rc::new(to)) }
-    }
-
-    pub fn call_closure(&mut self, closure: &Value, args: Vec<Value>, origin: Origin) -> Flow<Value> {
-        let value = self.peeled(closure.clone())?;
-        let Some(RecordKind::Closure(Closure { function, code, borrows })) =
-            value.shape.record_kind().cloned()
-        else {
-            return self.unsupported("calling this");
-        };
-        let place = |(part, borrows): (Value, bool)| if borrows { self.deref(part) } else { Ok(part) };
-        let captures = value.parts().into_iter().zip(borrows).map(place).collect::<Flow<_>>()?;
-        self.inline(&function, &code, Some(captures), args, origin)
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::builder::Builder;
 use super::definition::Constant;
 use super::shape::{Origin, RecordKind, Value};
 use super::state::{Flow, Translator};
@@ -41,7 +42,9 @@ impl Translator {
             Constant::Unusable(reason) => Value::record(RecordKind::Unusable(reason), Vec::new()),
         })
     }
+}
 
+impl Builder {
     /// A place in constant memory that holds the value.
     pub fn table(&mut self, value: &Expr) -> Expr {
         if let Some((known, _)) = self.tables.iter().find(|(_, known)| is_same_constant(known, value)) {

@@ -1,9 +1,11 @@
 //! Blocks, branches, loops and jumps.
 
 use super::aggregates::SUCCESS;
+use super::builder::Builder;
 use super::iterators::Walk;
+use super::scopes::Exit;
 use super::shape::{Origin, Shape, Value};
-use super::state::{Exit, Flow, Stop, Translator};
+use super::state::{Flow, Stop, Translator};
 use super::syntax::{self, Arm, ExprKind, LabelIndex, LoopHead, Statement};
 use crate::ir::{Counter, Expr, Label, Stmt, StmtKind, Type};
 
@@ -27,7 +29,7 @@ impl Translator {
         match statement {
             Statement::Expr(expr) => self.value(expr).map(drop),
             Statement::Let(pattern, _, None, _) => {
-                self.declare(pattern);
+                self.scopes.declare(pattern);
                 Ok(())
             }
             Statement::Let(pattern, coercion, Some(value), otherwise) => self.at_line(value.line, |this| {
@@ -46,17 +48,17 @@ impl Translator {
 
     /// A block that `leave` can jump out of with a value. If nothing does, it leaves no trace.
     pub fn leavable(&mut self, name: Option<LabelIndex>, body: Branch<'_>) -> Flow<Value> {
-        let (label, depth) = (self.label(), self.frame().exits.len());
-        self.frame().exits.push(Exit { name, label: Some(label), cell: None });
+        let (label, depth) = (self.builder.label(), self.scopes.frame().exits.len());
+        self.scopes.frame().exits.push(Exit { name, label: Some(label), cell: None });
         let outcome = self.nested(|this| match body(this)? {
-            value if this.frame().exits[depth].cell.is_some() => this.leave(depth, value),
+            value if this.scopes.frame().exits[depth].cell.is_some() => this.leave(depth, value),
             value => Ok(value),
         });
-        let cell = self.frame().exits.pop().and_then(|exit| exit.cell);
+        let cell = self.scopes.frame().exits.pop().and_then(|exit| exit.cell);
         let (mut body, value) = outcome?;
         match cell {
-            Some(_) => self.emit(StmtKind::Block { label, body }),
-            None => self.block.append(&mut body),
+            Some(_) => self.builder.emit(StmtKind::Block { label, body }),
+            None => self.builder.block.append(&mut body),
         }
         cell.or(value).ok_or(Stop::Diverged)
     }
@@ -64,14 +66,10 @@ impl Translator {
     /// A block without a value. `body` is given the depth of the exit that leaves it.
     pub fn until_left(&mut self, body: &mut dyn FnMut(&mut Self, usize) -> Flow<()>) -> Flow<()> {
         let mut block = |this: &mut Self| {
-            let exit = this.innermost_exit();
+            let exit = this.scopes.innermost_exit();
             body(this, exit).map(|()| Value::unit())
         };
         self.leavable(None, &mut block).map(drop)
-    }
-
-    pub fn innermost_exit(&mut self) -> usize {
-        self.frame().exits.len() - 1
     }
 
     /// An `if` without an `else`.
@@ -90,18 +88,18 @@ impl Translator {
 
     /// Jumps out of the current function's exit at this depth.
     pub fn leave(&mut self, depth: usize, value: Value) -> Flow<Value> {
-        let Some(exit) = self.frame().exits.get(depth) else { return self.unsupported("this jump") };
+        let Some(exit) = self.scopes.frame().exits.get(depth) else { return self.unsupported("this jump") };
         match exit.cell.clone() {
             Some(cell) => self.store(&cell, value)?,
-            None => self.frame().exits[depth].cell = Some(self.stored("result", value, false)?),
+            None => self.scopes.frame().exits[depth].cell = Some(self.stored("result", value, false)?),
         }
-        let label = self.frame().exits[depth].label;
-        self.emit(label.map_or(StmtKind::Return, StmtKind::Break));
+        let label = self.scopes.frame().exits[depth].label;
+        self.builder.emit(label.map_or(StmtKind::Return, StmtKind::Break));
         Err(Stop::Diverged)
     }
 
     fn exit_named(&mut self, name: LabelIndex) -> Flow<usize> {
-        let found = self.frame().exits.iter().rposition(|exit| exit.name == Some(name));
+        let found = self.scopes.frame().exits.iter().rposition(|exit| exit.name == Some(name));
         found.map_or_else(|| self.unsupported("this jump"), Ok)
     }
 
@@ -119,7 +117,7 @@ impl Translator {
 
     pub fn question_mark(&mut self, operand: &syntax::Expr, origin: Origin) -> Flow<Value> {
         let operand = self.value(operand)?;
-        let operand = self.snapshot(operand);
+        let operand = self.builder.snapshot(operand);
         let Shape::Enum(shape) = operand.shape.clone() else { return self.unsupported("`?` on this type") };
         let mut success = |this: &mut Self| this.success_of(&operand);
         let mut failure = |this: &mut Self| {
@@ -127,7 +125,7 @@ impl Translator {
             let failure = this.variant(&shape.outline, 0, fields, origin)?;
             this.leave(0, failure)
         };
-        self.branch(self.is_variant(&operand, SUCCESS), &mut success, &mut failure)
+        self.branch(self.builder.is_variant(&operand, SUCCESS), &mut success, &mut failure)
     }
 
     /// What is inside a `Some` or an `Ok`.
@@ -188,10 +186,10 @@ impl Translator {
         let left = if then.is_empty() || left.is_stable() && !left.is_larger_than(12) {
             left
         } else {
-            self.pinned("condition", left)
+            self.builder.pinned("condition", left)
         };
         if !then.is_empty() {
-            self.emit(StmtKind::If { condition: left.clone(), then, otherwise: Vec::new() });
+            self.builder.emit(StmtKind::If { condition: left.clone(), then, otherwise: Vec::new() });
         }
         Ok(left.and(right.unwrap_or(Expr::truth(false))))
     }
@@ -202,32 +200,22 @@ impl Translator {
             Some(false) => return otherwise(self),
             None => {}
         }
-        let first_variable = self.variable_count;
+        let first_variable = self.builder.variable_count;
         let ((mut then, if_true), (mut otherwise, if_false)) = (self.nested(then)?, self.nested(otherwise)?);
         match (if_true, if_false) {
             (Some(if_true), Some(if_false)) => {
                 self.join(condition, [(then, if_true), (otherwise, if_false)], first_variable)
             }
             (None, if_false) => {
-                self.leave_if(condition, then);
-                self.block.append(&mut otherwise);
+                self.builder.leave_if(condition, then);
+                self.builder.block.append(&mut otherwise);
                 if_false.ok_or(Stop::Diverged)
             }
             (Some(if_true), None) => {
-                self.leave_if(condition.negated(), otherwise);
-                self.block.append(&mut then);
+                self.builder.leave_if(condition.negated(), otherwise);
+                self.builder.block.append(&mut then);
                 Ok(if_true)
             }
-        }
-    }
-
-    /// Runs a block that does not come back. If all it does is fault, that is a plain check.
-    fn leave_if(&mut self, condition: Expr, mut then: Vec<Stmt>) {
-        if let [Stmt { kind: StmtKind::Check { condition: holds, .. }, .. }] = &mut then[..] {
-            *holds = condition.negated();
-            self.block.append(&mut then);
-        } else {
-            self.emit(StmtKind::If { condition, then, otherwise: Vec::new() });
         }
     }
 
@@ -246,8 +234,11 @@ impl Translator {
         }
         let is_choosable = |leaf: &Expr| !leaf.ty.is_array() && !leaf.ty.is_handle();
         if sides.iter().all(|(block, value)| block.is_empty() && value.leaves.iter().all(is_choosable)) {
-            let condition =
-                if shape.leaf_count() > 1 { self.repeatable("condition", condition) } else { condition };
+            let condition = if shape.leaf_count() > 1 {
+                self.builder.repeatable("condition", condition)
+            } else {
+                condition
+            };
             let pairs = sides[0].1.leaves.iter().zip(&sides[1].1.leaves);
             return Ok(Value {
                 leaves: pairs.map(|(a, b)| condition.clone().select(a.clone(), b.clone())).collect(),
@@ -258,12 +249,12 @@ impl Translator {
         let is_own_cell = |value: &Value| {
             let ids: Option<Vec<usize>> =
                 value.leaves.iter().map(|leaf| Some(leaf.as_variable()?.id)).collect();
-            let is_new = |id: &usize| *id >= first_variable && self.join_cells.contains(id);
+            let is_new = |id: &usize| *id >= first_variable && self.builder.join_cells.contains(id);
             ids.is_some_and(|ids| ids.iter().all(is_new) && ids.is_sorted_by(|a, b| a < b))
         };
         let shared = is_own_cell(&sides[1].1);
-        let cell = if shared { sides[1].1.clone() } else { self.cell("value", &sides[0].1, false) };
-        self.join_cells.extend(cell.leaves.iter().filter_map(|leaf| Some(leaf.as_variable()?.id)));
+        let cell = if shared { sides[1].1.clone() } else { self.builder.cell("value", &sides[0].1, false) };
+        self.builder.join_cells.extend(cell.leaves.iter().filter_map(|leaf| Some(leaf.as_variable()?.id)));
         let mut blocks = Vec::new();
         for (side, (block, value)) in sides.into_iter().enumerate() {
             blocks.push(if shared && side == 1 {
@@ -273,7 +264,7 @@ impl Translator {
             });
         }
         let (otherwise, then) = (blocks.pop().unwrap_or_default(), blocks.pop().unwrap_or_default());
-        self.emit(StmtKind::If { condition, then, otherwise });
+        self.builder.emit(StmtKind::If { condition, then, otherwise });
         Ok(cell)
     }
 
@@ -283,7 +274,7 @@ impl Translator {
         if let (Shape::Leaf(Type::Scalar(_)), false) =
             (&subject.shape, arms.iter().any(|arm| arm.pattern.borrows_mutably()))
         {
-            subject = self.repeatable("subject", subject.leaves[0].clone()).into();
+            subject = self.builder.repeatable("subject", subject.leaves[0].clone()).into();
         }
         self.arms(&subject, arms)
     }
@@ -313,7 +304,7 @@ impl Translator {
             _ => None,
         };
         self.leavable(Some(code.label), &mut |this| {
-            let (start, depth) = (this.block.len(), this.innermost_exit());
+            let (start, depth) = (this.builder.block.len(), this.scopes.innermost_exit());
             let outcome = match (&code.head, &sequence) {
                 (LoopHead::For(pattern, _), Some(sequence)) => {
                     this.iterate(sequence, Walk::NEXT, origin, &mut |this, item| {
@@ -329,7 +320,7 @@ impl Translator {
                 _ => this.repeat(None, &mut |this| turn(this).map(drop)),
             };
             if code.unrolls {
-                mark_for_unrolling(&mut this.block[start..]);
+                mark_for_unrolling(&mut this.builder.block[start..]);
             }
             outcome.map(|()| Value::unit())
         })
@@ -341,14 +332,14 @@ impl Translator {
         counter: Option<Counter>,
         body: &mut dyn FnMut(&mut Self) -> Flow<()>,
     ) -> Flow<()> {
-        let (label, is_endless): (Label, bool) = (self.label(), counter.is_none());
-        let first_variable = self.variable_count;
-        self.loop_depth += 1;
+        let (label, is_endless): (Label, bool) = (self.builder.label(), counter.is_none());
+        let first_variable = self.builder.variable_count;
+        self.builder.loop_depth += 1;
         let body = self.nested(body);
-        self.loop_depth -= 1;
+        self.builder.loop_depth -= 1;
         let body = body?.0;
-        self.refuse_kept_local_arrays(&body, first_variable)?;
-        self.emit(StmtKind::Loop { label, counter, unrolls: false, body });
+        self.builder.refuse_kept_local_arrays(&body, first_variable)?;
+        self.builder.emit(StmtKind::Loop { label, counter, unrolls: false, body });
         if is_endless { Err(Stop::Diverged) } else { Ok(()) }
     }
 
@@ -361,9 +352,13 @@ impl Translator {
         if start.clone().less_than(end.clone()).as_truth() == Some(false) {
             return Ok(());
         }
-        let variable = self.variable("i", start.ty.clone(), crate::ir::Memory::Private, false);
+        let variable = self.builder.variable("i", start.ty.clone(), crate::ir::Memory::Private, false);
         let [end, step] = [end, step].map(|fixed| {
-            if fixed.is_stable() && !fixed.is_larger_than(1) { fixed } else { self.pinned("end", fixed) }
+            if fixed.is_stable() && !fixed.is_larger_than(1) {
+                fixed
+            } else {
+                self.builder.pinned("end", fixed)
+            }
         });
         let index = Expr::variable(&variable);
         self.repeat(Some(Counter { variable, start, end, step, has_room: false }), &mut |this| {
@@ -379,12 +374,24 @@ impl Translator {
         // A short loop of known length is the translator's own, and is meant to vanish.
         const LONGEST_UNROLLED: i128 = 16;
         let (start, is_short) =
-            (self.block.len(), count.as_whole().is_some_and(|count| count <= LONGEST_UNROLLED));
+            (self.builder.block.len(), count.as_whole().is_some_and(|count| count <= LONGEST_UNROLLED));
         self.count([Expr::size(0), count, Expr::size(1)], body)?;
         if is_short {
-            mark_for_unrolling(&mut self.block[start..]);
+            mark_for_unrolling(&mut self.builder.block[start..]);
         }
         Ok(())
+    }
+}
+
+impl Builder {
+    /// Runs a block that does not come back. If all it does is fault, that is a plain check.
+    fn leave_if(&mut self, condition: Expr, mut then: Vec<Stmt>) {
+        if let [Stmt { kind: StmtKind::Check { condition: holds, .. }, .. }] = &mut then[..] {
+            *holds = condition.negated();
+            self.block.append(&mut then);
+        } else {
+            self.emit(StmtKind::If { condition, then, otherwise: Vec::new() });
+        }
     }
 }
 

@@ -1,6 +1,7 @@
 //! The translator clones and orders values part by part, as a `derive` would. This refuses a type whose own `Clone` or
 //! `Ord` could do something else on the host.
 
+use super::builder::Builder;
 use super::definition::Outline;
 use super::shape::{RecordKind, Shape, Value};
 use super::state::{Flow, Translator};
@@ -15,13 +16,15 @@ pub(super) enum Derivable {
 impl Translator {
     /// What a reference refers to, as `copied` gives it, or with `is_clone` as `cloned` does.
     pub fn copy_of(&mut self, reference: Value, is_clone: bool) -> Flow<Value> {
-        let value = self.deref(reference).and_then(|place| self.read(place))?;
+        let value = self.builder.deref(reference).and_then(|place| self.read(place))?;
         if is_clone {
-            self.require_derived(&value.shape, Derivable::Clone)?;
+            self.builder.require_derived(&value.shape, Derivable::Clone)?;
         }
         Ok(value)
     }
+}
 
+impl Builder {
     pub fn require_derived(&self, shape: &Shape, what: Derivable) -> Flow<()> {
         match (hand_written(shape, what), what) {
             (None, _) => Ok(()),

@@ -13,12 +13,12 @@ const LARGEST_EXPRESSION: usize = 64;
 impl Translator {
     /// Runs `translate` with this line of the current function as the place of its statements and errors.
     pub fn at_line<T>(&mut self, number: u32, translate: impl FnOnce(&mut Self) -> Flow<T>) -> Flow<T> {
-        let (outer, header) = (self.line, self.frame().function.header);
+        let (outer, header) = (self.builder.line, self.scopes.frame().function.header);
         if !header.is_builtin {
-            self.line = Line { file: header.file, number };
+            self.builder.line = Line { file: header.file, number };
         }
         let outcome = translate(self);
-        self.line = outer;
+        self.builder.line = outer;
         outcome
     }
 
@@ -27,7 +27,7 @@ impl Translator {
             let mut value = this.evaluate(expr)?;
             for leaf in &mut value.leaves {
                 if leaf.memory().is_none() && !leaf.ty.is_array() && leaf.is_larger_than(LARGEST_EXPRESSION) {
-                    *leaf = this.pinned("part", leaf.clone());
+                    *leaf = this.builder.pinned("part", leaf.clone());
                 }
             }
             Ok(value)
@@ -37,8 +37,8 @@ impl Translator {
     /// The value of an expression that is one number, or a reference to one.
     pub fn number(&mut self, expr: &syntax::Expr) -> Flow<Expr> {
         let value = self.value(expr)?;
-        let value = self.peeled(value)?;
-        self.leaf(&value)
+        let value = self.builder.peeled(value)?;
+        self.builder.leaf(&value)
     }
 
     pub fn operands<'a>(&mut self, exprs: impl IntoIterator<Item = &'a syntax::Expr>) -> Flow<Vec<Value>> {
@@ -51,13 +51,13 @@ impl Translator {
         first: Option<Value>,
         exprs: impl IntoIterator<Item = &'a syntax::Expr>,
     ) -> Flow<Vec<Value>> {
-        let mut found: Vec<_> = first.into_iter().map(|value| (value, self.block.len())).collect();
+        let mut found: Vec<_> = first.into_iter().map(|value| (value, self.builder.block.len())).collect();
         for expr in exprs {
-            found.push((self.value(expr)?, self.block.len()));
+            found.push((self.value(expr)?, self.builder.block.len()));
         }
         // From the last, so that the copies do not move the earlier positions.
         let mut values: Vec<_> =
-            found.into_iter().rev().map(|(value, end)| self.snapshot_at(end, value)).collect();
+            found.into_iter().rev().map(|(value, end)| self.builder.snapshot_at(end, value)).collect();
         values.reverse();
         Ok(values)
     }
@@ -67,7 +67,7 @@ impl Translator {
     }
 
     fn evaluate(&mut self, expr: &syntax::Expr) -> Flow<Value> {
-        let origin = |this: &Self| this.origin(expr.id, ());
+        let origin = |this: &Self| this.scopes.origin(expr.id, ());
         match &expr.kind {
             ExprKind::Literal(slot, digits) => self.fact(*slot, |fact| match fact {
                 Fact::Type(ty) => Some(Expr::number(Number::parse(ty.as_scalar()?, digits)?).into()),
@@ -85,7 +85,7 @@ impl Translator {
             ExprKind::Tuple(parts) => self.operands(parts).map(Value::tuple),
             ExprKind::Array(elements) => self.operands(elements).and_then(|elements| self.array(elements)),
             ExprKind::Repeat(element, len) => match (self.value(element)?, self.constant_in(*len)?) {
-                (element, Constant::Number(len)) => Ok(self.repeated(element, len.bits as usize)),
+                (element, Constant::Number(len)) => Ok(self.builder.repeated(element, len.bits as usize)),
                 _ => self.unsupported("this length"),
             },
             ExprKind::Construct(slot, name, fields, base) => {
@@ -148,23 +148,25 @@ impl Translator {
         match &target.kind {
             ExprKind::Discard => Ok(()),
             ExprKind::Tuple(targets) | ExprKind::Array(targets) => {
-                let value = self.snapshot(value);
+                let value = self.builder.snapshot(value);
                 for (index, target) in targets.iter().enumerate() {
                     let part = match value.part(&index.to_string()) {
                         Some(part) => part,
-                        None => self.element(&value, Expr::size(index))?,
+                        None => self.builder.element(&value, Expr::size(index))?,
                     };
                     self.assign(target, part)?;
                 }
                 Ok(())
             }
-            ExprKind::Variable(index) if self.frame().bindings.get(*index).is_some_and(Option::is_none) => {
+            ExprKind::Variable(index)
+                if self.scopes.frame().bindings.get(*index).is_some_and(Option::is_none) =>
+            {
                 self.bind(*index, value, true)
             }
             _ => {
-                let position = self.block.len();
+                let position = self.builder.block.len();
                 let place = self.place(target, true)?;
-                let value = self.snapshot_at(position, value);
+                let value = self.builder.snapshot_at(position, value);
                 self.store(&place, value)
             }
         }

@@ -3,11 +3,16 @@
 use std::rc::Rc;
 
 use super::backtrace::Routes;
-use super::calls::Target as Callee;
+use super::builder::Builder;
+use super::callees::{Callees, Target as Callee};
 use super::definition::{CParam, Constant, ExternFunction, Lazy, Outline};
+use super::group::{Group, Target};
+use super::inference::Inference;
 use super::message::Site;
+use super::scopes::Scopes;
 use super::shape::{Closure, Enum, Payload, RecordKind, Reference, Shape, Value};
-use super::state::{Flow, Stop, Target, Translator};
+use super::sites::Sites;
+use super::state::{Flow, Stop, Translator};
 use crate::error::{Error, Result};
 use crate::ir::passes::read_only::forbidden_write;
 use crate::ir::passes::tidy::tidy;
@@ -79,17 +84,19 @@ fn translate_here(request: &KernelRequest<'_>) -> Result<Translation> {
     let refuse = |line: Line, problem: String| {
         Error::declaration(format_args!("{line}: in kernel `{}`", request.name), problem)
     };
-    // What a pass has learned may name closures, which are told apart by their trees. So the trees are kept too.
-    let (mut learned, mut definitions) = Default::default();
+    let (mut inference, mut callees) = (Inference::default(), Callees::default());
     for _ in 0..MOST_PASSES {
         let mut translator = Translator {
-            learned,
-            definitions,
-            ..Translator::new(request.target, request.work_group, request.line)
+            builder: Builder::new(request.line),
+            scopes: Scopes::default(),
+            callees,
+            sites: Sites::new(),
+            group: Group::new(request.target, request.work_group),
+            inference,
         };
         let outcome = translator.kernel(request);
-        if translator.has_learned {
-            (learned, definitions) = (translator.learned, translator.definitions);
+        if translator.inference.has_learned {
+            (inference, callees) = (translator.inference.restarted(), translator.callees.restarted());
             continue;
         }
         let (kernel, inputs) = match outcome {
@@ -99,10 +106,14 @@ fn translate_here(request: &KernelRequest<'_>) -> Result<Translation> {
                 return Err(refuse(request.line, "its parameters cannot be made".to_owned()));
             }
         };
-        let is_unsafe =
-            translator.definitions.get(&(request.function.id)()).is_some_and(|own| own.header.is_unsafe);
-        let Translator { functions, tables, sites, routes, externs, variable_count, limits_group, .. } =
-            translator;
+        let is_unsafe = translator.callees.is_unsafe(request.function);
+        let Translator {
+            builder: Builder { tables, variable_count, .. },
+            callees: Callees { functions, externs, .. },
+            sites: Sites { list: sites, routes, .. },
+            group: Group { limits_group, .. },
+            ..
+        } = translator;
         let (work_group, is_fast_math, site_count) = (request.work_group, request.is_fast_math, sites.len());
         let mut program = ir::Program {
             functions,
@@ -167,7 +178,7 @@ impl Translator {
             args.push(self.input(input, &mut params)?);
         }
         let (body, ..) = self.outlined_body(&function, args, 0)?;
-        let body = std::mem::take(&mut self.block).into_iter().chain(body).collect();
+        let body = std::mem::take(&mut self.builder.block).into_iter().chain(body).collect();
         let kernel = ir::Function {
             name: request.name.to_owned(),
             line: request.line,
@@ -184,7 +195,7 @@ impl Translator {
             matches!(input, KernelInput::Closure(..) | KernelInput::Single(_) | KernelInput::Nullable(_));
         params.next_argument += usize::from(!wraps_others);
         let mut param = |this: &mut Self, ty: Type, input: Input| {
-            let variable = this.variable("argument", ty, Memory::Private, false);
+            let variable = this.builder.variable("argument", ty, Memory::Private, false);
             params.variables.push(variable.clone());
             params.inputs.push(input);
             Expr::variable(&variable)
@@ -225,8 +236,9 @@ impl Translator {
             }
             KernelInput::Single(slice) => {
                 let is_writable = matches!(**slice, KernelInput::Slice(_, _, true));
-                let element =
-                    self.input(slice, params).and_then(|slice| self.element(&slice, Expr::size(0)))?;
+                let element = self
+                    .input(slice, params)
+                    .and_then(|slice| self.builder.element(&slice, Expr::size(0)))?;
                 self.borrow(element, is_writable)?
             }
             KernelInput::Nullable(reference) => {
@@ -253,7 +265,7 @@ impl Translator {
                         .variables
                         .get(*variable)
                         .into_iter()
-                        .for_each(|name| self.name(name, &part));
+                        .for_each(|name| self.builder.name(name, &part));
                     parts.push(part);
                 }
                 let closure = Closure { function, code, borrows: vec![false; parts.len()] };

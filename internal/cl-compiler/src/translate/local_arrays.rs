@@ -3,7 +3,8 @@
 
 use rustc_hash::FxHashSet;
 
-use super::state::{Flow, Stop, Translator};
+use super::builder::Builder;
+use super::state::{Flow, Stop};
 use crate::ir::{Expr, Memory, Stmt, StmtKind, Type, walk, walk_exprs};
 
 /// The local arrays that a block makes, given that its variables start at `first_variable`.
@@ -25,7 +26,7 @@ pub(super) fn leads_to_local(ty: &Type) -> bool {
     }
 }
 
-impl Translator {
+impl Builder {
     /// `body` is that of a loop, whose variables start at `first_variable`.
     pub fn refuse_kept_local_arrays(&self, body: &[Stmt], first_variable: usize) -> Flow<()> {
         // The arrays, and then every variable that may point into one.

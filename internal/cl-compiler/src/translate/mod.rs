@@ -10,12 +10,18 @@
 
 mod aggregates;
 pub(crate) mod backtrace;
+mod builder;
+mod callees;
 mod calls;
 mod constants;
 mod control;
 pub mod definition;
 mod derived;
+mod effects;
 mod expressions;
+mod function;
+mod group;
+mod inference;
 mod intrinsics;
 mod iterators;
 mod kernel;
@@ -25,12 +31,13 @@ mod operators;
 mod patterns;
 mod places;
 mod reports;
+mod scopes;
 mod shape;
+mod sites;
 mod state;
 mod storage;
 
 use cl_syntax::tree as syntax;
+pub use group::Target;
 pub use kernel::{KernelInput, KernelRequest, Translation, translate};
 pub use reports::LONGEST_MESSAGE;
-use state::Function;
-pub use state::Target;

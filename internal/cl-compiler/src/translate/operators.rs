@@ -1,10 +1,12 @@
 //! Operators and casts: the built-in ones with their checks, and those that a user's `impl` gives.
 
 use super::aggregates::SUCCESS;
-use super::calls::Target;
+use super::builder::Builder;
+use super::callees::Target;
 use super::definition::{Constant, Fact};
+use super::function::Function;
 use super::shape::{RecordKind, Shape, Value};
-use super::state::{Flow, Function, Translator};
+use super::state::{Flow, Translator};
 use super::syntax::{self, NodeId, Slot};
 use crate::ir::{BinaryOp, Expr, Op, Scalar, Type, UnaryOp};
 
@@ -42,7 +44,7 @@ impl Translator {
     pub fn unary(&mut self, symbol: &str, slot: Option<Slot>, operand: &syntax::Expr) -> Flow<Value> {
         if let Some(function) = self.operator_function(slot)? {
             let value = self.value(operand)?;
-            return self.call_function(&function, vec![value], self.origin(operand.id, symbol));
+            return self.call_function(&function, vec![value], self.scopes.origin(operand.id, symbol));
         }
         Ok(self.number(operand)?.unary(if symbol == "-" { UnaryOp::Negate } else { UnaryOp::Not }).into())
     }
@@ -56,29 +58,29 @@ impl Translator {
         node: NodeId,
     ) -> Flow<Value> {
         let Some(op) = binary_op(symbol) else { return self.unsupported("this operator") };
-        let (function, origin) = (self.operator_function(slot)?, self.origin(node, ()));
+        let (function, origin) = (self.operator_function(slot)?, self.scopes.origin(node, ()));
         // A comparison takes its operands by reference, so they may be slices.
         let operand = |this: &mut Self, expr| match op.is_comparison() {
             true => this
                 .place(expr, false)
-                .and_then(|place| this.peeled(place))
+                .and_then(|place| this.builder.peeled(place))
                 .and_then(|place| this.borrow(place, false)),
             false => this.value(expr),
         };
-        let (left, position) = (operand(self, left)?, self.block.len());
+        let (left, position) = (operand(self, left)?, self.builder.block.len());
         let right = operand(self, right)?;
-        let left = self.snapshot_at(position, left);
+        let left = self.builder.snapshot_at(position, left);
         let Some(function) = function else { return self.built_in(op, left, right).map(Value::from) };
         let result = self.call_function(&function, vec![left, right], origin)?;
         Ok(match op {
-            BinaryOp::NotEqual => self.leaf(&result)?.negated().into(),
+            BinaryOp::NotEqual => self.builder.leaf(&result)?.negated().into(),
             BinaryOp::Less | BinaryOp::LessOrEqual | BinaryOp::Greater | BinaryOp::GreaterOrEqual => {
                 // The function is `partial_cmp`, and an `Ordering` is -1, 0 or 1.
                 let order =
                     result.payload(SUCCESS).and_then(|fields| fields.first()?.leaves.first().cloned());
                 let holds =
                     order.map_or(Expr::truth(false), |order| order.clone().binary(op, Expr::zero(&order.ty)));
-                self.is_variant(&result, SUCCESS).and(holds).into()
+                self.builder.is_variant(&result, SUCCESS).and(holds).into()
             }
             _ => result,
         })
@@ -96,20 +98,22 @@ impl Translator {
         if let Some(function) = self.operator_function(slot)? {
             let target = self.place(place, true).and_then(|place| self.borrow(place, true))?;
             let args = self.operands_after(Some(target), [value])?;
-            return self.call_function(&function, args, self.origin(node, ()));
+            return self.call_function(&function, args, self.scopes.origin(node, ()));
         }
         let Some(op) = binary_op(symbol) else { return self.unsupported("this operator") };
         let order = order.map(|order| self.constant_in(order)).transpose()?;
         let (place, value) = if matches!(order, Some(Constant::Number(is_place_first)) if is_place_first.bits != 0)
         {
-            let (place, position) =
-                (self.place(place, true).and_then(|place| self.peeled(place))?, self.block.len());
+            let (place, position) = (
+                self.place(place, true).and_then(|place| self.builder.peeled(place))?,
+                self.builder.block.len(),
+            );
             let value = self.value(value)?;
-            (self.pinned_place_at(position, place), value)
+            (self.builder.pinned_place_at(position, place), value)
         } else {
-            let (value, position) = (self.value(value)?, self.block.len());
-            let place = self.place(place, true).and_then(|place| self.peeled(place))?;
-            (place, self.snapshot_at(position, value))
+            let (value, position) = (self.value(value)?, self.builder.block.len());
+            let place = self.place(place, true).and_then(|place| self.builder.peeled(place))?;
+            (place, self.builder.snapshot_at(position, value))
         };
         let result = self.built_in(op, place.clone(), value)?;
         self.store(&place, result.into()).map(|()| Value::unit())
@@ -122,14 +126,16 @@ impl Translator {
         index: &syntax::Expr,
         is_mutable: bool,
     ) -> Flow<Value> {
-        let (function, origin) = (self.operator_function(slot)?, self.origin(base.id, "index"));
-        let (mut sequence, position) =
-            (self.place(base, is_mutable).and_then(|base| self.peeled(base))?, self.block.len());
+        let (function, origin) = (self.operator_function(slot)?, self.scopes.origin(base.id, "index"));
+        let (mut sequence, position) = (
+            self.place(base, is_mutable).and_then(|base| self.builder.peeled(base))?,
+            self.builder.block.len(),
+        );
         let index = self.value(index)?;
         if let Shape::Elements(..) = sequence.shape {
-            sequence = self.snapshot_at(position, sequence);
+            sequence = self.builder.snapshot_at(position, sequence);
         } else {
-            sequence = self.pinned_place_at(position, sequence);
+            sequence = self.builder.pinned_place_at(position, sequence);
         }
         let Some(function) = function else { return self.checked_part(sequence, &index, is_mutable) };
         let is_index_mut = function.header.name == "index_mut";
@@ -137,44 +143,20 @@ impl Translator {
             return self.refuse("this changes an element through `IndexMut`; say so with `(&mut x[i])`");
         }
         let receiver = self.borrow(sequence, is_index_mut)?;
-        self.call_function(&function, vec![receiver, index], origin).and_then(|element| self.deref(element))
-    }
-
-    /// Keeps a place that was found when the block had `position` statements from being moved by the later ones.
-    fn pinned_place_at(&mut self, position: usize, mut place: Value) -> Value {
-        if self.block.len() > position && !place.leaves.iter().all(Expr::is_stable_place) {
-            let later = self.block.split_off(position);
-            place.leaves = place.leaves.into_iter().map(|leaf| self.pinned_place(leaf)).collect();
-            self.block.extend(later);
-        }
-        place
-    }
-
-    /// The same place, with the indices on the way to it copied.
-    fn pinned_place(&mut self, place: Expr) -> Expr {
-        match place.op {
-            Op::Index if place.is_load() => self
-                .pinned("pointer", place.args[0].clone())
-                .index(self.pinned("index", place.args[1].clone())),
-            Op::Index => {
-                self.pinned_place(place.args[0].clone()).index(self.pinned("index", place.args[1].clone()))
-            }
-            Op::Field(field) => self.pinned_place(place.args[0].clone()).field(field),
-            Op::Variable(_) => place,
-            _ => self.pinned("value", place),
-        }
+        self.call_function(&function, vec![receiver, index], origin)
+            .and_then(|element| self.builder.deref(element))
     }
 
     /// An operator of Rust's own, on numbers or vectors, or references to them.
     pub fn built_in(&mut self, op: BinaryOp, left: Value, right: Value) -> Flow<Expr> {
-        let (left, right) = (self.peeled(left)?, self.peeled(right)?);
+        let (left, right) = (self.builder.peeled(left)?, self.builder.peeled(right)?);
         match op {
             BinaryOp::Equal => return self.equal(left, right),
             BinaryOp::NotEqual => return self.equal(left, right).map(Expr::negated),
             _ if op.is_comparison() && left.as_leaf().is_none() => return self.ordered(op, left, right),
             _ => {}
         }
-        let (left, right) = (self.leaf(&left)?, self.leaf(&right)?);
+        let (left, right) = (self.builder.leaf(&left)?, self.builder.leaf(&right)?);
         match (&left.ty, &right.ty) {
             (Type::Scalar(_), Type::Scalar(_)) => self.arithmetic(op, left, right),
             (Type::Vector(lane, _), _) | (_, Type::Vector(lane, _)) if left.ty.lane() == right.ty.lane() => {
@@ -211,7 +193,7 @@ impl Translator {
         if !scalar.is_signed() || is_minus_one.as_truth() == Some(false) {
             return Ok(left.binary(op, right));
         }
-        let left = self.repeatable("dividend", left);
+        let left = self.builder.repeatable("dividend", left);
         let fits =
             is_minus_one.negated().or(left.clone().equals(Expr::whole(scalar, scalar.min())).negated());
         match op {
@@ -222,7 +204,7 @@ impl Translator {
     }
 
     fn nonzero(&mut self, op: BinaryOp, divisor: Expr) -> Flow<Expr> {
-        let divisor = self.repeatable("divisor", divisor);
+        let divisor = self.builder.repeatable("divisor", divisor);
         let holds = divisor.clone().equals(Expr::zero(&divisor.ty)).negated();
         match op {
             BinaryOp::Divide => self.require(holds, |_| "attempt to divide by zero".to_owned()),
@@ -234,7 +216,7 @@ impl Translator {
 
     /// Division in which `MIN / -1` is `MIN`, as is `MIN / 1`.
     pub fn wrapping_division(&mut self, op: BinaryOp, left: Expr, right: Expr) -> Flow<Expr> {
-        let (left, right) = (self.repeatable("dividend", left), self.nonzero(op, right)?);
+        let (left, right) = (self.builder.repeatable("dividend", left), self.nonzero(op, right)?);
         let Some(scalar) = left.ty.as_scalar().filter(|scalar| scalar.is_signed()) else {
             return Ok(left.binary(op, right));
         };
@@ -254,14 +236,14 @@ impl Translator {
         let Some(&Type::Vector(_, count)) = args.first().map(|first| &first.ty) else {
             return each(self, args);
         };
-        let args: Vec<Expr> = args.iter().map(|arg| self.pinned("vector", arg.clone())).collect();
+        let args: Vec<Expr> = args.iter().map(|arg| self.builder.pinned("vector", arg.clone())).collect();
         let mut lanes = Vec::new();
         for lane in 0..count {
             let pick = |arg: &Expr| {
                 if arg.ty.as_scalar().is_some() { arg.clone() } else { arg.clone().index(Expr::size(lane)) }
             };
             let result = each(self, &args.iter().map(pick).collect::<Vec<_>>())?;
-            lanes.push(self.snapshot(result.into()).leaves.swap_remove(0));
+            lanes.push(self.builder.snapshot(result.into()).leaves.swap_remove(0));
         }
         let ty = Type::Vector(lanes[0].ty.lane().unwrap_or(Scalar::U32), count);
         Ok(Expr::new(Op::Compose, lanes, ty))
@@ -269,7 +251,7 @@ impl Translator {
 
     /// Whether all the parts of two values are equal.
     pub fn equal(&mut self, left: Value, right: Value) -> Flow<Expr> {
-        let (left, right) = (self.peeled(left)?, self.peeled(right)?);
+        let (left, right) = (self.builder.peeled(left)?, self.builder.peeled(right)?);
         let all = |this: &mut Self, left: Vec<Value>, right: Vec<Value>| {
             let mut pairs = left.into_iter().zip(right);
             pairs.try_fold(Expr::truth(true), |all, (a, b)| {
@@ -278,11 +260,11 @@ impl Translator {
         };
         match &left.shape {
             Shape::Leaf(Type::Scalar(_) | Type::Pointer(..)) => {
-                Ok(left.leaves[0].clone().equals(self.leaf(&right)?))
+                Ok(left.leaves[0].clone().equals(self.builder.leaf(&right)?))
             }
             Shape::Leaf(Type::Vector(_, count)) => {
                 let [left, right] =
-                    [&left, &right].map(|side| self.repeatable("vector", side.leaves[0].clone()));
+                    [&left, &right].map(|side| self.builder.repeatable("vector", side.leaves[0].clone()));
                 let lane =
                     |lane| left.clone().index(Expr::size(lane)).equals(right.clone().index(Expr::size(lane)));
                 Ok((0..*count).map(lane).fold(Expr::truth(true), Expr::and))
@@ -307,7 +289,7 @@ impl Translator {
                     if let Some((a, b)) =
                         left.payload(variant).zip(right.payload(variant)).filter(|(a, _)| !a.is_empty())
                     {
-                        let is_other = self.is_variant(&left, variant).negated();
+                        let is_other = self.builder.is_variant(&left, variant).negated();
                         let differs = self
                             .and_then(is_equal.clone().and(is_other.negated()), &mut |this| {
                                 all(this, a.clone(), b.clone()).map(Expr::negated)
@@ -318,11 +300,13 @@ impl Translator {
                 Ok(is_equal)
             }
             Shape::Array(..) | Shape::Elements(..) => {
-                let [left, right] = [left.clone(), right].map(|side| self.snapshot(side));
-                let (len, is_equal) = (self.len(&left)?, self.private("is_equal", Type::BOOL, true));
-                self.store(&is_equal.clone().into(), len.clone().equals(self.len(&right)?).into())?;
+                let [left, right] = [left.clone(), right].map(|side| self.builder.snapshot(side));
+                let (len, is_equal) =
+                    (self.builder.len(&left)?, self.builder.private("is_equal", Type::BOOL, true));
+                self.store(&is_equal.clone().into(), len.clone().equals(self.builder.len(&right)?).into())?;
                 let mut compare = |this: &mut Self, index: Expr| {
-                    let (a, b) = (this.element(&left, index.clone())?, this.element(&right, index)?);
+                    let (a, b) =
+                        (this.builder.element(&left, index.clone())?, this.builder.element(&right, index)?);
                     let both =
                         this.and_then(is_equal.clone(), &mut |this| this.equal(a.clone(), b.clone()))?;
                     this.store(&is_equal.clone().into(), both.into())
@@ -346,7 +330,7 @@ impl Translator {
             }
             Shape::Record(record) if record.kind == RecordKind::Tuple => {
                 let [left, right] =
-                    [left.clone(), right].map(|side| self.pinned_value("value", side).parts());
+                    [left.clone(), right].map(|side| self.builder.pinned_value("value", side).parts());
                 let mut holds = Expr::truth(op.accepts(Some(std::cmp::Ordering::Equal)));
                 for (a, b) in left.into_iter().zip(right).rev() {
                     holds = self.equal(a.clone(), b.clone())?.select(holds, self.built_in(op, a, b)?);
@@ -374,6 +358,33 @@ impl Translator {
                 Ok(Expr::new(Op::Cast, vec![leaf.clone()], to).into())
             }
             _ => self.unsupported("this cast"),
+        }
+    }
+}
+
+impl Builder {
+    /// Keeps a place that was found when the block had `position` statements from being moved by the later ones.
+    fn pinned_place_at(&mut self, position: usize, mut place: Value) -> Value {
+        if self.block.len() > position && !place.leaves.iter().all(Expr::is_stable_place) {
+            let later = self.block.split_off(position);
+            place.leaves = place.leaves.into_iter().map(|leaf| self.pinned_place(leaf)).collect();
+            self.block.extend(later);
+        }
+        place
+    }
+
+    /// The same place, with the indices on the way to it copied.
+    fn pinned_place(&mut self, place: Expr) -> Expr {
+        match place.op {
+            Op::Index if place.is_load() => self
+                .pinned("pointer", place.args[0].clone())
+                .index(self.pinned("index", place.args[1].clone())),
+            Op::Index => {
+                self.pinned_place(place.args[0].clone()).index(self.pinned("index", place.args[1].clone()))
+            }
+            Op::Field(field) => self.pinned_place(place.args[0].clone()).field(field),
+            Op::Variable(_) => place,
+            _ => self.pinned("value", place),
         }
     }
 }

@@ -1,5 +1,7 @@
 //! Patterns: the condition under which one matches, and the variables that it binds.
 
+use super::builder::Builder;
+use super::scopes::Scopes;
 use super::shape::{RecordKind, Shape, Value};
 use super::state::{Flow, Translator};
 use super::syntax::{self, Binding, Bound, Pattern, VariableIndex};
@@ -17,25 +19,19 @@ impl Translator {
         let mut subject = self.place(expr, is_mutable)?;
         if !expr.is_place() && !is_mutable && !is_used_once {
             let mut hold = |leaf: Expr| {
-                if leaf.is_stable() { self.repeatable("subject", leaf) } else { self.pinned("subject", leaf) }
+                if leaf.is_stable() {
+                    self.builder.repeatable("subject", leaf)
+                } else {
+                    self.builder.pinned("subject", leaf)
+                }
             };
             subject.leaves = subject.leaves.into_iter().map(&mut hold).collect();
         }
         Ok(subject)
     }
 
-    /// `let` without a value. In a loop, the variables are new in each turn.
-    pub fn declare(&mut self, pattern: &Pattern) {
-        if let Pattern::Bind(binding, _) = pattern
-            && let Some(slot) = self.frame().bindings.get_mut(binding.variable)
-        {
-            *slot = None;
-        }
-        pattern.parts().into_iter().for_each(|part| self.declare(part));
-    }
-
     pub fn bind(&mut self, variable: VariableIndex, value: Value, is_mutable: bool) -> Flow<()> {
-        let Some(name) = self.frame().function.tree.variables.get(variable).copied() else {
+        let Some(name) = self.scopes.frame().function.tree.variables.get(variable).copied() else {
             return self.unsupported("this variable");
         };
         let value = match value.shape.record_kind() {
@@ -47,18 +43,18 @@ impl Translator {
                     .zip(value.parts())
                     .all(|(borrows, part)| *borrows || part.leaves.iter().all(Expr::is_stable)) =>
             {
-                self.pinned_value("capture", value)
+                self.builder.pinned_value("capture", value)
             }
             Some(RecordKind::Closure(_)) => self.stored("capture", value, true)?,
             _ if is_mutable => self.stored("value", value, true)?,
-            _ => self.pinned_value("value", value),
+            _ => self.builder.pinned_value("value", value),
         };
-        self.name(name, &value);
+        self.builder.name(name, &value);
         // A reference to a new array of local memory names that array.
         for pointer in value.leaves.iter().filter(|leaf| matches!(leaf.op, Op::Address)) {
             pointer.args[0].root().map(|root| root.name.get_or_init(|| name.to_owned()));
         }
-        self.frame().bindings[variable] = Some(value);
+        self.scopes.frame().bindings[variable] = Some(value);
         Ok(())
     }
 
@@ -134,14 +130,14 @@ impl Translator {
                     .map_or(Ok(Expr::truth(true)), |inner| self.test(inner, place, mode, bindings));
             }
             Pattern::Deref(inner) => {
-                return self.deref(place).and_then(|place| self.test(inner, place, None, bindings));
+                return self.builder.deref(place).and_then(|place| self.test(inner, place, None, bindings));
             }
             Pattern::Or(alternatives) => return self.test_any(alternatives, &place, mode, bindings),
             _ => {}
         }
         while let Shape::Reference(to) | Shape::Slice(to, _) = &place.shape {
             mode = Some(to.is_mutable && mode != Some(false));
-            place = self.deref(place)?;
+            place = self.builder.deref(place)?;
         }
         let (mut condition, parts): (Expr, Vec<(&Pattern, Value)>) = match pattern {
             Pattern::Equal(bound) => {
@@ -149,15 +145,15 @@ impl Translator {
                 return self.equal(place, constant);
             }
             Pattern::Range(start, end, is_inclusive) => {
-                let (number, mut condition) = (self.leaf(&place)?, Expr::truth(true));
+                let (number, mut condition) = (self.builder.leaf(&place)?, Expr::truth(true));
                 if let Some(start) = start {
                     condition = self
                         .bound(start, &place)
-                        .and_then(|start| self.leaf(&start))?
+                        .and_then(|start| self.builder.leaf(&start))?
                         .at_most(number.clone());
                 }
                 if let Some(end) = end {
-                    let end = self.bound(end, &place).and_then(|end| self.leaf(&end))?;
+                    let end = self.bound(end, &place).and_then(|end| self.builder.leaf(&end))?;
                     condition = condition.and(if *is_inclusive {
                         number.at_most(end)
                     } else {
@@ -169,11 +165,11 @@ impl Translator {
             Pattern::Slice(parts) => return self.test_slice(parts, place, mode, bindings),
             Pattern::Tuple(parts) => (Expr::truth(true), aligned(parts, place.parts())),
             Pattern::Positional(name, parts) => {
-                let (condition, fields) = self.fields_of(&place, name)?;
+                let (condition, fields) = self.builder.fields_of(&place, name)?;
                 (condition, aligned(parts, fields.into_iter().map(|(_, field)| field).collect()))
             }
             Pattern::Named(name, parts) => {
-                let (condition, fields) = self.fields_of(&place, name)?;
+                let (condition, fields) = self.builder.fields_of(&place, name)?;
                 let field = |name: &str| {
                     fields.iter().find(|(field, _)| field == name).map(|(_, value)| value.clone())
                 };
@@ -195,38 +191,6 @@ impl Translator {
         Ok((binding.variable, value, binding.is_mutable))
     }
 
-    /// Whether a struct or enum is the one of this name, and then its fields.
-    fn fields_of(&mut self, place: &Value, name: &str) -> Flow<(Expr, Vec<(String, Value)>)> {
-        let (condition, names, fields): (_, Vec<&str>, _) = match &place.shape {
-            Shape::Enum(shape) => {
-                let Some(index) = shape.outline.variants.iter().position(|variant| variant.name == name)
-                else {
-                    let advice = "use the variant's own name, and capitals for a constant";
-                    return self
-                        .refuse(format_args!("`{}` has no variant `{name}`; {advice}", shape.outline.name));
-                };
-                let names = shape.outline.variants[index].fields.iter().map(|(name, ..)| *name).collect();
-                (self.is_variant(place, index), names, place.payload(index).unwrap_or_default())
-            }
-            Shape::Record(record) => {
-                (Expr::truth(true), record.fields.iter().map(|(name, _)| *name).collect(), place.parts())
-            }
-            Shape::Leaf(crate::ir::Type::Struct(layout)) => {
-                let declared = layout.as_structure().into_iter().flat_map(|structure| &structure.fields);
-                let names: Vec<_> = declared.map(|field| field.rust_name()).collect();
-                let fields =
-                    (0..names.len()).map(|index| place.leaves[0].clone().field(index).into()).collect();
-                (Expr::truth(true), names, fields)
-            }
-            _ if name == "Normalized" => (Expr::truth(true), vec!["0"], vec![place.clone()]),
-            _ => {
-                return self
-                    .refuse(format_args!("`{name}` is no variant; write a constant's name in capitals"));
-            }
-        };
-        Ok((condition, names.into_iter().map(str::to_owned).zip(fields).collect()))
-    }
-
     fn test_slice(
         &mut self,
         parts: &[Pattern],
@@ -234,7 +198,8 @@ impl Translator {
         mode: Mode,
         bindings: &mut Bindings,
     ) -> Flow<Expr> {
-        let (len, rest) = (self.len(&place)?, parts.iter().position(|part| matches!(part, Pattern::Rest(_))));
+        let (len, rest) =
+            (self.builder.len(&place)?, parts.iter().position(|part| matches!(part, Pattern::Rest(_))));
         let named = Expr::size(parts.len() - usize::from(rest.is_some()));
         let mut condition = if rest.is_some() {
             named.clone().at_most(len.clone())
@@ -247,7 +212,7 @@ impl Translator {
                 let known = count.as_whole().map(|count| count as usize);
                 let whole = self.borrow(place.clone(), binding.by_reference.or(mode) == Some(true))?;
                 let Value { shape: Shape::Slice(to, _), leaves } =
-                    self.sub_slice(&whole, Expr::size(position), count)
+                    self.builder.sub_slice(&whole, Expr::size(position), count)
                 else {
                     return self.unsupported("this pattern");
                 };
@@ -263,7 +228,7 @@ impl Translator {
                 } else {
                     Expr::size(position)
                 };
-                let element = self.element(&place, index)?;
+                let element = self.builder.element(&place, index)?;
                 condition = condition.and(self.test(part, element, mode, bindings)?);
             }
         }
@@ -311,8 +276,54 @@ impl Translator {
             }
             Bound::Digits(digits) => digits,
         };
-        let number = self.leaf(like)?.ty.as_scalar().and_then(|scalar| Number::parse(scalar, digits));
+        let number = self.builder.leaf(like)?.ty.as_scalar().and_then(|scalar| Number::parse(scalar, digits));
         number.map_or_else(|| self.unsupported("this literal"), |number| Ok(Expr::number(number).into()))
+    }
+}
+
+impl Builder {
+    /// Whether a struct or enum is the one of this name, and then its fields.
+    fn fields_of(&mut self, place: &Value, name: &str) -> Flow<(Expr, Vec<(String, Value)>)> {
+        let (condition, names, fields): (_, Vec<&str>, _) = match &place.shape {
+            Shape::Enum(shape) => {
+                let Some(index) = shape.outline.variants.iter().position(|variant| variant.name == name)
+                else {
+                    let advice = "use the variant's own name, and capitals for a constant";
+                    return self
+                        .refuse(format_args!("`{}` has no variant `{name}`; {advice}", shape.outline.name));
+                };
+                let names = shape.outline.variants[index].fields.iter().map(|(name, ..)| *name).collect();
+                (self.is_variant(place, index), names, place.payload(index).unwrap_or_default())
+            }
+            Shape::Record(record) => {
+                (Expr::truth(true), record.fields.iter().map(|(name, _)| *name).collect(), place.parts())
+            }
+            Shape::Leaf(crate::ir::Type::Struct(layout)) => {
+                let declared = layout.as_structure().into_iter().flat_map(|structure| &structure.fields);
+                let names: Vec<_> = declared.map(|field| field.rust_name()).collect();
+                let fields =
+                    (0..names.len()).map(|index| place.leaves[0].clone().field(index).into()).collect();
+                (Expr::truth(true), names, fields)
+            }
+            _ if name == "Normalized" => (Expr::truth(true), vec!["0"], vec![place.clone()]),
+            _ => {
+                return self
+                    .refuse(format_args!("`{name}` is no variant; write a constant's name in capitals"));
+            }
+        };
+        Ok((condition, names.into_iter().map(str::to_owned).zip(fields).collect()))
+    }
+}
+
+impl Scopes {
+    /// `let` without a value. In a loop, the variables are new in each turn.
+    pub fn declare(&mut self, pattern: &Pattern) {
+        if let Pattern::Bind(binding, _) = pattern
+            && let Some(slot) = self.frame().bindings.get_mut(binding.variable)
+        {
+            *slot = None;
+        }
+        pattern.parts().into_iter().for_each(|part| self.declare(part));
     }
 }
 

@@ -2,6 +2,7 @@
 
 use std::rc::Rc;
 
+use super::builder::Builder;
 use super::message::SiteKind;
 use super::shape::{RecordKind, Reference, Shape, Value};
 use super::state::{Flow, Translator};
@@ -12,24 +13,26 @@ impl Translator {
     /// The place that an expression names, or a temporary for its value. With `is_mutable` it may be written.
     pub fn place(&mut self, expr: &syntax::Expr, is_mutable: bool) -> Flow<Value> {
         self.at_line(expr.line, |this| match &expr.kind {
-            ExprKind::Variable(index) => match this.frame().bindings.get(*index).cloned().flatten() {
+            ExprKind::Variable(index) => match this.scopes.frame().bindings.get(*index).cloned().flatten() {
                 Some(value) => Ok(value),
                 // rustc has shown that it has a value wherever it is used, so control does not come here.
                 None => this.unreachable(),
             },
             ExprKind::Field(base, name) => {
                 let base = this.place(base, is_mutable)?;
-                let base = this.peeled(base)?;
-                this.field(&base, name)
+                let base = this.builder.peeled(base)?;
+                this.builder.field(&base, name)
             }
             ExprKind::Deref(reference, is_in_unsafe) => {
                 let reference = this.place(reference, false)?;
                 match reference.shape {
-                    Shape::Leaf(Type::Pointer(..)) if *is_in_unsafe => this.behind_pointer(&reference),
+                    Shape::Leaf(Type::Pointer(..)) if *is_in_unsafe => {
+                        this.builder.behind_pointer(&reference)
+                    }
                     Shape::Leaf(Type::Pointer(..)) => {
                         this.refuse("a raw pointer needs an `unsafe` block in this function")
                     }
-                    _ => this.deref(reference),
+                    _ => this.builder.deref(reference),
                 }
             }
             ExprKind::Index(slot, base, index) => this.indexed(*slot, base, index, is_mutable),
@@ -48,7 +51,7 @@ impl Translator {
             // Rust reads only an array by value.
             Shape::Elements(to, Some(len)) => {
                 let array = Shape::Array(Rc::new(to.target.clone()), *len);
-                let copy = self.cell("array", &super::storage::blank(&array), true);
+                let copy = self.builder.cell("array", &super::storage::blank(&array), true);
                 let target = self.borrow(copy.clone(), true)?;
                 self.copy_array(&target, &place).map(|()| copy)
             }
@@ -56,6 +59,88 @@ impl Translator {
         }
     }
 
+    pub fn borrow(&mut self, place: Value, is_mutable: bool) -> Flow<Value> {
+        let Value { shape, mut leaves } = place;
+        let (target, array_length) = match shape {
+            Shape::Elements(to, len) => {
+                let shape = Shape::Slice(Rc::new(Reference { is_mutable, ..(*to).clone() }), len);
+                return Ok(Value { shape, leaves });
+            }
+            Shape::Array(element, len) => ((*element).clone(), Some(len)),
+            other => (other, None),
+        };
+        let mut to = Reference { target, memory: Memory::Private, is_mutable };
+        let mut addressed: Vec<&mut Expr> =
+            leaves.iter_mut().filter(|leaf| to.is_by_address(&leaf.ty)).collect();
+        if !is_mutable && addressed.iter().all(|leaf| leaf.is_constant()) {
+            addressed.iter_mut().for_each(|leaf| **leaf = self.builder.table(leaf));
+        }
+        let memories: Vec<_> = addressed.iter().map(|leaf| leaf.memory()).collect();
+        let is_mixed = memories.windows(2).any(|pair| pair[0] != pair[1]);
+        for leaf in addressed {
+            if leaf.memory().is_none() || is_mixed && leaf.memory() != Some(Memory::Private) {
+                *leaf = self.stored("value", leaf.clone().into(), is_mutable)?.leaves.swap_remove(0);
+            }
+            to.memory = leaf.memory().unwrap_or(Memory::Private);
+            *leaf = if array_length.is_some() { leaf.clone().index(Expr::size(0)) } else { leaf.clone() }
+                .address();
+        }
+        let Some(len) = array_length else {
+            return Ok(Value { shape: Shape::Reference(Rc::new(to)), leaves });
+        };
+        leaves.push(Expr::fixed(crate::ir::Number::wrapping(crate::ir::Scalar::Usize, len as i128)));
+        Ok(Value { shape: Shape::Slice(Rc::new(to), array_length), leaves })
+    }
+
+    /// `sequence[index]`, for a number or a range.
+    pub fn checked_part(&mut self, sequence: Value, index: &Value, is_mutable: bool) -> Flow<Value> {
+        let len = self.builder.len(&sequence)?;
+        if let Some(index) = index.as_leaf().filter(|index| index.ty == Type::USIZE) {
+            let index = self.builder.repeatable("index", index.clone());
+            self.check(
+                index.clone().less_than(len.clone()),
+                SiteKind::Bounds,
+                &[index.clone(), len],
+                |shown| format!("index out of bounds: the len is {} but the index is {}", shown[1], shown[0]),
+            )?;
+            return self.builder.element(&sequence, index);
+        }
+        let range = self.builder.bounds_of(index, &len)?;
+        for (condition, kind, numbers, format) in range.checks(&len) {
+            self.check(condition, kind, &numbers, format)?;
+        }
+        let slice = self.borrow(sequence, is_mutable)?;
+        let part = self.builder.sub_slice(&slice, range.start.clone(), range.count());
+        self.builder.deref(part)
+    }
+
+    /// Copies an array through references to its elements. The shape of a variable that first pointed to an array
+    /// keeps that length even if it is later given a shorter slice, so the length is checked.
+    pub fn copy_array(&mut self, target: &Value, source: &Value) -> Flow<()> {
+        let is_as_long = self.builder.len(target)?.equals(self.builder.len(source)?);
+        self.require(is_as_long, |_| "a slice is copied as an array of another length".to_owned())?;
+        self.copy_elements(target, source)
+    }
+
+    /// Copies one slice into another that is as long.
+    pub fn copy_elements(&mut self, target: &Value, source: &Value) -> Flow<()> {
+        let [target, source] = [target, source].map(|slice| self.builder.snapshot(slice.clone()));
+        // Either length will do, and a constant one lets the compiler unroll.
+        let lengths = [self.builder.len(&target)?, self.builder.len(&source)?];
+        // Only a `PrivateArray` can differ here, since its length is no part of its type.
+        self.require(lengths[0].clone().equals(lengths[1].clone()), |_| {
+            "these arrays differ in length".to_owned()
+        })?;
+        let count = lengths.iter().find(|len| len.as_whole().is_some()).unwrap_or(&lengths[0]).clone();
+        self.for_each_index(count, &mut |this, index| {
+            let (to, from) =
+                (this.builder.element(&target, index.clone())?, this.builder.element(&source, index)?);
+            this.store(&to, from)
+        })
+    }
+}
+
+impl Builder {
     /// What a reference refers to. A private array dereferences to its elements, which it already is.
     pub fn deref(&mut self, reference: Value) -> Flow<Value> {
         let Value { shape, leaves } = reference;
@@ -83,39 +168,6 @@ impl Translator {
             place = self.deref(place)?;
         }
         Ok(place)
-    }
-
-    pub fn borrow(&mut self, place: Value, is_mutable: bool) -> Flow<Value> {
-        let Value { shape, mut leaves } = place;
-        let (target, array_length) = match shape {
-            Shape::Elements(to, len) => {
-                let shape = Shape::Slice(Rc::new(Reference { is_mutable, ..(*to).clone() }), len);
-                return Ok(Value { shape, leaves });
-            }
-            Shape::Array(element, len) => ((*element).clone(), Some(len)),
-            other => (other, None),
-        };
-        let mut to = Reference { target, memory: Memory::Private, is_mutable };
-        let mut addressed: Vec<&mut Expr> =
-            leaves.iter_mut().filter(|leaf| to.is_by_address(&leaf.ty)).collect();
-        if !is_mutable && addressed.iter().all(|leaf| leaf.is_constant()) {
-            addressed.iter_mut().for_each(|leaf| **leaf = self.table(leaf));
-        }
-        let memories: Vec<_> = addressed.iter().map(|leaf| leaf.memory()).collect();
-        let is_mixed = memories.windows(2).any(|pair| pair[0] != pair[1]);
-        for leaf in addressed {
-            if leaf.memory().is_none() || is_mixed && leaf.memory() != Some(Memory::Private) {
-                *leaf = self.stored("value", leaf.clone().into(), is_mutable)?.leaves.swap_remove(0);
-            }
-            to.memory = leaf.memory().unwrap_or(Memory::Private);
-            *leaf = if array_length.is_some() { leaf.clone().index(Expr::size(0)) } else { leaf.clone() }
-                .address();
-        }
-        let Some(len) = array_length else {
-            return Ok(Value { shape: Shape::Reference(Rc::new(to)), leaves });
-        };
-        leaves.push(Expr::fixed(crate::ir::Number::wrapping(crate::ir::Scalar::Usize, len as i128)));
-        Ok(Value { shape: Shape::Slice(Rc::new(to), array_length), leaves })
     }
 
     pub fn field(&mut self, base: &Value, name: &str) -> Flow<Value> {
@@ -182,28 +234,6 @@ impl Translator {
         Ok(Value { shape, leaves })
     }
 
-    /// `sequence[index]`, for a number or a range.
-    pub fn checked_part(&mut self, sequence: Value, index: &Value, is_mutable: bool) -> Flow<Value> {
-        let len = self.len(&sequence)?;
-        if let Some(index) = index.as_leaf().filter(|index| index.ty == Type::USIZE) {
-            let index = self.repeatable("index", index.clone());
-            self.check(
-                index.clone().less_than(len.clone()),
-                SiteKind::Bounds,
-                &[index.clone(), len],
-                |shown| format!("index out of bounds: the len is {} but the index is {}", shown[1], shown[0]),
-            )?;
-            return self.element(&sequence, index);
-        }
-        let range = self.bounds_of(index, &len)?;
-        for (condition, kind, numbers, format) in range.checks(&len) {
-            self.check(condition, kind, &numbers, format)?;
-        }
-        let slice = self.borrow(sequence, is_mutable)?;
-        let part = self.sub_slice(&slice, range.start.clone(), range.count());
-        self.deref(part)
-    }
-
     /// `count` elements of a slice from `start` on, with no check.
     pub fn sub_slice(&self, slice: &Value, start: Expr, count: Expr) -> Value {
         let (Shape::Slice(to, _) | Shape::Elements(to, _)) = &slice.shape else { return slice.clone() };
@@ -226,30 +256,6 @@ impl Translator {
             is_open: end.is_none(),
             written_end: end.unwrap_or(len.clone()),
             is_inclusive,
-        })
-    }
-
-    /// Copies an array through references to its elements. The shape of a variable that first pointed to an array
-    /// keeps that length even if it is later given a shorter slice, so the length is checked.
-    pub fn copy_array(&mut self, target: &Value, source: &Value) -> Flow<()> {
-        let is_as_long = self.len(target)?.equals(self.len(source)?);
-        self.require(is_as_long, |_| "a slice is copied as an array of another length".to_owned())?;
-        self.copy_elements(target, source)
-    }
-
-    /// Copies one slice into another that is as long.
-    pub fn copy_elements(&mut self, target: &Value, source: &Value) -> Flow<()> {
-        let [target, source] = [target, source].map(|slice| self.snapshot(slice.clone()));
-        // Either length will do, and a constant one lets the compiler unroll.
-        let lengths = [self.len(&target)?, self.len(&source)?];
-        // Only a `PrivateArray` can differ here, since its length is no part of its type.
-        self.require(lengths[0].clone().equals(lengths[1].clone()), |_| {
-            "these arrays differ in length".to_owned()
-        })?;
-        let count = lengths.iter().find(|len| len.as_whole().is_some()).unwrap_or(&lengths[0]).clone();
-        self.for_each_index(count, &mut |this, index| {
-            let (to, from) = (this.element(&target, index.clone())?, this.element(&source, index)?);
-            this.store(&to, from)
         })
     }
 }

@@ -37,7 +37,7 @@ impl Translator {
         let known = condition.as_truth();
         if known != Some(true) {
             let (site, values) = self.site(kind, shown, format)?;
-            self.emit(StmtKind::Check { site, condition, values });
+            self.builder.emit(StmtKind::Check { site, condition, values });
         }
         if known == Some(false) { Err(Stop::Diverged) } else { Ok(()) }
     }
@@ -56,15 +56,15 @@ impl Translator {
             return self.check_showing(Expr::truth(false), kind, &args, format);
         }
         let (site, values) = self.site(kind, &args, format)?;
-        self.emit(StmtKind::Print { site, values });
+        self.builder.emit(StmtKind::Print { site, values });
         Ok(())
     }
 
     fn site(&mut self, kind: SiteKind, shown: &[Value], format: Formatter) -> Flow<(usize, Vec<Expr>)> {
         let mut numbers = Vec::new();
         let args = shown.iter().map(|value| self.shown(value.clone(), &mut numbers)).collect::<Flow<_>>()?;
-        self.sites.push(Site { line: self.line, route: self.route(), kind, format, args });
-        Ok((self.sites.len() - 1, numbers))
+        let route = self.sites.route(&self.scopes);
+        Ok((self.sites.add(Site { line: self.builder.line, route, kind, format, args }), numbers))
     }
 
     /// How to print a value. Adds the numbers that the device must send.
@@ -73,7 +73,7 @@ impl Translator {
             return self
                 .refuse(format_args!("a message has room for {LONGEST_MESSAGE} numbers; print it in parts"));
         }
-        let value = self.peeled(value)?;
+        let value = self.builder.peeled(value)?;
         let fields = |this: &mut Self, name: &str, fields: Vec<(&str, Value)>, numbers: &mut Vec<Expr>| {
             let shown =
                 fields.into_iter().map(|(name, field)| Ok((name.to_owned(), this.shown(field, numbers)?)));
@@ -120,12 +120,12 @@ impl Translator {
                 Form::Enum(Number::wrapping(Enum::tag(&shape.outline), 0), variants)
             }
             Shape::Leaf(Type::Vector(..)) | Shape::Array(..) | Shape::Elements(..) => {
-                let Some(len) = self.len(&value)?.as_whole() else {
+                let Some(len) = self.builder.len(&value)?.as_whole() else {
                     return self.refuse("a slice whose length is not a constant cannot be printed; print its elements in a loop");
                 };
                 let mut elements = Vec::new();
                 for index in 0..len as usize {
-                    let element = self.element(&value, Expr::size(index))?;
+                    let element = self.builder.element(&value, Expr::size(index))?;
                     elements.push(self.shown(element, numbers)?);
                 }
                 Form::List(elements)

@@ -10,8 +10,8 @@
 
 use std::rc::Rc;
 
-use super::Function;
 use super::definition::Outline;
+use super::function::Function;
 use super::iterators::Adaptor;
 use super::syntax::{Code, Name};
 use crate::ir::{Expr, Memory, Scalar, Type};

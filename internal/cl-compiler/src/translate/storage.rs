@@ -2,6 +2,7 @@
 
 use std::sync::{Arc, OnceLock};
 
+use super::builder::Builder;
 use super::shape::{Payload, RecordKind, Shape, Value};
 use super::state::{Flow, Translator};
 use super::syntax::Coercion;
@@ -14,6 +15,146 @@ const MIXED_MEMORY: &str = "this may refer to either of two kinds of memory (glo
     but on a device a reference has one; branch around the code that uses it, or copy the value";
 
 impl Translator {
+    /// A new cell that holds the value.
+    pub fn stored(&mut self, job: &'static str, value: Value, is_mutable: bool) -> Flow<Value> {
+        let cell = self.builder.cell(job, &value, is_mutable);
+        self.store(&cell, value).map(|()| cell)
+    }
+
+    pub fn store(&mut self, place: &Value, value: Value) -> Flow<()> {
+        if let Shape::Elements(..) = place.shape {
+            let source = self.borrow(value, false)?;
+            return self.copy_array(place, &source);
+        }
+        let mut leaves = self.converted(value, &place.shape)?.leaves;
+        // All of the value is read before any of the place is written.
+        for (index, leaf) in leaves.iter_mut().enumerate() {
+            let written = &place.leaves[..index + usize::from(leaf.ty.is_array() && leaf.memory().is_none())];
+            if written.iter().any(|place| may_read(leaf, place)) {
+                *leaf = self.builder.temporary("value", leaf.clone());
+            }
+        }
+        let mut places = place.leaves.clone();
+        if places.len() > 1 {
+            for place in places.iter_mut().filter(|place| !place.is_stable_place()) {
+                *place = self.builder.temporary("place", place.clone().address()).pointee();
+            }
+        }
+        for (place, value) in places.into_iter().zip(leaves) {
+            match place.memory() {
+                _ if place.ty.is_handle() && place.id() == value.id() => {}
+                _ if place.ty.is_handle() => return self.unsupported("choosing between images or samplers"),
+                None | Some(Memory::Constant) => return self.unsupported("assigning to this"),
+                Some(_) => self.builder.emit(StmtKind::Assign { place, value }),
+            }
+        }
+        Ok(())
+    }
+
+    /// Applies what a written type does to a reference: dereferences it, or makes it shared.
+    pub fn coerced(&mut self, mut value: Value, Coercion { depth, is_shared }: Coercion) -> Flow<Value> {
+        while depth > 0 && value.shape.depth() > depth {
+            value = self.builder.deref(value)?;
+        }
+        match &value.shape {
+            Shape::Reference(to) | Shape::Slice(to, _) if is_shared && to.is_mutable => {
+                let place = self.builder.deref(value)?;
+                self.borrow(place, false)
+            }
+            _ => Ok(value),
+        }
+    }
+
+    /// The same value with the leaves of another shape of its type.
+    pub fn converted(&mut self, value: Value, shape: &Shape) -> Flow<Value> {
+        let leaves = match (&value.shape, shape) {
+            (from, to) if from == to => return Ok(value),
+            (from, to) if from.depth() > to.depth() && to.depth() > 0 => {
+                let inner = self.builder.deref(value)?;
+                return self.converted(inner, shape);
+            }
+            (Shape::Record(from), Shape::Record(to)) if from.fields.len() == to.fields.len() => {
+                if from.kind != to.kind && matches!(from.kind, RecordKind::Text(_) | RecordKind::Closure(_)) {
+                    return self.unsupported("choosing between strings or closures");
+                }
+                self.all_converted(value.parts(), to.fields.iter().map(|(_, shape)| shape))?
+            }
+            (Shape::Enum(from), Shape::Enum(to)) if from.outline == to.outline => {
+                let mut leaves = vec![value.leaves[0].clone()];
+                for (variant, payload) in to.payloads.iter().enumerate() {
+                    leaves.extend(self.converted_payload(&value, variant, payload)?);
+                }
+                leaves
+            }
+            (Shape::Array(_, from), Shape::Array(_, to)) if from != to => {
+                return self.refuse(format_args!(
+                    "an array of {from} elements cannot take the place of one of {to}"
+                ));
+            }
+            (Shape::Array(_, len), Shape::Array(element, _)) => {
+                let mut elements = Vec::new();
+                for index in 0..*len {
+                    let old = self.builder.element(&value, Expr::size(index))?;
+                    elements.push(self.converted(old, element)?);
+                }
+                self.builder.array_of(element, elements).leaves
+            }
+            (Shape::Reference(_), Shape::Reference(to)) if !to.is_mutable => {
+                let target = self.builder.deref(value)?;
+                let target = self.converted(target, &to.target)?;
+                let reference = self.borrow(target, false)?;
+                if reference.shape != *shape {
+                    return self.refuse(MIXED_MEMORY);
+                }
+                reference.leaves
+            }
+            (Shape::Reference(from), Shape::Reference(to)) | (Shape::Slice(from, _), Shape::Slice(to, _)) => {
+                if from.target != to.target {
+                    self.learn_both_ways(&from.target, &to.target)?;
+                }
+                if value.shape.leaf_types() != shape.leaf_types() {
+                    return self.refuse(MIXED_MEMORY);
+                }
+                value.leaves
+            }
+            (Shape::Leaf(Type::Pointer(..)), Shape::Leaf(Type::Pointer(..))) => {
+                return self.refuse(MIXED_MEMORY);
+            }
+            _ => return self.unsupported("this conversion"),
+        };
+        Ok(Value { shape: shape.clone(), leaves })
+    }
+
+    fn all_converted<'a>(
+        &mut self,
+        parts: Vec<Value>,
+        shapes: impl Iterator<Item = &'a Shape>,
+    ) -> Flow<Vec<Expr>> {
+        let mut leaves = Vec::new();
+        for (part, shape) in parts.into_iter().zip(shapes) {
+            leaves.extend(self.converted(part, shape)?.leaves);
+        }
+        Ok(leaves)
+    }
+
+    fn converted_payload(&mut self, value: &Value, variant: usize, to: &Payload) -> Flow<Vec<Expr>> {
+        match (value.payload(variant), to) {
+            (Some(fields), Payload::Known(shapes)) => self.all_converted(fields, shapes.iter()),
+            (None, _) => Ok(to.fields().iter().flat_map(|shape| blank(shape).leaves).collect()),
+            (Some(fields), Payload::Open(origin)) => {
+                self.inference.learn(*origin, fields.into_iter().map(|field| field.shape).collect());
+                Ok(Vec::new())
+            }
+        }
+    }
+
+    /// What is behind a pointer cannot be converted, so both sides must come to have one shape.
+    fn learn_both_ways(&mut self, a: &Shape, b: &Shape) -> Flow<()> {
+        self.nested(|this| this.converted(blank(a), b).and_then(|_| this.converted(blank(b), a))).map(drop)
+    }
+}
+
+impl Builder {
     pub fn variable(
         &mut self,
         job: &'static str,
@@ -98,12 +239,6 @@ impl Translator {
         Value { shape: like.shape.clone(), leaves: like.leaves.iter().map(&mut place).collect() }
     }
 
-    /// A new cell that holds the value.
-    pub fn stored(&mut self, job: &'static str, value: Value, is_mutable: bool) -> Flow<Value> {
-        let cell = self.cell(job, &value, is_mutable);
-        self.store(&cell, value).map(|()| cell)
-    }
-
     /// Gives the user's name to those of a value's variables that have none.
     pub fn name(&self, name: &str, value: &Value) {
         let unnamed = |leaf: &Expr| leaf.as_variable().is_some_and(|variable| variable.name.get().is_none());
@@ -112,141 +247,6 @@ impl Translator {
                 leaf.as_variable().map(|variable| variable.name.get_or_init(|| format!("{name}{suffix}")));
             }
         }
-    }
-
-    pub fn store(&mut self, place: &Value, value: Value) -> Flow<()> {
-        if let Shape::Elements(..) = place.shape {
-            let source = self.borrow(value, false)?;
-            return self.copy_array(place, &source);
-        }
-        let mut leaves = self.converted(value, &place.shape)?.leaves;
-        // All of the value is read before any of the place is written.
-        for (index, leaf) in leaves.iter_mut().enumerate() {
-            let written = &place.leaves[..index + usize::from(leaf.ty.is_array() && leaf.memory().is_none())];
-            if written.iter().any(|place| may_read(leaf, place)) {
-                *leaf = self.temporary("value", leaf.clone());
-            }
-        }
-        let mut places = place.leaves.clone();
-        if places.len() > 1 {
-            for place in places.iter_mut().filter(|place| !place.is_stable_place()) {
-                *place = self.temporary("place", place.clone().address()).pointee();
-            }
-        }
-        for (place, value) in places.into_iter().zip(leaves) {
-            match place.memory() {
-                _ if place.ty.is_handle() && place.id() == value.id() => {}
-                _ if place.ty.is_handle() => return self.unsupported("choosing between images or samplers"),
-                None | Some(Memory::Constant) => return self.unsupported("assigning to this"),
-                Some(_) => self.emit(StmtKind::Assign { place, value }),
-            }
-        }
-        Ok(())
-    }
-
-    /// Applies what a written type does to a reference: dereferences it, or makes it shared.
-    pub fn coerced(&mut self, mut value: Value, Coercion { depth, is_shared }: Coercion) -> Flow<Value> {
-        while depth > 0 && value.shape.depth() > depth {
-            value = self.deref(value)?;
-        }
-        match &value.shape {
-            Shape::Reference(to) | Shape::Slice(to, _) if is_shared && to.is_mutable => {
-                let place = self.deref(value)?;
-                self.borrow(place, false)
-            }
-            _ => Ok(value),
-        }
-    }
-
-    /// The same value with the leaves of another shape of its type.
-    pub fn converted(&mut self, value: Value, shape: &Shape) -> Flow<Value> {
-        let leaves = match (&value.shape, shape) {
-            (from, to) if from == to => return Ok(value),
-            (from, to) if from.depth() > to.depth() && to.depth() > 0 => {
-                let inner = self.deref(value)?;
-                return self.converted(inner, shape);
-            }
-            (Shape::Record(from), Shape::Record(to)) if from.fields.len() == to.fields.len() => {
-                if from.kind != to.kind && matches!(from.kind, RecordKind::Text(_) | RecordKind::Closure(_)) {
-                    return self.unsupported("choosing between strings or closures");
-                }
-                self.all_converted(value.parts(), to.fields.iter().map(|(_, shape)| shape))?
-            }
-            (Shape::Enum(from), Shape::Enum(to)) if from.outline == to.outline => {
-                let mut leaves = vec![value.leaves[0].clone()];
-                for (variant, payload) in to.payloads.iter().enumerate() {
-                    leaves.extend(self.converted_payload(&value, variant, payload)?);
-                }
-                leaves
-            }
-            (Shape::Array(_, from), Shape::Array(_, to)) if from != to => {
-                return self.refuse(format_args!(
-                    "an array of {from} elements cannot take the place of one of {to}"
-                ));
-            }
-            (Shape::Array(_, len), Shape::Array(element, _)) => {
-                let mut elements = Vec::new();
-                for index in 0..*len {
-                    let old = self.element(&value, Expr::size(index))?;
-                    elements.push(self.converted(old, element)?);
-                }
-                self.array_of(element, elements).leaves
-            }
-            (Shape::Reference(_), Shape::Reference(to)) if !to.is_mutable => {
-                let target = self.deref(value)?;
-                let target = self.converted(target, &to.target)?;
-                let reference = self.borrow(target, false)?;
-                if reference.shape != *shape {
-                    return self.refuse(MIXED_MEMORY);
-                }
-                reference.leaves
-            }
-            (Shape::Reference(from), Shape::Reference(to)) | (Shape::Slice(from, _), Shape::Slice(to, _)) => {
-                if from.target != to.target {
-                    self.learn_both_ways(&from.target, &to.target)?;
-                }
-                if value.shape.leaf_types() != shape.leaf_types() {
-                    return self.refuse(MIXED_MEMORY);
-                }
-                value.leaves
-            }
-            (Shape::Leaf(Type::Pointer(..)), Shape::Leaf(Type::Pointer(..))) => {
-                return self.refuse(MIXED_MEMORY);
-            }
-            _ => return self.unsupported("this conversion"),
-        };
-        Ok(Value { shape: shape.clone(), leaves })
-    }
-
-    fn all_converted<'a>(
-        &mut self,
-        parts: Vec<Value>,
-        shapes: impl Iterator<Item = &'a Shape>,
-    ) -> Flow<Vec<Expr>> {
-        let mut leaves = Vec::new();
-        for (part, shape) in parts.into_iter().zip(shapes) {
-            leaves.extend(self.converted(part, shape)?.leaves);
-        }
-        Ok(leaves)
-    }
-
-    fn converted_payload(&mut self, value: &Value, variant: usize, to: &Payload) -> Flow<Vec<Expr>> {
-        match (value.payload(variant), to) {
-            (Some(fields), Payload::Known(shapes)) => self.all_converted(fields, shapes.iter()),
-            (None, _) => Ok(to.fields().iter().flat_map(|shape| blank(shape).leaves).collect()),
-            (Some(fields), Payload::Open(origin)) => {
-                self.learned
-                    .entry(*origin)
-                    .or_insert_with(|| fields.into_iter().map(|field| field.shape).collect());
-                self.has_learned = true;
-                Ok(Vec::new())
-            }
-        }
-    }
-
-    /// What is behind a pointer cannot be converted, so both sides must come to have one shape.
-    fn learn_both_ways(&mut self, a: &Shape, b: &Shape) -> Flow<()> {
-        self.nested(|this| this.converted(blank(a), b).and_then(|_| this.converted(blank(b), a))).map(drop)
     }
 }
 

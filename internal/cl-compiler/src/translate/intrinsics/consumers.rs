@@ -42,7 +42,7 @@ impl Translator {
         let (name, origin) = (request.name, *origin);
         let call = |this: &mut Self, closure: &Value, args| this.call_closure(closure, args, !origin);
         let holds = |this: &mut Self, closure: &Value, item| {
-            call(this, closure, vec![item]).and_then(|truth| this.leaf(&truth))
+            call(this, closure, vec![item]).and_then(|truth| this.builder.leaf(&truth))
         };
         if let Some(adaptor) = adaptor_of(name, rest.len()) {
             return self.adapted(adaptor, args.clone(), origin).map(Some);
@@ -51,9 +51,11 @@ impl Translator {
             (Intrinsic::IntoIter | Intrinsic::ByRef, []) => self.iterator_over(iterator.clone())?,
             (Intrinsic::Next, []) => self.nth(iterator, Expr::size(0), Walk::NEXT, origin)?,
             (Intrinsic::NextBack, []) => self.nth(iterator, Expr::size(0), Walk::NEXT_BACK, origin)?,
-            (Intrinsic::Nth, [skipped]) => self.nth(iterator, self.leaf(skipped)?, Walk::NEXT, origin)?,
+            (Intrinsic::Nth, [skipped]) => {
+                self.nth(iterator, self.builder.leaf(skipped)?, Walk::NEXT, origin)?
+            }
             (Intrinsic::StepBy, [step]) => {
-                let step = self.scalars(std::slice::from_ref(step))?.swap_remove(0);
+                let step = self.builder.scalars(std::slice::from_ref(step))?.swap_remove(0);
                 self.require(Expr::size(0).less_than(step.clone()), |_| {
                     "assertion failed: step != 0".to_owned()
                 })?;
@@ -80,14 +82,14 @@ impl Translator {
             }
             (Intrinsic::Min | Intrinsic::Max, []) => {
                 self.reduce(iterator, origin, &mut |this, best, item| {
-                    this.require_derived(&item.shape, Derivable::Ord)?;
+                    this.builder.require_derived(&item.shape, Derivable::Ord)?;
                     let is_below = this.built_in(BinaryOp::Less, item.clone(), best.clone())?;
                     this.extreme(name, is_below, best, item)
                 })?
             }
             (Intrinsic::MinBy | Intrinsic::MaxBy, [f]) => {
                 self.reduce(iterator, origin, &mut |this, best, item| {
-                    let best = this.snapshot(best);
+                    let best = this.builder.snapshot(best);
                     let shown = vec![this.borrow(best.clone(), false)?, this.borrow(item.clone(), false)?];
                     let order = call(this, f, shown)?.leaves[0].clone();
                     this.extreme(name, Expr::zero(&order.ty).less_than(order), best, item)
@@ -140,11 +142,14 @@ impl Translator {
         };
         let op = if name == Intrinsic::Sum { BinaryOp::Add } else { BinaryOp::Multiply };
         let total = self.fold(iterator, start.into(), origin, &mut |this, so_far, item| {
-            let item =
-                if is_half { this.leaves(&[item])?.swap_remove(0).cast(Scalar::F32).into() } else { item };
+            let item = if is_half {
+                this.builder.leaves(&[item])?.swap_remove(0).cast(Scalar::F32).into()
+            } else {
+                item
+            };
             this.built_in(op, so_far, item).map(Value::from)
         })?;
-        Ok(if is_half { self.leaf(&total)?.cast(Scalar::F16).into() } else { total })
+        Ok(if is_half { self.builder.leaf(&total)?.cast(Scalar::F16).into() } else { total })
     }
 
     /// Of equal items, Rust keeps the first for `min` and its kin, and the last for `max`.
@@ -166,11 +171,11 @@ impl Translator {
             pair.parts().swap_remove(index)
         });
         let best = self.fold(iterator, none, origin, &mut |this, so_far, item| {
-            let item = this.pinned_value("item", item);
+            let item = this.builder.pinned_value("item", item);
             let shown = this.borrow(item.clone(), false)?;
             let pair = Value::tuple(vec![this.call_closure(key, vec![shown], !origin)?, item]);
             this.merged(so_far, pair, origin, &mut |this, best, pair| {
-                this.require_derived(&part(&pair, 0).shape, Derivable::Ord)?;
+                this.builder.require_derived(&part(&pair, 0).shape, Derivable::Ord)?;
                 let is_below = this.built_in(BinaryOp::Less, part(&pair, 0), part(&best, 0))?;
                 this.extreme(name, is_below, best, pair)
             })
@@ -179,7 +184,7 @@ impl Translator {
         let item = &mut |this: &mut Self| {
             this.success_of(&best).and_then(|pair| this.standard("Some", vec![part(&pair, 1)], origin))
         };
-        self.branch(self.is_variant(&best, SUCCESS), item, &mut |this| {
+        self.branch(self.builder.is_variant(&best, SUCCESS), item, &mut |this| {
             this.standard("None", Vec::new(), origin)
         })
     }
@@ -191,20 +196,21 @@ impl Translator {
 
     /// One turn of a reduction, whose result so far is an `Option`.
     fn merged(&mut self, so_far: Value, item: Value, origin: Origin, step: Step<'_>) -> Flow<Value> {
-        let item = self.pinned_value("item", item);
+        let item = self.builder.pinned_value("item", item);
         let later = &mut |this: &mut Self| {
             this.success_of(&so_far).and_then(|so_far| step(this, so_far, item.clone()))
         };
-        let next = self.branch(self.is_variant(&so_far, SUCCESS), later, &mut |_| Ok(item.clone()))?;
+        let next =
+            self.branch(self.builder.is_variant(&so_far, SUCCESS), later, &mut |_| Ok(item.clone()))?;
         self.standard("Some", vec![next], origin)
     }
 
     /// `Some` of what `test` gives for the first item that passes it.
     fn first(&mut self, iterator: &Value, origin: Origin, test: &mut Test<'_>) -> Flow<Value> {
         self.leavable(None, &mut |this| {
-            let exit = this.innermost_exit();
+            let exit = this.scopes.innermost_exit();
             this.iterate(iterator, Walk::NEXT, origin, &mut |this, item| {
-                let item = this.snapshot(item);
+                let item = this.builder.snapshot(item);
                 let (passes, found) = test(this, item)?;
                 let stop = &mut |this: &mut Self| {
                     this.standard("Some", vec![found.clone()], origin)
@@ -224,7 +230,7 @@ impl Translator {
         test: &mut dyn FnMut(&mut Self, Value) -> Flow<Expr>,
     ) -> Flow<Expr> {
         let found = self.first(iterator, origin, &mut |this, item| Ok((test(this, item)?, Value::unit())))?;
-        Ok(self.is_variant(&found, SUCCESS))
+        Ok(self.builder.is_variant(&found, SUCCESS))
     }
 }
 

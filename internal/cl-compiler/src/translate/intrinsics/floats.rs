@@ -4,6 +4,7 @@ use std::f64::consts::PI;
 
 use super::{Intrinsic, Outcome, Request, math, reinterpreted};
 use crate::ir::{BinaryOp, Builtin, Expr, Math, Number, Scalar, Type};
+use crate::translate::builder::Builder;
 use crate::translate::message::SiteKind;
 use crate::translate::shape::Value;
 use crate::translate::state::{Flow, Translator};
@@ -31,16 +32,16 @@ cl_syntax::math_functions!(single_operations);
 impl Translator {
     pub(super) fn float_method(&mut self, request: &Request) -> Outcome {
         if let Some(function) = single_operation(request.name) {
-            return Ok(Some(math(function, &self.leaves(&request.args)?).into()));
+            return Ok(Some(math(function, &self.builder.leaves(&request.args)?).into()));
         }
         if let Intrinsic::Min | Intrinsic::Max = request.name {
             let (args, op) = (
-                self.leaves(&request.args)?,
+                self.builder.leaves(&request.args)?,
                 if request.name == Intrinsic::Min { BinaryOp::Min } else { BinaryOp::Max },
             );
             return Ok(Some(args[0].clone().binary(op, args[1].clone()).into()));
         }
-        let args = self.scalars(&request.args)?;
+        let args = self.builder.scalars(&request.args)?;
         Ok(Some(match (request.name, &args[..]) {
             (Intrinsic::SinCos, [x]) => Value::tuple(vec![
                 math(Math::Sin, &args).into(),
@@ -72,7 +73,7 @@ impl Translator {
             (Intrinsic::Log, [x, base]) => {
                 over(&math(Math::Ln, std::slice::from_ref(x)), &math(Math::Ln, std::slice::from_ref(base)))
             }
-            (Intrinsic::Powi, [x, exponent]) => self.whole_power(x, exponent),
+            (Intrinsic::Powi, [x, exponent]) => self.builder.whole_power(x, exponent),
             (Intrinsic::Clamp, [x, low, high]) => {
                 self.check(low.clone().at_most(high.clone()), SiteKind::Panic, &args[1..], |shown| {
                     format!("min > max, or either was NaN. min = {:?}, max = {:?}", shown[0], shown[1])
@@ -81,13 +82,13 @@ impl Translator {
                 x.clone().less_than(low.clone()).select(low.clone(), capped)
             }
             (Intrinsic::RemEuclid, [x, y]) => {
-                let rest = self.pinned("rest", x.clone().binary(BinaryOp::Remainder, y.clone()));
+                let rest = self.builder.pinned("rest", x.clone().binary(BinaryOp::Remainder, y.clone()));
                 rest.clone()
                     .less_than(number(0.0))
                     .select(rest.clone().plus(math(Math::Abs, &args[1..])), rest)
             }
             (Intrinsic::DivEuclid, [x, y]) => {
-                let whole = self.pinned("quotient", math(Math::Trunc, &[over(x, y)]));
+                let whole = self.builder.pinned("quotient", math(Math::Trunc, &[over(x, y)]));
                 let moved = number(0.0)
                     .less_than(y.clone())
                     .select(whole.clone().minus(number(1.0)), whole.clone().plus(number(1.0)));
@@ -105,7 +106,9 @@ impl Translator {
             _ => return Ok(None),
         }))
     }
+}
 
+impl Builder {
     /// `powi`. A small constant exponent is multiplied out by squaring, as the host does.
     fn whole_power(&mut self, base: &Expr, exponent: &Expr) -> Expr {
         const LARGEST_MULTIPLIED_OUT: i128 = 64;

@@ -4,13 +4,12 @@ use std::rc::Rc;
 use std::sync::Arc;
 
 use super::{Intrinsic, Outcome, Request};
-use crate::ir::{Builtin, Expr, Memory, Number, Op, Position, Scalar, StmtKind, Type, Variable};
+use crate::ir::{Builtin, Expr, Memory, Op, Position, Scalar, StmtKind, Type, Variable};
+use crate::translate::builder::Builder;
+use crate::translate::group::fixed_size;
 use crate::translate::shape::{Shape, Value};
 use crate::translate::state::{Flow, Translator};
 use crate::translate::storage::blank;
-
-/// Sharing local memory costs a group operation one more barrier, which is not worth it to save this little.
-const MOST_UNSHARED_BYTES: u64 = 1 << 10;
 
 fn position_of(name: Intrinsic) -> Option<Position> {
     Some(match name {
@@ -22,10 +21,6 @@ fn position_of(name: Intrinsic) -> Option<Position> {
         Intrinsic::GroupCount => Position::GroupCount,
         _ => return None,
     })
-}
-
-pub(super) fn fixed_size(size: usize) -> Expr {
-    Expr::fixed(Number::wrapping(Scalar::Usize, size as i128))
 }
 
 /// A leaf as scratch memory keeps it. What a faulted item left unwritten may be any byte, which a `bool` may not be.
@@ -48,103 +43,69 @@ impl Translator {
     pub(super) fn group_function(&mut self, request: &Request) -> Outcome {
         let Request { name, args, ty, .. } = request;
         if let (Some(position), [dimension]) = (position_of(*name), &args[..]) {
-            let dimension = self.scalars(std::slice::from_ref(dimension))?.swap_remove(0);
+            let dimension = self.builder.scalars(std::slice::from_ref(dimension))?.swap_remove(0);
             // Past the third dimension, a grid has one item.
             let is_size =
                 matches!(position, Position::GlobalSize | Position::LocalSize | Position::GroupCount);
             let along = |so_far, axis| {
-                dimension.clone().equals(Expr::size(axis)).select(self.position(position, axis), so_far)
+                dimension.clone().equals(Expr::size(axis)).select(self.group.position(position, axis), so_far)
             };
             return Ok(Some((0..3).rev().fold(Expr::size(is_size.into()), along).into()));
         }
         Ok(Some(match (*name, &args[..]) {
             (Intrinsic::Barrier, []) => {
-                self.emit(StmtKind::Barrier);
+                self.builder.emit(StmtKind::Barrier);
                 Value::unit()
             }
             (Intrinsic::LocalArray, [len]) => {
                 let Some(element) = ty else { return Ok(None) };
                 let array =
-                    self.local_slice("shared", &Shape::of(element), self.known_length(len, *name)?)?;
+                    self.local_slice("shared", &Shape::of(element), self.builder.known_length(len, *name)?)?;
                 // In a loop, other items may still be reading what this array held in the last turn.
-                if self.loop_depth > 0 {
-                    self.emit(StmtKind::Barrier);
+                if self.builder.loop_depth > 0 {
+                    self.builder.emit(StmtKind::Barrier);
                 }
                 self.zero_together(&array).map(|()| array)?
             }
-            (Intrinsic::Scratch, [like, len]) => self.scratch(&like.shape, self.known_length(len, *name)?)?,
+            (Intrinsic::Scratch, [like, len]) => {
+                self.scratch(&like.shape, self.builder.known_length(len, *name)?)?
+            }
             (Intrinsic::ScratchReadUnchecked, [scratch, index]) => {
-                let index = self.leaf(index)?;
+                let index = self.builder.leaf(index)?;
                 self.scratch_value(scratch, index, &mut |_, leaf| leaf)?
             }
             (Intrinsic::ScratchFirstUnchecked, [scratch]) => {
                 self.scratch_value(scratch, Expr::size(0), &mut |this, leaf| {
                     let ty = leaf.ty.clone();
-                    this.temporary("shared", Expr::builtin(Builtin::AssumeUniform, vec![leaf], ty))
+                    this.builder.temporary("shared", Expr::builtin(Builtin::AssumeUniform, vec![leaf], ty))
                 })?
             }
             (Intrinsic::ScratchWriteUnchecked, [scratch, index, value]) => {
-                let index = self.scalars(std::slice::from_ref(index))?.swap_remove(0);
+                let index = self.builder.scalars(std::slice::from_ref(index))?.swap_remove(0);
                 let (shape, place) = self.scratch_place(scratch, index)?;
                 let leaves =
                     self.converted(value.clone(), &shape)?.leaves.into_iter().map(storable).collect();
                 self.store(&place, Value { shape: place.shape.clone(), leaves }).map(|()| Value::unit())?
             }
-            (Intrinsic::ItemInGroup, []) => self.item_in_group().into(),
-            (Intrinsic::ItemsInGroup, []) => self.items_in_group().into(),
-            (Intrinsic::GroupCapacity, []) => fixed_size(self.group_capacity()).into(),
+            (Intrinsic::ItemInGroup, []) => self.group.item_in_group().into(),
+            (Intrinsic::ItemsInGroup, []) => self.group.items_in_group().into(),
+            (Intrinsic::GroupCapacity, []) => fixed_size(self.group.group_capacity()).into(),
             _ => return self.sub_group_function(request),
         }))
-    }
-
-    fn position(&self, position: Position, axis: usize) -> Expr {
-        match (position, self.work_group.map(|size| size[axis])) {
-            (Position::LocalSize, Some(size)) => fixed_size(size),
-            (Position::LocalId, Some(1)) => Expr::size(0),
-            _ => Expr::builtin(Builtin::Position(position, axis), Vec::new(), Type::USIZE),
-        }
-    }
-
-    /// The item's number in its group, with the first dimension changing fastest.
-    pub(super) fn item_in_group(&self) -> Expr {
-        let inward = |outer: Expr, axis| {
-            outer.times(self.position(Position::LocalSize, axis)).plus(self.position(Position::LocalId, axis))
-        };
-        (0..3).rev().fold(Expr::size(0), inward)
-    }
-
-    pub(super) fn items_in_group(&self) -> Expr {
-        (0..3).map(|axis| self.position(Position::LocalSize, axis)).fold(Expr::size(1), Expr::times)
-    }
-
-    /// The most items that a group may have. Asking makes the launch check it.
-    pub(super) fn group_capacity(&mut self) -> usize {
-        self.limits_group |= self.work_group.is_none();
-        self.work_group.map_or(self.target.largest_group, |size| size.iter().product())
-    }
-
-    /// A pointer may lead to the sender's private memory, and a faulted item would send one that leads anywhere.
-    pub(super) fn refuse_references(&self, shape: &Shape) -> Flow<()> {
-        let is_reference = |ty: Type| ty.is_handle() || matches!(ty, Type::Pointer(..));
-        if shape.leaf_types().iter().map(innermost).any(is_reference) {
-            return self
-                .refuse("a reference cannot be given to another work-item; pass an index or the value");
-        }
-        Ok(())
     }
 
     /// A new array in local memory, whose elements have no value yet.
     fn local_slice(&mut self, job: &'static str, element: &Shape, len: usize) -> Flow<Value> {
         let mut array = blank(&Shape::Array(Rc::new(element.clone()), len));
         for leaf in &mut array.leaves {
-            *leaf = Expr::variable(&self.variable(job, leaf.ty.clone(), Memory::Local, true));
+            *leaf = Expr::variable(&self.builder.variable(job, leaf.ty.clone(), Memory::Local, true));
         }
         self.borrow(array, true)
     }
 
     /// Local memory for a group operation: a blank value that shows the shape, and a slice of that shape's leaves.
     fn scratch(&mut self, shape: &Shape, len: usize) -> Flow<Value> {
-        self.refuse_references(shape)?;
+        self.builder.refuse_references(shape)?;
         let like = blank(shape);
         if like.leaves.iter().any(|leaf| leaf.ty.is_array() && innermost(&leaf.ty) == Type::BOOL) {
             return self
@@ -152,7 +113,7 @@ impl Translator {
         }
         let leaves = Value::tuple(like.leaves.iter().map(|leaf| storable(leaf.clone()).into()).collect());
         let mut array = blank(&Shape::Array(Rc::new(leaves.shape), len));
-        let mut spare = self.reusable_scratch();
+        let mut spare = self.group.reusable_scratch();
         let (mut is_reused, mut pointer_types) = (false, Vec::new());
         for leaf in &mut array.leaves {
             let wanted = leaf.ty.clone();
@@ -171,30 +132,22 @@ impl Translator {
             }
         }
         // Other items may still be reading what the memory held for an earlier operation, or in a loop's last turn.
-        if is_reused || self.loop_depth > 0 {
-            self.emit(StmtKind::Barrier);
+        if is_reused || self.builder.loop_depth > 0 {
+            self.builder.emit(StmtKind::Barrier);
         }
         Ok(Value::tuple(vec![like, slice]))
     }
 
-    /// The arrays of earlier group operations that the next may take over, from the smallest.
-    fn reusable_scratch(&self) -> Vec<Arc<Variable>> {
-        let bytes: u64 = self.scratch_arrays.iter().map(|array| array.ty.size()).sum();
-        let mut arrays = if bytes > MOST_UNSHARED_BYTES { self.scratch_arrays.clone() } else { Vec::new() };
-        arrays.sort_by_key(|array| array.ty.size());
-        arrays
-    }
-
     fn new_scratch(&mut self, ty: Type) -> Arc<Variable> {
-        let array = self.variable(Variable::SCRATCH, ty, Memory::Local, true);
-        self.scratch_arrays.push(array.clone());
+        let array = self.builder.variable(Variable::SCRATCH, ty, Memory::Local, true);
+        self.group.scratch_arrays.push(array.clone());
         array
     }
 
     /// The shape of a scratch array's values, and the place of one value's leaves.
     fn scratch_place(&mut self, scratch: &Value, index: Expr) -> Flow<(Shape, Value)> {
-        let parts = self.peeled(scratch.clone())?.parts();
-        Ok((parts[0].shape.clone(), self.element(&parts[1], index)?))
+        let parts = self.builder.peeled(scratch.clone())?.parts();
+        Ok((parts[0].shape.clone(), self.builder.element(&parts[1], index)?))
     }
 
     fn scratch_value(
@@ -213,9 +166,10 @@ impl Translator {
 
     /// Has the items of a group share the zeroing of local memory, and wait for each other.
     pub fn zero_together(&mut self, slice: &Value) -> Flow<()> {
-        let (item, len, items) = (self.item_in_group(), self.len(slice)?, self.items_in_group());
+        let (item, len, items) =
+            (self.group.item_in_group(), self.builder.len(slice)?, self.group.items_in_group());
         let zero = &mut |this: &mut Self, index| {
-            this.element(slice, index).and_then(|place| this.store(&place, blank(&place.shape)))
+            this.builder.element(slice, index).and_then(|place| this.store(&place, blank(&place.shape)))
         };
         // A CPU runs several items at once only where they all take the same turns.
         match len.as_whole().zip(items.as_whole()) {
@@ -228,7 +182,19 @@ impl Translator {
             }
             _ => self.count([item, len, items], zero)?,
         }
-        self.emit(StmtKind::Barrier);
+        self.builder.emit(StmtKind::Barrier);
+        Ok(())
+    }
+}
+
+impl Builder {
+    /// A pointer may lead to the sender's private memory, and a faulted item would send one that leads anywhere.
+    pub(super) fn refuse_references(&self, shape: &Shape) -> Flow<()> {
+        let is_reference = |ty: Type| ty.is_handle() || matches!(ty, Type::Pointer(..));
+        if shape.leaf_types().iter().map(innermost).any(is_reference) {
+            return self
+                .refuse("a reference cannot be given to another work-item; pass an index or the value");
+        }
         Ok(())
     }
 }

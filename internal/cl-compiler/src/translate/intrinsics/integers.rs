@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::{Intrinsic, Outcome, Request, math, reinterpreted};
 use crate::ir::{BinaryOp, Expr, Math, Number, Op, Scalar, Type, UnaryOp};
+use crate::translate::builder::Builder;
 use crate::translate::definition::Outline;
 use crate::translate::shape::{Shape, Value};
 use crate::translate::state::{Flow, Translator};
@@ -41,7 +42,7 @@ impl Translator {
         let Request { name, args, origin, .. } = request;
         match (*name, &args[..]) {
             (Intrinsic::ThenSome, [condition, value]) => {
-                return self.optional(self.leaf(condition)?, value.clone()).map(Some);
+                return self.optional(self.builder.leaf(condition)?, value.clone()).map(Some);
             }
             (Intrinsic::Then, [condition, closure]) => {
                 let some = &mut |this: &mut Self| {
@@ -49,7 +50,7 @@ impl Translator {
                     this.standard("Some", vec![value], *origin)
                 };
                 return self
-                    .branch(self.leaf(condition)?, some, &mut |this| {
+                    .branch(self.builder.leaf(condition)?, some, &mut |this| {
                         this.standard("None", Vec::new(), *origin)
                     })
                     .map(Some);
@@ -64,9 +65,11 @@ impl Translator {
                 | Intrinsic::WrappingSub
                 | Intrinsic::WrappingMul
         );
-        let args = if is_used_once { self.leaves(args)? } else { self.scalars(args)? };
+        let args = if is_used_once { self.builder.leaves(args)? } else { self.builder.scalars(args)? };
         if let Some((operation, is_checked)) = reported_operation(*name) {
-            let Some((result, overflows)) = self.overflowing(operation, &args) else { return Ok(None) };
+            let Some((result, overflows)) = self.builder.overflowing(operation, &args) else {
+                return Ok(None);
+            };
             return match is_checked {
                 true => self.optional(overflows.negated(), result.into()).map(Some),
                 false => Ok(Some(Value::tuple(vec![result.into(), overflows.into()]))),
@@ -126,7 +129,7 @@ impl Translator {
                     Intrinsic::SaturatingSub => Fallible::Subtract,
                     _ => Fallible::Multiply,
                 };
-                let Some((result, overflows)) = self.overflowing(operation, args) else {
+                let Some((result, overflows)) = self.builder.overflowing(operation, args) else {
                     return Ok(None);
                 };
                 let is_below = if name == Intrinsic::SaturatingMul {
@@ -154,8 +157,8 @@ impl Translator {
                 math(Math::RotateLeft, &[x.cast(unsigned), y.unary(UnaryOp::Negate).cast(unsigned)])
                     .cast(scalar)
             }
-            Intrinsic::SwapBytes | Intrinsic::ToBe => self.reversed(x, 8),
-            Intrinsic::ReverseBits => self.reversed(x, 1),
+            Intrinsic::SwapBytes | Intrinsic::ToBe => self.builder.reversed(x, 8),
+            Intrinsic::ReverseBits => self.builder.reversed(x, 1),
             Intrinsic::ToLe => x,
             Intrinsic::CastSigned | Intrinsic::CastUnsigned => {
                 x.cast(if scalar.is_signed() { unsigned } else { signed_twin(scalar) })
@@ -184,12 +187,12 @@ impl Translator {
             }
             Intrinsic::RemEuclid => {
                 let rest = self.arithmetic(BinaryOp::Remainder, x, y.clone())?;
-                let rest = self.repeatable("rest", rest);
+                let rest = self.builder.repeatable("rest", rest);
                 is_negative(&rest).select(rest.clone().plus(absolute(&y)), rest)
             }
             Intrinsic::DivEuclid => {
                 let whole = self.arithmetic(BinaryOp::Divide, x.clone(), y.clone())?;
-                let whole = self.repeatable("quotient", whole);
+                let whole = self.builder.repeatable("quotient", whole);
                 let moved =
                     is_negative(&y).select(whole.clone().plus(number(1)), whole.clone().minus(number(1)));
                 is_negative(&x.binary(BinaryOp::Remainder, y)).select(moved, whole)
@@ -200,6 +203,131 @@ impl Translator {
         }))
     }
 
+    /// `pow`, by squaring.
+    fn power(&mut self, base: Expr, exponent: Expr) -> Flow<Expr> {
+        let one = Expr::whole(base.ty.lane().unwrap_or(Scalar::U32), 1);
+        if let Some(known) =
+            exponent.as_whole().filter(|known| *known <= 4 || base.as_whole().is_some() && *known <= 4096)
+        {
+            return Ok((0..known).fold(one, |product, _| product.times(base.clone())));
+        }
+        let [product, square] = [one, base].map(|start| self.stored("power", start.into(), true));
+        let (product, square, exponent) = (product?, square?, self.builder.pinned("exponent", exponent));
+        let bits = Expr::whole(Scalar::U32, 32).minus(count_bits(Math::LeadingZeros, exponent.clone()));
+        self.count([Expr::whole(Scalar::U32, 0), bits, Expr::whole(Scalar::U32, 1)], &mut |this, bit| {
+            let (so_far, factor) = (product.leaves[0].clone(), square.leaves[0].clone());
+            let is_set = exponent
+                .clone()
+                .binary(BinaryOp::ShiftRight, bit)
+                .and(Expr::whole(Scalar::U32, 1))
+                .equals(Expr::whole(Scalar::U32, 1));
+            this.store(&product, is_set.select(so_far.clone().times(factor.clone()), so_far).into())?;
+            this.store(&square, factor.clone().times(factor).into())
+        })?;
+        Ok(product.leaves[0].clone())
+    }
+
+    /// The `Ordering` of two numbers.
+    pub(super) fn ordering(&mut self, a: Expr, b: Expr) -> Flow<Value> {
+        let mut order = self.variant(&Rc::new(Outline::ordering()), 0, Vec::new(), 0)?;
+        order.leaves[0] =
+            b.clone().less_than(a.clone()).cast(Scalar::I32).minus(a.less_than(b).cast(Scalar::I32));
+        Ok(order)
+    }
+
+    /// The conversions whose result type comes with the call.
+    pub(super) fn conversion(&mut self, request: &Request) -> Outcome {
+        let (Some(to), [arg]) = (&request.ty, &request.args[..]) else { return Ok(None) };
+        let bytes = |count: u32, is_big: bool| {
+            (0..count).map(move |byte| {
+                Expr::whole(Scalar::U32, (8 * if is_big { count - 1 - byte } else { byte }).into())
+            })
+        };
+        Ok(Some(match (request.name, to) {
+            (
+                Intrinsic::Convert
+                | Intrinsic::FromF64
+                | Intrinsic::FromF32
+                | Intrinsic::ToF64
+                | Intrinsic::ToF32
+                | Intrinsic::ToArg,
+                Type::Scalar(to) | Type::Vector(to, _),
+            ) => {
+                // An enum converts as its tag, which is its first leaf.
+                let Some(number) = self.builder.peeled(arg.clone())?.leaves.into_iter().next() else {
+                    return Ok(None);
+                };
+                number.cast(*to).into()
+            }
+            (Intrinsic::FromBits, _) => reinterpreted(self.builder.leaf(arg)?, to.clone()).into(),
+            (Intrinsic::ToLeBytes | Intrinsic::ToNeBytes | Intrinsic::ToBeBytes, Type::Scalar(scalar)) => {
+                let bits = reinterpreted(
+                    self.builder.scalars(&request.args)?.swap_remove(0),
+                    Type::Scalar(scalar.unsigned()),
+                );
+                let parts = bytes(scalar.bits() / 8, request.name == Intrinsic::ToBeBytes)
+                    .map(|by| bits.clone().binary(BinaryOp::ShiftRight, by).cast(Scalar::U8));
+                Expr::new(
+                    Op::Compose,
+                    parts.collect(),
+                    Type::Scalar(Scalar::U8).array(scalar.bits() as usize / 8),
+                )
+                .into()
+            }
+            (
+                Intrinsic::FromLeBytes | Intrinsic::FromNeBytes | Intrinsic::FromBeBytes,
+                Type::Scalar(scalar),
+            ) => {
+                let mut bits = Expr::whole(scalar.unsigned(), 0);
+                for (index, by) in
+                    bytes(scalar.bits() / 8, request.name == Intrinsic::FromBeBytes).enumerate()
+                {
+                    let byte = self.builder.element(arg, Expr::size(index))?.leaves.swap_remove(0);
+                    bits = bits.or(byte.cast(scalar.unsigned()).binary(BinaryOp::ShiftLeft, by));
+                }
+                reinterpreted(bits, to.clone()).into()
+            }
+            (Intrinsic::TryFrom | Intrinsic::TryInto, _) => self.try_conversion(arg, to, request.origin)?,
+            _ => return Ok(None),
+        }))
+    }
+
+    /// From an integer to another, or from a slice to an array.
+    fn try_conversion(&mut self, from: &Value, to: &Type, origin: u64) -> Flow<Value> {
+        // In `items[..2].try_into()` Rust borrows the receiver by itself.
+        let from = &match from.shape {
+            Shape::Elements(..) | Shape::Array(..) => self.borrow(from.clone(), false)?,
+            _ => from.clone(),
+        };
+        let (fits, place) = match (to, &from.shape) {
+            (Type::Array(_, len), Shape::Slice(element, _)) => {
+                let from = self.builder.snapshot(from.clone());
+                let mut place = Value {
+                    shape: Shape::Elements(element.clone(), Some(*len)),
+                    leaves: from.leaves.clone(),
+                };
+                place.leaves.pop();
+                place.leaves.push(Expr::size(*len));
+                (self.builder.len(&from)?.equals(Expr::size(*len)), place)
+            }
+            (&Type::Scalar(to), &Shape::Leaf(Type::Scalar(scalar))) => {
+                let value = self.builder.scalars(std::slice::from_ref(from))?.swap_remove(0);
+                let above = Expr::truth(to.min() <= scalar.min())
+                    .or(Expr::whole(scalar, to.min()).at_most(value.clone()));
+                let below = Expr::truth(scalar.max() <= to.max())
+                    .or(value.clone().at_most(Expr::whole(scalar, to.max())));
+                (above.and(below), value.cast(to).into())
+            }
+            _ => return self.unsupported("this conversion"),
+        };
+        let success = &mut |this: &mut Self| {
+            this.read(place.clone()).and_then(|value| this.standard("Ok", vec![value], origin))
+        };
+        self.branch(fits, success, &mut |this| this.standard("Err", vec![Value::unit()], origin))
+    }
+}
+
+impl Builder {
     /// The wrapped result of an operation, and whether it is not the true one.
     fn overflowing(&mut self, operation: Fallible, args: &[Expr]) -> Option<(Expr, Expr)> {
         let ([x, y], scalar) = (args, args.first()?.ty.as_scalar()?) else { return None };
@@ -262,30 +390,6 @@ impl Translator {
         })
     }
 
-    /// `pow`, by squaring.
-    fn power(&mut self, base: Expr, exponent: Expr) -> Flow<Expr> {
-        let one = Expr::whole(base.ty.lane().unwrap_or(Scalar::U32), 1);
-        if let Some(known) =
-            exponent.as_whole().filter(|known| *known <= 4 || base.as_whole().is_some() && *known <= 4096)
-        {
-            return Ok((0..known).fold(one, |product, _| product.times(base.clone())));
-        }
-        let [product, square] = [one, base].map(|start| self.stored("power", start.into(), true));
-        let (product, square, exponent) = (product?, square?, self.pinned("exponent", exponent));
-        let bits = Expr::whole(Scalar::U32, 32).minus(count_bits(Math::LeadingZeros, exponent.clone()));
-        self.count([Expr::whole(Scalar::U32, 0), bits, Expr::whole(Scalar::U32, 1)], &mut |this, bit| {
-            let (so_far, factor) = (product.leaves[0].clone(), square.leaves[0].clone());
-            let is_set = exponent
-                .clone()
-                .binary(BinaryOp::ShiftRight, bit)
-                .and(Expr::whole(Scalar::U32, 1))
-                .equals(Expr::whole(Scalar::U32, 1));
-            this.store(&product, is_set.select(so_far.clone().times(factor.clone()), so_far).into())?;
-            this.store(&square, factor.clone().times(factor).into())
-        })?;
-        Ok(product.leaves[0].clone())
-    }
-
     /// Reverses the order of a number's parts of `unit` bits, by swapping halves, then quarters, and so on.
     fn reversed(&mut self, value: Expr, unit: u32) -> Expr {
         let scalar = value.ty.lane().unwrap_or(Scalar::U32);
@@ -302,105 +406,6 @@ impl Translator {
             width /= 2;
         }
         bits.cast(scalar)
-    }
-
-    /// The `Ordering` of two numbers.
-    pub(super) fn ordering(&mut self, a: Expr, b: Expr) -> Flow<Value> {
-        let mut order = self.variant(&Rc::new(Outline::ordering()), 0, Vec::new(), 0)?;
-        order.leaves[0] =
-            b.clone().less_than(a.clone()).cast(Scalar::I32).minus(a.less_than(b).cast(Scalar::I32));
-        Ok(order)
-    }
-
-    /// The conversions whose result type comes with the call.
-    pub(super) fn conversion(&mut self, request: &Request) -> Outcome {
-        let (Some(to), [arg]) = (&request.ty, &request.args[..]) else { return Ok(None) };
-        let bytes = |count: u32, is_big: bool| {
-            (0..count).map(move |byte| {
-                Expr::whole(Scalar::U32, (8 * if is_big { count - 1 - byte } else { byte }).into())
-            })
-        };
-        Ok(Some(match (request.name, to) {
-            (
-                Intrinsic::Convert
-                | Intrinsic::FromF64
-                | Intrinsic::FromF32
-                | Intrinsic::ToF64
-                | Intrinsic::ToF32
-                | Intrinsic::ToArg,
-                Type::Scalar(to) | Type::Vector(to, _),
-            ) => {
-                // An enum converts as its tag, which is its first leaf.
-                let Some(number) = self.peeled(arg.clone())?.leaves.into_iter().next() else {
-                    return Ok(None);
-                };
-                number.cast(*to).into()
-            }
-            (Intrinsic::FromBits, _) => reinterpreted(self.leaf(arg)?, to.clone()).into(),
-            (Intrinsic::ToLeBytes | Intrinsic::ToNeBytes | Intrinsic::ToBeBytes, Type::Scalar(scalar)) => {
-                let bits = reinterpreted(
-                    self.scalars(&request.args)?.swap_remove(0),
-                    Type::Scalar(scalar.unsigned()),
-                );
-                let parts = bytes(scalar.bits() / 8, request.name == Intrinsic::ToBeBytes)
-                    .map(|by| bits.clone().binary(BinaryOp::ShiftRight, by).cast(Scalar::U8));
-                Expr::new(
-                    Op::Compose,
-                    parts.collect(),
-                    Type::Scalar(Scalar::U8).array(scalar.bits() as usize / 8),
-                )
-                .into()
-            }
-            (
-                Intrinsic::FromLeBytes | Intrinsic::FromNeBytes | Intrinsic::FromBeBytes,
-                Type::Scalar(scalar),
-            ) => {
-                let mut bits = Expr::whole(scalar.unsigned(), 0);
-                for (index, by) in
-                    bytes(scalar.bits() / 8, request.name == Intrinsic::FromBeBytes).enumerate()
-                {
-                    let byte = self.element(arg, Expr::size(index))?.leaves.swap_remove(0);
-                    bits = bits.or(byte.cast(scalar.unsigned()).binary(BinaryOp::ShiftLeft, by));
-                }
-                reinterpreted(bits, to.clone()).into()
-            }
-            (Intrinsic::TryFrom | Intrinsic::TryInto, _) => self.try_conversion(arg, to, request.origin)?,
-            _ => return Ok(None),
-        }))
-    }
-
-    /// From an integer to another, or from a slice to an array.
-    fn try_conversion(&mut self, from: &Value, to: &Type, origin: u64) -> Flow<Value> {
-        // In `items[..2].try_into()` Rust borrows the receiver by itself.
-        let from = &match from.shape {
-            Shape::Elements(..) | Shape::Array(..) => self.borrow(from.clone(), false)?,
-            _ => from.clone(),
-        };
-        let (fits, place) = match (to, &from.shape) {
-            (Type::Array(_, len), Shape::Slice(element, _)) => {
-                let from = self.snapshot(from.clone());
-                let mut place = Value {
-                    shape: Shape::Elements(element.clone(), Some(*len)),
-                    leaves: from.leaves.clone(),
-                };
-                place.leaves.pop();
-                place.leaves.push(Expr::size(*len));
-                (self.len(&from)?.equals(Expr::size(*len)), place)
-            }
-            (&Type::Scalar(to), &Shape::Leaf(Type::Scalar(scalar))) => {
-                let value = self.scalars(std::slice::from_ref(from))?.swap_remove(0);
-                let above = Expr::truth(to.min() <= scalar.min())
-                    .or(Expr::whole(scalar, to.min()).at_most(value.clone()));
-                let below = Expr::truth(scalar.max() <= to.max())
-                    .or(value.clone().at_most(Expr::whole(scalar, to.max())));
-                (above.and(below), value.cast(to).into())
-            }
-            _ => return self.unsupported("this conversion"),
-        };
-        let success = &mut |this: &mut Self| {
-            this.read(place.clone()).and_then(|value| this.standard("Ok", vec![value], origin))
-        };
-        self.branch(fits, success, &mut |this| this.standard("Err", vec![Value::unit()], origin))
     }
 }
 

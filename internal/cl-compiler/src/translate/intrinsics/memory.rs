@@ -29,27 +29,27 @@ impl Translator {
             return self.atomic(op, &args[0], &args[1..]).map(Some);
         }
         Ok(Some(match (*name, &args[..]) {
-            (Intrinsic::MemoryFence, []) => self.effect(Effect::Fence, Vec::new(), None),
+            (Intrinsic::MemoryFence, []) => self.builder.effect(Effect::Fence, Vec::new(), None),
             (Intrinsic::PointerAdd | Intrinsic::PointerSub | Intrinsic::WrappingOffset, [pointer, count]) => {
-                let count = self.leaf(count)?.cast(Scalar::Isize);
+                let count = self.builder.leaf(count)?.cast(Scalar::Isize);
                 let count = if *name == Intrinsic::PointerSub { count.unary(UnaryOp::Negate) } else { count };
-                self.leaf(pointer)?.offset(count).into()
+                self.builder.leaf(pointer)?.offset(count).into()
             }
-            (Intrinsic::PointerRead, [pointer]) => self.behind_pointer(pointer)?,
+            (Intrinsic::PointerRead, [pointer]) => self.builder.behind_pointer(pointer)?,
             (Intrinsic::PointerWrite, [pointer, value]) => {
-                let place = self.behind_pointer(pointer)?;
+                let place = self.builder.behind_pointer(pointer)?;
                 self.store(&place, value.clone()).map(|()| Value::unit())?
             }
             (Intrinsic::AsRawPointer, [pointer]) => pointer.clone(),
             (Intrinsic::IsNull, [pointer]) => {
-                let pointer = self.leaf(pointer)?;
+                let pointer = self.builder.leaf(pointer)?;
                 pointer.clone().equals(Expr::zero(&pointer.ty)).into()
             }
             (
                 Intrinsic::ImageSize | Intrinsic::ImageRead | Intrinsic::ImageSample | Intrinsic::ImageWrite,
                 [image, rest @ ..],
             ) => {
-                let image = self.leaves(std::slice::from_ref(image))?.swap_remove(0);
+                let image = self.builder.leaves(std::slice::from_ref(image))?.swap_remove(0);
                 self.image_function(request, image, rest)?
             }
             _ => return Ok(None),
@@ -57,14 +57,14 @@ impl Translator {
     }
 
     fn atomic(&mut self, op: AtomicOp, target: &Value, operands: &[Value]) -> Flow<Value> {
-        let (place, operands) = (self.peeled(target.clone())?, self.leaves(operands)?);
-        let number = self.leaf(&place)?;
+        let (place, operands) = (self.builder.peeled(target.clone())?, self.builder.leaves(operands)?);
+        let number = self.builder.leaf(&place)?;
         if matches!(number.memory(), Some(Memory::Global | Memory::Local)) {
             let args = [number.clone().address()].into_iter().chain(operands).collect();
-            return Ok(self.effect(Effect::Atomic(op), args, Some(number.ty.clone())));
+            return Ok(self.builder.effect(Effect::Atomic(op), args, Some(number.ty.clone())));
         }
         // No other item can reach private memory, so a plain update is atomic.
-        let old = self.pinned("old", number);
+        let old = self.builder.pinned("old", number);
         let with = |op| old.clone().binary(op, operands[0].clone());
         let new = match op {
             AtomicOp::Load => return Ok(old.into()),
@@ -111,8 +111,8 @@ impl Translator {
         args.extend(first.as_leaf().cloned());
         let mut position = Vec::new();
         for (axis, extent) in size.into_iter().enumerate() {
-            let part = self.element(at, Expr::size(axis))?.leaves.swap_remove(0);
-            let part = self.repeatable("position", part);
+            let part = self.builder.element(at, Expr::size(axis))?.leaves.swap_remove(0);
+            let part = self.builder.repeatable("position", part);
             if part.ty == Type::USIZE {
                 self.check(
                     part.clone().less_than(extent.clone()),
@@ -142,13 +142,14 @@ impl Translator {
                 .collect()
         };
         if let (true, Some(value)) = (is_writable, rest.get(1)) {
-            let value = self.leaf(value).map(|value| self.pinned("pixel", value))?;
+            let value = self.builder.leaf(value).map(|value| self.builder.pinned("pixel", value))?;
             args.push(if channels == 4 { value } else { widened(lanes(value), 4) });
-            return Ok(self.effect(Effect::WritePixel, args, None));
+            return Ok(self.builder.effect(Effect::WritePixel, args, None));
         }
         let read =
             Expr::builtin(Builtin::ReadPixel, args, Type::Vector(pixel.lane().unwrap_or(Scalar::F32), 4));
-        Ok(if channels == 4 { read } else { widened(lanes(self.pinned("pixel", read)), channels) }.into())
+        Ok(if channels == 4 { read } else { widened(lanes(self.builder.pinned("pixel", read)), channels) }
+            .into())
     }
 }
 

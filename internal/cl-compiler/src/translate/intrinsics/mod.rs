@@ -16,6 +16,7 @@ mod vectors;
 
 use cl_syntax::intrinsics::Intrinsic;
 
+use super::builder::Builder;
 use super::derived::Derivable;
 use super::iterators::is_iterator;
 use super::local_arrays::{self, leads_to_local};
@@ -36,9 +37,28 @@ pub(super) struct Request {
 /// `None` if the intrinsic belongs to another family.
 type Outcome = Flow<Option<Value>>;
 
+/// For a method that gives mutable references, the one that gives the same as shared ones.
+fn shared_twin(method: Intrinsic) -> Option<Intrinsic> {
+    Some(match method {
+        Intrinsic::IterMut => Intrinsic::Iter,
+        Intrinsic::AsMutSlice => Intrinsic::AsSlice,
+        Intrinsic::AsMutPtr => Intrinsic::AsPtr,
+        Intrinsic::FirstMut => Intrinsic::First,
+        Intrinsic::LastMut => Intrinsic::Last,
+        Intrinsic::GetMut => Intrinsic::Get,
+        Intrinsic::GetUncheckedMut => Intrinsic::GetUnchecked,
+        Intrinsic::SplitFirstMut => Intrinsic::SplitFirst,
+        Intrinsic::SplitLastMut => Intrinsic::SplitLast,
+        Intrinsic::SplitAtMut => Intrinsic::SplitAt,
+        Intrinsic::ChunksMut => Intrinsic::Chunks,
+        Intrinsic::ChunksExactMut => Intrinsic::ChunksExact,
+        _ => return None,
+    })
+}
+
 /// Whether a method may change what its receiver holds, or give a reference through which that can be done.
 fn changes_elements(method: Intrinsic) -> bool {
-    slices::shared_twin(method).is_some()
+    shared_twin(method).is_some()
         || matches!(
             method,
             Intrinsic::AsMut
@@ -79,7 +99,7 @@ impl Translator {
         }
         let changes_elements = changes_elements(name);
         let written = self.place(expr, changes_elements)?;
-        let place = self.peeled(written.clone())?;
+        let place = self.builder.peeled(written.clone())?;
         match &place.shape {
             // What `iter_mut` gives is the slice itself, which must stay mutable through `zip`, `skip` and the rest.
             Shape::Elements(to, _) if to.is_mutable && !matches!(name, Intrinsic::Map | Intrinsic::Clone) => {
@@ -146,21 +166,21 @@ impl Translator {
         let Request { name, args, origin, ty } = request;
         Ok(Some(match (*name, &args[..]) {
             (Intrinsic::Clone, [value]) => {
-                let value = self.peeled(value.clone()).and_then(|place| self.read(place))?;
-                self.require_derived(&value.shape, Derivable::Clone).map(|()| value)?
+                let value = self.builder.peeled(value.clone()).and_then(|place| self.read(place))?;
+                self.builder.require_derived(&value.shape, Derivable::Clone).map(|()| value)?
             }
             (Intrinsic::Drop, [_]) => Value::unit(),
             (Intrinsic::MemSwap, [a, b]) => {
-                let [a, b] = [a, b].map(|reference| self.snapshot(reference.clone()));
-                let (a, b) = (self.deref(a)?, self.deref(b)?);
+                let [a, b] = [a, b].map(|reference| self.builder.snapshot(reference.clone()));
+                let (a, b) = (self.builder.deref(a)?, self.builder.deref(b)?);
                 self.swap(&a, &b)?
             }
             (Intrinsic::MemReplace, [place, value]) => {
-                self.deref(place.clone()).and_then(|place| self.replace(&place, value.clone()))?
+                self.builder.deref(place.clone()).and_then(|place| self.replace(&place, value.clone()))?
             }
             (Intrinsic::PrivateArray, [element, len]) => {
-                let len = self.known_length(len, *name)?;
-                self.repeated(element.clone(), len)
+                let len = self.builder.known_length(len, *name)?;
+                self.builder.repeated(element.clone(), len)
             }
             (Intrinsic::FromFn, [closure]) => {
                 let Some(Type::Array(_, len)) = ty else { return Ok(None) };
@@ -169,9 +189,9 @@ impl Translator {
                 })?
             }
             (Intrinsic::Map, [array @ Value { shape: Shape::Array(_, len), .. }, closure]) => {
-                let array = self.pinned_value("array", array.clone());
+                let array = self.builder.pinned_value("array", array.clone());
                 self.array_from(*len, &mut |this, index| {
-                    let element = this.element(&array, index)?;
+                    let element = this.builder.element(&array, index)?;
                     this.call_closure(closure, vec![element], *origin)
                 })?
             }
@@ -186,10 +206,15 @@ impl Translator {
                 self.built_in(op, start, end)?.negated().into()
             }
             (Intrinsic::Contains, [range, value])
-                if matches!(self.peeled(range.clone())?.shape.record_kind(), Some(RecordKind::Range(_))) =>
+                if matches!(
+                    self.builder.peeled(range.clone())?.shape.record_kind(),
+                    Some(RecordKind::Range(_))
+                ) =>
             {
-                let (range, value) =
-                    (self.peeled(range.clone())?, self.scalars(std::slice::from_ref(value))?.swap_remove(0));
+                let (range, value) = (
+                    self.builder.peeled(range.clone())?,
+                    self.builder.scalars(std::slice::from_ref(value))?.swap_remove(0),
+                );
                 let is_inclusive = range.shape.record_kind() == Some(&RecordKind::Range(true));
                 let bound = |name| range.part(name).and_then(|bound| bound.as_leaf().cloned());
                 let above = bound("start").map_or(Expr::truth(true), |start| start.at_most(value.clone()));
@@ -203,7 +228,7 @@ impl Translator {
     /// Stores a value, and gives what was there.
     fn replace(&mut self, place: &Value, value: Value) -> Flow<Value> {
         let old = self.read(place.clone())?;
-        let old = self.snapshot(old);
+        let old = self.builder.snapshot(old);
         self.store(place, value).map(|()| old)
     }
 
@@ -213,25 +238,29 @@ impl Translator {
         len: usize,
         make: &mut dyn FnMut(&mut Self, Expr) -> Flow<Value>,
     ) -> Flow<Value> {
-        let (mut array, start, first_variable) = (None, self.block.len(), self.variable_count);
+        let (mut array, start, first_variable) =
+            (None, self.builder.block.len(), self.builder.variable_count);
         self.for_each_index(Expr::size(len), &mut |this, index| {
             let element = make(this, index.clone())?;
             let like = super::storage::blank(&Shape::Array(std::rc::Rc::new(element.shape.clone()), len));
-            let place = array.insert(this.cell("array", &like, false)).clone();
-            this.element(&place, index).and_then(|place| this.store(&place, element))
+            let place = array.insert(this.builder.cell("array", &like, false)).clone();
+            this.builder.element(&place, index).and_then(|place| this.store(&place, element))
         })?;
         // A loop would give every element the same local array.
         let refers_to_local =
             array.iter().flat_map(|array| &array.leaves).any(|leaf| leads_to_local(&leaf.ty));
-        if refers_to_local && !local_arrays::made_in(&self.block[start..], first_variable).is_empty() {
-            self.block.truncate(start);
-            let each = |index| make(self, Expr::size(index)).map(|element| self.snapshot(element));
+        if refers_to_local && !local_arrays::made_in(&self.builder.block[start..], first_variable).is_empty()
+        {
+            self.builder.block.truncate(start);
+            let each = |index| make(self, Expr::size(index)).map(|element| self.builder.snapshot(element));
             let elements = (0..len).map(each).collect::<Flow<_>>()?;
             return self.array(elements);
         }
         array.map_or_else(|| self.array(Vec::new()), Ok)
     }
+}
 
+impl Builder {
     fn known_length(&self, len: &Value, function: Intrinsic) -> Flow<usize> {
         match len.as_leaf().and_then(Expr::as_whole) {
             Some(len) => Ok(len as usize),

@@ -28,21 +28,21 @@ impl Translator {
             (Intrinsic::WrappingSub, _) => BinaryOp::Subtract,
             (Intrinsic::WrappingMul, _) => BinaryOp::Multiply,
             (Intrinsic::ToSortKey, _) => {
-                let number = self.scalars(&request.args)?.swap_remove(0);
+                let number = self.builder.scalars(&request.args)?.swap_remove(0);
                 let Some(scalar) = number.ty.as_scalar() else { return Ok(None) };
                 let bits = reinterpreted(number, Type::Scalar(scalar.unsigned()));
                 let mask = key_mask(scalar, has_top_bit(&bits, scalar));
                 return Ok(Some(bits.binary(BinaryOp::Xor, mask).cast(Scalar::U64).into()));
             }
             (Intrinsic::FromSortKey, &Some(Type::Scalar(scalar))) => {
-                let key = self.scalars(&request.args)?.swap_remove(0).cast(scalar.unsigned());
+                let key = self.builder.scalars(&request.args)?.swap_remove(0).cast(scalar.unsigned());
                 let mask = key_mask(scalar, has_top_bit(&key, scalar).negated());
                 return Ok(Some(reinterpreted(key.binary(BinaryOp::Xor, mask), Type::Scalar(scalar)).into()));
             }
             _ => return Ok(None),
         };
         // A raw pointer has methods of these names too.
-        Ok(match &self.leaves(&request.args)?[..] {
+        Ok(match &self.builder.leaves(&request.args)?[..] {
             [a, b] if a.ty.lane().is_some() => Some(a.clone().binary(op, b.clone()).into()),
             _ => None,
         })

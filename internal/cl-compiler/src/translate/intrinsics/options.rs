@@ -9,7 +9,8 @@ use crate::translate::state::{Flow, Translator};
 
 impl Translator {
     pub(super) fn option_method(&mut self, request: &Request) -> Outcome {
-        let (Request { name, args, origin, .. }, subject) = (request, self.peeled(request.args[0].clone())?);
+        let (Request { name, args, origin, .. }, subject) =
+            (request, self.builder.peeled(request.args[0].clone())?);
         let Shape::Enum(shape) = subject.shape.clone() else { return Ok(None) };
         let (origin, kind) = (*origin, shape.outline.name);
         let some = |this: &mut Self, value| this.standard("Some", vec![value], origin);
@@ -24,8 +25,8 @@ impl Translator {
             }
             _ => {}
         }
-        let subject = if *name == Intrinsic::AsMut { subject } else { self.snapshot(subject) };
-        let is_success = self.is_variant(&subject, SUCCESS);
+        let subject = if *name == Intrinsic::AsMut { subject } else { self.builder.snapshot(subject) };
+        let is_success = self.builder.is_variant(&subject, SUCCESS);
         let call = |this: &mut Self, closure: &Value, args| this.call_closure(closure, args, origin);
         // What a closure for the other case is given: nothing for `None`, and the error for `Err`.
         let failure = |this: &mut Self| subject.payload(0).map_or_else(|| this.unreachable(), Ok);
@@ -75,7 +76,7 @@ impl Translator {
                 either(self, mapped, &mut { passed_on })?
             }
             (Intrinsic::MapOr, [other, f]) => {
-                let other = self.snapshot(other.clone());
+                let other = self.builder.snapshot(other.clone());
                 either(self, &mut |this, value| call(this, f, vec![value]), &mut |_| Ok(other.clone()))?
             }
             (Intrinsic::MapOrElse, [other, f]) => {
@@ -94,7 +95,7 @@ impl Translator {
             (Intrinsic::Filter, [f]) => {
                 let keeps = self.and_then(is_success.clone(), &mut |this| {
                     let shown = this.success_of(&subject).and_then(|value| this.borrow(value, false))?;
-                    call(this, f, vec![shown]).and_then(|keeps| this.leaf(&keeps))
+                    call(this, f, vec![shown]).and_then(|keeps| this.builder.leaf(&keeps))
                 })?;
                 Value {
                     leaves: [keeps].into_iter().chain(subject.leaves[1..].iter().cloned()).collect(),
@@ -108,8 +109,8 @@ impl Translator {
                 either(self, &mut |_, _| Ok(subject.clone()), &mut |this| call(this, f, Vec::new()))?
             }
             (Intrinsic::Zip, [other]) => {
-                let other = self.snapshot(other.clone());
-                let has_both = is_success.clone().and(self.is_variant(&other, SUCCESS));
+                let other = self.builder.snapshot(other.clone());
+                let has_both = is_success.clone().and(self.builder.is_variant(&other, SUCCESS));
                 let both = &mut |this: &mut Self| {
                     let pair = vec![this.success_of(&subject)?, this.success_of(&other)?];
                     some(this, Value::tuple(pair))
@@ -142,7 +143,7 @@ impl Translator {
 
     /// An `Ordering` is -1, 0 or 1.
     fn ordering_method(&mut self, name: Intrinsic, mut order: Value, args: &[Value]) -> Outcome {
-        let number = self.repeatable("order", order.leaves[0].clone());
+        let number = self.builder.repeatable("order", order.leaves[0].clone());
         let is = |op| Ok(Some(number.clone().binary(op, Expr::zero(&number.ty)).into()));
         order.leaves[0] = match (name, args) {
             (Intrinsic::IsLt, _) => return is(BinaryOp::Less),

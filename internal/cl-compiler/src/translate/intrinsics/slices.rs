@@ -1,36 +1,17 @@
 //! The methods of slices and arrays.
 
-use super::{Intrinsic, Outcome, Request};
+use super::{Intrinsic, Outcome, Request, shared_twin};
 use crate::ir::{BinaryOp, Expr, Type};
 use crate::translate::derived::Derivable;
 use crate::translate::iterators::Adaptor;
 use crate::translate::shape::{Shape, Value};
 use crate::translate::state::{Flow, Translator};
 
-/// For a method that gives mutable references, the one that gives the same as shared ones.
-pub(super) fn shared_twin(method: Intrinsic) -> Option<Intrinsic> {
-    Some(match method {
-        Intrinsic::IterMut => Intrinsic::Iter,
-        Intrinsic::AsMutSlice => Intrinsic::AsSlice,
-        Intrinsic::AsMutPtr => Intrinsic::AsPtr,
-        Intrinsic::FirstMut => Intrinsic::First,
-        Intrinsic::LastMut => Intrinsic::Last,
-        Intrinsic::GetMut => Intrinsic::Get,
-        Intrinsic::GetUncheckedMut => Intrinsic::GetUnchecked,
-        Intrinsic::SplitFirstMut => Intrinsic::SplitFirst,
-        Intrinsic::SplitLastMut => Intrinsic::SplitLast,
-        Intrinsic::SplitAtMut => Intrinsic::SplitAt,
-        Intrinsic::ChunksMut => Intrinsic::Chunks,
-        Intrinsic::ChunksExactMut => Intrinsic::ChunksExact,
-        _ => return None,
-    })
-}
-
 impl Translator {
     pub(super) fn slice_method(&mut self, request: &Request) -> Outcome {
         let (name, is_mutable) = shared_twin(request.name).map_or((request.name, false), |twin| (twin, true));
-        let place = self.peeled(request.args[0].clone())?;
-        let len = self.len(&place)?;
+        let place = self.builder.peeled(request.args[0].clone())?;
+        let len = self.builder.len(&place)?;
         let slice = self.borrow(place.clone(), is_mutable)?;
         let (zero, one) = (Expr::size(0), Expr::size(1));
         Ok(Some(match (name, &request.args[1..]) {
@@ -41,8 +22,10 @@ impl Translator {
             (Intrinsic::AsPtr, []) if slice.leaves.len() == 2 => slice.leaves[0].clone().into(),
             (Intrinsic::First | Intrinsic::Last, []) => {
                 let index = if name == Intrinsic::First { zero.clone() } else { len.clone().minus(one) };
-                let element =
-                    self.element(&slice, index).and_then(|element| self.borrow(element, is_mutable))?;
+                let element = self
+                    .builder
+                    .element(&slice, index)
+                    .and_then(|element| self.borrow(element, is_mutable))?;
                 self.optional(zero.less_than(len), element)?
             }
             (Intrinsic::SplitFirst | Intrinsic::SplitLast, []) => {
@@ -51,9 +34,11 @@ impl Translator {
                     let others = len.clone().minus(one.clone());
                     let (index, start) =
                         if name == Intrinsic::SplitFirst { (&zero, &one) } else { (&others, &zero) };
-                    let end =
-                        this.element(&slice, index.clone()).and_then(|end| this.borrow(end, is_mutable))?;
-                    let rest = this.sub_slice(&slice, start.clone(), others);
+                    let end = this
+                        .builder
+                        .element(&slice, index.clone())
+                        .and_then(|end| this.borrow(end, is_mutable))?;
+                    let rest = this.builder.sub_slice(&slice, start.clone(), others);
                     this.standard("Some", vec![Value::tuple(vec![end, rest])], request.origin)
                 };
                 self.branch(has_items, split, &mut |this| this.standard("None", Vec::new(), request.origin))?
@@ -63,15 +48,15 @@ impl Translator {
                 if name == Intrinsic::Get { self.optional(is_inside, part)? } else { part }
             }
             (Intrinsic::SplitAt, [middle]) => {
-                let middle = self.scalars(std::slice::from_ref(middle))?.swap_remove(0);
+                let middle = self.builder.scalars(std::slice::from_ref(middle))?.swap_remove(0);
                 self.require(middle.clone().at_most(len.clone()), |_| "mid > len".to_owned())?;
                 Value::tuple(vec![
-                    self.sub_slice(&slice, zero, middle.clone()),
-                    self.sub_slice(&slice, middle.clone(), len.minus(middle)),
+                    self.builder.sub_slice(&slice, zero, middle.clone()),
+                    self.builder.sub_slice(&slice, middle.clone(), len.minus(middle)),
                 ])
             }
             (kind @ (Intrinsic::Chunks | Intrinsic::ChunksExact | Intrinsic::Windows), [size]) => {
-                let size = self.scalars(std::slice::from_ref(size))?.swap_remove(0);
+                let size = self.builder.scalars(std::slice::from_ref(size))?.swap_remove(0);
                 self.require(zero.less_than(size.clone()), |_| {
                     "the size of a chunk or window must be non-zero".to_owned()
                 })?;
@@ -83,7 +68,7 @@ impl Translator {
                 self.adapted(adaptor, vec![slice, size.into()], request.origin)?
             }
             (Intrinsic::Swap, [a, b]) => {
-                let [a, b] = [a, b].map(|index| self.snapshot(index.clone()));
+                let [a, b] = [a, b].map(|index| self.builder.snapshot(index.clone()));
                 let (a, b) =
                     (self.checked_part(place.clone(), &a, true)?, self.checked_part(place, &b, true)?);
                 self.swap(&a, &b)?
@@ -92,24 +77,25 @@ impl Translator {
                 let half = len.clone().binary(BinaryOp::Divide, Expr::size(2));
                 self.for_each_index(half, &mut |this, index| {
                     let (a, b) = (
-                        this.element(&place, index.clone())?,
-                        this.element(&place, len.clone().minus(one.clone()).minus(index))?,
+                        this.builder.element(&place, index.clone())?,
+                        this.builder.element(&place, len.clone().minus(one.clone()).minus(index))?,
                     );
                     this.swap(&a, &b).map(drop)
                 })?;
                 Value::unit()
             }
             (Intrinsic::Fill, [value]) => {
-                self.require_derived(&value.shape, Derivable::Clone)?;
-                let (value, place) = (self.pinned_value("value", value.clone()), self.snapshot(place));
+                self.builder.require_derived(&value.shape, Derivable::Clone)?;
+                let (value, place) =
+                    (self.builder.pinned_value("value", value.clone()), self.builder.snapshot(place));
                 self.for_each_index(len, &mut |this, index| {
-                    this.element(&place, index).and_then(|to| this.store(&to, value.clone()))
+                    this.builder.element(&place, index).and_then(|to| this.store(&to, value.clone()))
                 })?;
                 Value::unit()
             }
             (Intrinsic::CopyFromSlice, [source]) => {
-                let source = self.peeled(source.clone())?;
-                let lengths = [self.len(&source)?, len];
+                let source = self.builder.peeled(source.clone())?;
+                let lengths = [self.builder.len(&source)?, len];
                 self.check(
                     lengths[0].clone().equals(lengths[1].clone()),
                     crate::translate::message::SiteKind::Panic,
@@ -124,7 +110,7 @@ impl Translator {
                 self.copy_elements(&place, &source).map(|()| Value::unit())?
             }
             (Intrinsic::Contains, [wanted]) => {
-                let wanted = self.snapshot(wanted.clone());
+                let wanted = self.builder.snapshot(wanted.clone());
                 self.finds(&slice, request.origin, &mut |this, item| this.equal(item, wanted.clone()))?.into()
             }
             _ => return Ok(None),
@@ -133,29 +119,31 @@ impl Translator {
 
     /// Whether an index or a range lies in a slice, and a reference to that part, which is good only if it does.
     fn part_if_inside(&mut self, slice: &Value, index: &Value, is_mutable: bool) -> Flow<(Expr, Value)> {
-        let len = self.len(slice)?;
+        let len = self.builder.len(slice)?;
         if let Some(index) = index.as_leaf().filter(|index| index.ty == Type::USIZE) {
-            let index = self.repeatable("index", index.clone());
-            let element = self.element(slice, index.clone())?;
+            let index = self.builder.repeatable("index", index.clone());
+            let element = self.builder.element(slice, index.clone())?;
             return Ok((index.less_than(len), self.borrow(element, is_mutable)?));
         }
-        let range = self.bounds_of(index, &len)?;
+        let range = self.builder.bounds_of(index, &len)?;
         let is_inside = range
             .checks(&len)
             .into_iter()
             .map(|(condition, ..)| condition)
             .fold(Expr::truth(true), Expr::and);
-        Ok((is_inside, self.sub_slice(slice, range.start.clone(), range.count())))
+        Ok((is_inside, self.builder.sub_slice(slice, range.start.clone(), range.count())))
     }
 
     /// Arrays are swapped an element at a time, which needs no room for a third.
     pub(super) fn swap(&mut self, a: &Value, b: &Value) -> Flow<Value> {
         if let Shape::Elements(..) | Shape::Array(..) = a.shape {
-            let len = self.len(a)?;
+            let len = self.builder.len(a)?;
             // Only a `PrivateArray` can differ here, since its length is no part of its type.
-            self.require(len.clone().equals(self.len(b)?), |_| "these arrays differ in length".to_owned())?;
+            self.require(len.clone().equals(self.builder.len(b)?), |_| {
+                "these arrays differ in length".to_owned()
+            })?;
             let each = &mut |this: &mut Self, index: Expr| {
-                let (a, b) = (this.element(a, index.clone())?, this.element(b, index)?);
+                let (a, b) = (this.builder.element(a, index.clone())?, this.builder.element(b, index)?);
                 this.swap(&a, &b).map(drop)
             };
             return self.for_each_index(len, each).map(|()| Value::unit());

@@ -27,11 +27,11 @@ impl Translator {
         let Some(ty @ Type::Vector(_, count)) = &request.ty else { return Ok(None) };
         let vector = |op, parts| Expr::new(op, parts, ty.clone());
         Ok(Some(match (request.name, &request.args[..]) {
-            (Intrinsic::Vector, lanes) => vector(Op::Compose, self.leaves(lanes)?).into(),
-            (Intrinsic::Splat, [_]) => vector(Op::Repeat, self.leaves(&request.args)?).into(),
+            (Intrinsic::Vector, lanes) => vector(Op::Compose, self.builder.leaves(lanes)?).into(),
+            (Intrinsic::Splat, [_]) => vector(Op::Repeat, self.builder.leaves(&request.args)?).into(),
             (Intrinsic::FromArray, [array]) => {
-                let parts =
-                    (0..*count).map(|lane| Ok(self.element(array, Expr::size(lane))?.leaves.swap_remove(0)));
+                let parts = (0..*count)
+                    .map(|lane| Ok(self.builder.element(array, Expr::size(lane))?.leaves.swap_remove(0)));
                 vector(Op::Compose, parts.collect::<Flow<_>>()?).into()
             }
             (Intrinsic::Load, [slice, start]) => {
@@ -39,8 +39,8 @@ impl Translator {
                     .into()
             }
             (Intrinsic::Store, [value, slice, start]) => {
-                let args = vec![self.leaf(value)?, self.lanes_in(slice, start, *count)?];
-                self.effect(Effect::StoreVector, args, None)
+                let args = vec![self.builder.leaf(value)?, self.lanes_in(slice, start, *count)?];
+                self.builder.effect(Effect::StoreVector, args, None)
             }
             (Intrinsic::CastSlice | Intrinsic::CastSliceMut, [slice]) => {
                 self.as_vectors(slice, (ty, *count), request.name == Intrinsic::CastSliceMut)?
@@ -56,7 +56,7 @@ impl Translator {
         (vector, count): (&Type, usize),
         is_mutable: bool,
     ) -> Flow<Value> {
-        let slice = self.peeled(slice.clone()).and_then(|place| self.borrow(place, is_mutable))?;
+        let slice = self.builder.peeled(slice.clone()).and_then(|place| self.borrow(place, is_mutable))?;
         let (Shape::Slice(to, _), [first, len], Some(lane), false) =
             (&slice.shape, &slice.leaves[..], vector.lane(), count == 3)
         else {
@@ -68,14 +68,16 @@ impl Translator {
         let first = Expr::new(Op::Cast, vec![first.clone()], vector.clone().pointer(to.memory));
         let len = len.clone().binary(BinaryOp::Divide, Expr::size(count));
         let to = Reference { target: Shape::Leaf(vector.clone()), ..(**to).clone() };
-        let leaves = vec![self.pinned("vectors", first), self.pinned("len", len)];
+        let leaves = vec![self.builder.pinned("vectors", first), self.builder.pinned("len", len)];
         self.optional(is_aligned, Value { shape: Shape::Slice(Rc::new(to), None), leaves })
     }
 
     /// A pointer to `count` elements of a slice, which are checked to be there.
     fn lanes_in(&mut self, slice: &Value, start: &Value, count: usize) -> Flow<Expr> {
-        let (slice, start) =
-            (self.peeled(slice.clone())?, self.scalars(std::slice::from_ref(start))?.swap_remove(0));
+        let (slice, start) = (
+            self.builder.peeled(slice.clone())?,
+            self.builder.scalars(std::slice::from_ref(start))?.swap_remove(0),
+        );
         let bounds = vec![("start", start.clone().into()), ("end", start.plus(Expr::size(count)).into())];
         Ok(self
             .checked_part(slice, &Value::record(RecordKind::Range(false), bounds), true)?
@@ -87,11 +89,11 @@ impl Translator {
         if let (Intrinsic::Map, [vector, closure]) = (request.name, &request.args[..]) {
             let each = &mut |this: &mut Self, lane: &[Expr]| {
                 this.call_closure(closure, vec![lane[0].clone().into()], request.origin)
-                    .and_then(|lane| this.leaf(&lane))
+                    .and_then(|lane| this.builder.leaf(&lane))
             };
-            return self.lane_by_lane(&[self.leaf(vector)?], each).map(|vector| Some(vector.into()));
+            return self.lane_by_lane(&[self.builder.leaf(vector)?], each).map(|vector| Some(vector.into()));
         }
-        let args = self.leaves(&request.args)?;
+        let args = self.builder.leaves(&request.args)?;
         let is_float = args[0].ty.lane().is_some_and(|lane| lane.is_float());
         match (request.name, single_operation(request.name).filter(|_| is_float)) {
             (_, Some(function)) => return Ok(Some(math(function, &args).into())),
@@ -106,7 +108,7 @@ impl Translator {
         let is_named = |arg: &Expr| arg.root().is_some() && !arg.is_larger_than(3);
         let args: Vec<Expr> = args
             .into_iter()
-            .map(|arg| if is_named(&arg) { arg } else { self.pinned("vector", arg) })
+            .map(|arg| if is_named(&arg) { arg } else { self.builder.pinned("vector", arg) })
             .collect();
         let length = |vector: &Expr| math(Math::Sqrt, &[dot(vector, vector)]);
         Ok(Some(Value::from(match (request.name, &args[..]) {

@@ -8,39 +8,10 @@
 
 use super::positions::is_indexed;
 use super::{Adaptor, Walk, adaptor, inner_iterators, is_iterator};
-use crate::ir::{Expr, Stmt, StmtKind, Type, walk};
+use crate::ir::{Expr, Type};
+use crate::translate::effects::Effects;
 use crate::translate::shape::{Origin, RecordKind, Value};
 use crate::translate::state::{Flow, Translator};
-
-/// What running some code does besides giving a value. Each includes those before it.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-pub(in crate::translate) enum Effects {
-    None,
-    /// It may fault, or never end.
-    Faults,
-    /// It may write memory or an earlier variable, print, or meet the other items.
-    Changes,
-}
-
-impl Effects {
-    /// Of a block whose own variables start at `first_variable`. `of_functions` has the effects of those that it calls.
-    pub fn of(block: &[Stmt], first_variable: usize, of_functions: &[Self]) -> Self {
-        let mut found = Self::None;
-        walk(block, &mut |stmt| {
-            found = found.max(match &stmt.kind {
-                StmtKind::Assign { place, .. } => match place.root() {
-                    Some(variable) if variable.id >= first_variable => Self::None,
-                    _ => Self::Changes,
-                },
-                StmtKind::Effect { .. } | StmtKind::Print { .. } | StmtKind::Barrier => Self::Changes,
-                StmtKind::Call { function, .. } => of_functions[*function],
-                StmtKind::Check { .. } | StmtKind::Loop { counter: None, .. } => Self::Faults,
-                _ => Self::None,
-            });
-        });
-        found
-    }
-}
 
 /// Whether std reaches its items by an index: its `TrustedRandomAccess`.
 pub(super) fn has_random_access(iterator: &Value) -> bool {
@@ -113,10 +84,10 @@ impl Translator {
         if !has_closure(iterator) {
             return Ok(Effects::None);
         }
-        let first_variable = self.variable_count;
-        let position = self.private("position", Type::USIZE, false);
+        let first_variable = self.builder.variable_count;
+        let position = self.builder.private("position", Type::USIZE, false);
         let (block, _) = self.nested(|this| this.item_at(iterator, position, origin))?;
-        Ok(Effects::of(&block, first_variable, &self.function_effects))
+        Ok(Effects::of(&block, first_variable, &self.callees.effects))
     }
 
     /// Refuses a closure that changes something where std's own short cuts decide how often it runs: under an

@@ -67,7 +67,7 @@ impl Translator {
             Some(Adaptor::Enumerate) => {
                 let next = self.stored("index", parts[1].clone(), true)?;
                 self.iterate(&parts[0], inside, inner, &mut |this, item| {
-                    let index = this.snapshot(next.clone());
+                    let index = this.builder.snapshot(next.clone());
                     this.add_to(&next, 1)?;
                     body(this, Value::tuple(vec![index, item]))
                 })
@@ -126,7 +126,11 @@ impl Translator {
             }
             _ => {
                 let mut hold = |leaf: Expr| {
-                    if leaf.is_stable() { self.repeatable("bound", leaf) } else { self.pinned("bound", leaf) }
+                    if leaf.is_stable() {
+                        self.builder.repeatable("bound", leaf)
+                    } else {
+                        self.builder.pinned("bound", leaf)
+                    }
                 };
                 Value { leaves: iterator.leaves.into_iter().map(&mut hold).collect(), shape: iterator.shape }
             }
@@ -145,7 +149,7 @@ impl Translator {
             return self.copy_of(item, adaptor == Adaptor::Cloned).and_then(|item| body(self, item));
         }
         if let Adaptor::Filter | Adaptor::TakeWhile = adaptor {
-            let item = self.snapshot(item);
+            let item = self.builder.snapshot(item);
             let keeps = self.keeps(&parts[1], &item, origin)?;
             if adaptor == Adaptor::Filter {
                 return self.when(keeps, &mut |this| body(this, item.clone()));
@@ -157,8 +161,8 @@ impl Translator {
             Adaptor::Map => body(self, made),
             Adaptor::FlatMap => self.iterate(&made, walk, origin_of_part(origin, 1), body),
             _ => {
-                let made = self.snapshot(made);
-                self.when(self.is_variant(&made, SUCCESS), &mut |this| {
+                let made = self.builder.snapshot(made);
+                self.when(self.builder.is_variant(&made, SUCCESS), &mut |this| {
                     this.success_of(&made).and_then(|item| body(this, item))
                 })
             }

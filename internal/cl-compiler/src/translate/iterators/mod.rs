@@ -16,51 +16,16 @@
 //! items that `skip` or `step_by` pass over, so `effects` allows it only where nobody could tell.
 
 mod effects;
+mod kinds;
 mod loops;
 mod positions;
 mod stepping;
 
-pub(super) use effects::Effects;
+pub(super) use kinds::Adaptor;
 
 use super::shape::{Origin, RecordKind, Shape, Value};
 use super::state::{Flow, Translator};
 use crate::ir::Expr;
-
-/// What made an iterator, other than a range. Each has its parts in the order given.
-#[derive(Clone, Copy, PartialEq)]
-pub(super) enum Adaptor {
-    /// The slice that is left.
-    Slice,
-    /// The slice that is left, and the size.
-    Chunks,
-    ChunksExact,
-    Windows,
-    /// The array, and the range of the indices that are left.
-    Array,
-    /// The inner iterator.
-    Rev,
-    Copied,
-    Cloned,
-    /// The inner iterator, and the next number.
-    Enumerate,
-    /// The inner iterator, and the count that is left.
-    Take,
-    Skip,
-    /// The inner iterator, the step, and how many items come before the next one.
-    StepBy,
-    /// The inner iterator, and the closure.
-    Map,
-    Filter,
-    FilterMap,
-    /// The inner iterator, the closure, and whether that has said no.
-    TakeWhile,
-    /// The inner iterator, the closure, and an `Option` of the iterator that is begun at each end.
-    FlatMap,
-    /// Both iterators.
-    Zip,
-    /// Both iterators, and for each whether it has ended.
-    Chain,
-}
 
 /// How an iterator is consumed.
 #[derive(Clone, Copy)]
@@ -120,10 +85,10 @@ impl Translator {
     pub fn iterator_over(&mut self, value: Value) -> Flow<Value> {
         match &value.shape {
             shape if is_iterator(shape) => Ok(value),
-            Shape::Reference(_) if is_iterator(&self.peeled(value.clone())?.shape) => Ok(value),
+            Shape::Reference(_) if is_iterator(&self.builder.peeled(value.clone())?.shape) => Ok(value),
             Shape::Slice(..) => self.adapted(Adaptor::Slice, vec![value], 0),
             Shape::Array(..) => {
-                let bounds = vec![("start", Expr::size(0).into()), ("end", self.len(&value)?.into())];
+                let bounds = vec![("start", Expr::size(0).into()), ("end", self.builder.len(&value)?.into())];
                 let indices = Value::record(RecordKind::Range(false), bounds);
                 Ok(Value::positional(RecordKind::Iterator(Adaptor::Array), vec![value, indices]))
             }
@@ -136,7 +101,7 @@ impl Translator {
         match adaptor {
             // What is left of an array's slice has not the array's length.
             Adaptor::Slice | Adaptor::Chunks | Adaptor::ChunksExact | Adaptor::Windows => {
-                parts[0] = self.sub_slice(&parts[0], Expr::size(0), self.len(&parts[0])?);
+                parts[0] = self.builder.sub_slice(&parts[0], Expr::size(0), self.builder.len(&parts[0])?);
             }
             _ => parts[0] = self.iterator_over(parts[0].clone())?,
         }
@@ -161,6 +126,6 @@ impl Translator {
     /// Whether the closure of `filter` or `take_while` keeps an item, which must be a snapshot.
     fn keeps(&mut self, closure: &Value, item: &Value, origin: Origin) -> Flow<Expr> {
         let shown = self.borrow(item.clone(), false)?;
-        self.call_closure(closure, vec![shown], origin).and_then(|keeps| self.leaf(&keeps))
+        self.call_closure(closure, vec![shown], origin).and_then(|keeps| self.builder.leaf(&keeps))
     }
 }

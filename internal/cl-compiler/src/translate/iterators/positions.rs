@@ -112,18 +112,18 @@ impl Translator {
     }
 
     pub(super) fn extent(&mut self, iterator: &Value) -> Flow<Extent> {
-        let iterator = self.peeled(iterator.clone())?;
+        let iterator = self.builder.peeled(iterator.clone())?;
         let Some((adaptor, parts)) = adaptor(&iterator) else { return self.range_extent(&iterator) };
         Ok(match adaptor {
-            Adaptor::Slice => Extent::exactly(self.len(&parts[0])?),
+            Adaptor::Slice => Extent::exactly(self.builder.len(&parts[0])?),
             Adaptor::Chunks => {
-                Extent::exactly(self.len(&parts[0])?).stepped(Expr::size(0), number(&parts[1]))
+                Extent::exactly(self.builder.len(&parts[0])?).stepped(Expr::size(0), number(&parts[1]))
             }
             Adaptor::ChunksExact => {
-                Extent::exactly(self.len(&parts[0])?.binary(BinaryOp::Divide, number(&parts[1])))
+                Extent::exactly(self.builder.len(&parts[0])?.binary(BinaryOp::Divide, number(&parts[1])))
             }
             Adaptor::Windows => {
-                let (len, size) = (self.len(&parts[0])?, number(&parts[1]));
+                let (len, size) = (self.builder.len(&parts[0])?, number(&parts[1]));
                 Extent {
                     has_items: size.clone().at_most(len.clone()),
                     length: Length::Count(len.minus(size).plus(Expr::size(1))),
@@ -149,9 +149,9 @@ impl Translator {
         else {
             return self.unsupported("a loop over this type");
         };
-        let start = self.leaf(&start)?;
+        let start = self.builder.leaf(&start)?;
         let scalar = start.ty.as_scalar().unwrap_or(Scalar::Usize);
-        let Some(end) = range.part("end").map(|end| self.leaf(&end)).transpose()? else {
+        let Some(end) = range.part("end").map(|end| self.builder.leaf(&end)).transpose()? else {
             return Ok(Extent { has_items: Expr::truth(true), length: Length::Endless });
         };
         let wide = if scalar.is_signed() { Scalar::Isize } else { Scalar::Usize };
@@ -166,7 +166,7 @@ impl Translator {
 
     /// The item at a position that the iterator reaches.
     pub(super) fn item_at(&mut self, iterator: &Value, position: Expr, origin: Origin) -> Flow<Value> {
-        let position = self.repeatable("position", position);
+        let position = self.builder.repeatable("position", position);
         let steps = |bound: &Expr| position.clone().cast(bound.ty.as_scalar().unwrap_or(Scalar::Usize));
         let Some((adaptor, parts)) = adaptor(iterator) else {
             let start = number(iterator);
@@ -176,18 +176,19 @@ impl Translator {
         match adaptor {
             Adaptor::Slice => {
                 let is_mutable = first.shape.is_mutable_reference();
-                self.element(first, position).and_then(|place| self.borrow(place, is_mutable))
+                self.builder.element(first, position).and_then(|place| self.borrow(place, is_mutable))
             }
-            Adaptor::Windows => Ok(self.sub_slice(first, position, number(&parts[1]))),
+            Adaptor::Windows => Ok(self.builder.sub_slice(first, position, number(&parts[1]))),
             Adaptor::ChunksExact => {
-                Ok(self.sub_slice(first, position.times(number(&parts[1])), number(&parts[1])))
+                Ok(self.builder.sub_slice(first, position.times(number(&parts[1])), number(&parts[1])))
             }
             Adaptor::Chunks => {
-                let start = self.repeatable("start", position.times(number(&parts[1])));
-                let count = self.len(first)?.minus(start.clone()).binary(BinaryOp::Min, number(&parts[1]));
-                Ok(self.sub_slice(first, start, count))
+                let start = self.builder.repeatable("start", position.times(number(&parts[1])));
+                let count =
+                    self.builder.len(first)?.minus(start.clone()).binary(BinaryOp::Min, number(&parts[1]));
+                Ok(self.builder.sub_slice(first, start, count))
             }
-            Adaptor::Array => self.element(first, number(&parts[1]).plus(position)),
+            Adaptor::Array => self.builder.element(first, number(&parts[1]).plus(position)),
             Adaptor::Rev => match (first.shape.record_kind(), first.part("end")) {
                 // The proof of bounds follows this more easily than a distance from the start.
                 (Some(RecordKind::Range(true)), Some(end)) => {
@@ -208,9 +209,9 @@ impl Translator {
                 Ok(Value::tuple(vec![index.into(), self.item_at(first, position, inner)?]))
             }
             Adaptor::Zip => {
-                let (left, end) = (self.item_at(first, position.clone(), inner)?, self.block.len());
+                let (left, end) = (self.item_at(first, position.clone(), inner)?, self.builder.block.len());
                 let right = self.item_at(&parts[1], position, origin_of_part(origin, 1))?;
-                Ok(Value::tuple(vec![self.snapshot_at(end, left), right]))
+                Ok(Value::tuple(vec![self.builder.snapshot_at(end, left), right]))
             }
             Adaptor::Map => {
                 let item = self.item_at(first, position, inner)?;

@@ -26,7 +26,7 @@ impl Translator {
         self.refuse_unspecified_order(&iterator, walk, (passers, false), origin)?;
         let state = self.with_state(iterator)?;
         self.leavable(None, &mut |this| {
-            let found = this.innermost_exit();
+            let found = this.scopes.innermost_exit();
             this.until_left(&mut |this, end| {
                 let item = this.item_after(&state, skipped.clone(), walk, end, origin)?;
                 this.standard("Some", vec![item], origin).and_then(|some| this.leave(found, some)).map(drop)
@@ -39,7 +39,11 @@ impl Translator {
     pub(super) fn with_state(&mut self, iterator: Value) -> Flow<Value> {
         let Some((_, parts)) = adaptor(&iterator) else {
             let is_range = is_iterator(&iterator.shape);
-            return if is_range { self.stored("range", iterator, true) } else { Ok(self.snapshot(iterator)) };
+            return if is_range {
+                self.stored("range", iterator, true)
+            } else {
+                Ok(self.builder.snapshot(iterator))
+            };
         };
         let mut leaves = Vec::new();
         for part in parts {
@@ -73,7 +77,8 @@ impl Translator {
         end: End,
         origin: Origin,
     ) -> Flow<Value> {
-        let (iterator, skipped) = (self.peeled(iterator.clone())?, self.pinned("skipped", skipped));
+        let (iterator, skipped) =
+            (self.builder.peeled(iterator.clone())?, self.builder.pinned("skipped", skipped));
         let Some((adaptor, parts)) = adaptor(&iterator) else {
             return self.step_range(&iterator, skipped, walk, end).map(Value::from);
         };
@@ -84,7 +89,7 @@ impl Translator {
             }
             Adaptor::Array => {
                 let index = self.step_range(&parts[1], skipped, walk, end)?;
-                self.element(&parts[0], index)?
+                self.builder.element(&parts[0], index)?
             }
             Adaptor::Rev => self.item_after(&parts[0], skipped, inside, end, inner)?,
             Adaptor::Copied | Adaptor::Cloned => self
@@ -93,7 +98,7 @@ impl Translator {
             Adaptor::Enumerate => {
                 let item = self.item_after(&parts[0], skipped.clone(), inside, end, inner)?;
                 let before = if walk.is_backwards { self.item_count(&parts[0])? } else { skipped };
-                let index = self.temporary("index", number(&parts[1]).plus(before));
+                let index = self.builder.temporary("index", number(&parts[1]).plus(before));
                 if !walk.is_backwards {
                     self.store(&parts[1], index.clone().plus(Expr::size(1)).into())?;
                 }
@@ -109,7 +114,7 @@ impl Translator {
                 })?
             }
         };
-        Ok(self.snapshot(item))
+        Ok(self.builder.snapshot(item))
     }
 
     fn step_range(&mut self, range: &Value, skipped: Expr, walk: Walk, end: End) -> Flow<Expr> {
@@ -118,10 +123,11 @@ impl Translator {
         else {
             return self.unsupported("a loop over this type");
         };
-        let (start, scalar) = (self.leaf(&low)?, number(&low).ty.as_scalar().unwrap_or(Scalar::Usize));
+        let (start, scalar) =
+            (self.builder.leaf(&low)?, number(&low).ty.as_scalar().unwrap_or(Scalar::Usize));
         let (steps, whole) = (skipped.clone().cast(scalar), |value| Expr::whole(scalar, value));
         let Some(high) = range.part("end") else {
-            let item = self.temporary("item", start.plus(steps));
+            let item = self.builder.temporary("item", start.plus(steps));
             return self.store(&low, item.clone().plus(whole(1)).into()).map(|()| item);
         };
         let stop = number(&high);
@@ -142,7 +148,7 @@ impl Translator {
             false => (start.clone().plus(steps), stop.clone()),
             true => (stop.clone().minus(whole((!is_inclusive).into())).minus(steps), start.clone()),
         };
-        let item = self.temporary("item", item);
+        let item = self.builder.temporary("item", item);
         match walk.is_backwards {
             false => self.store(&low, item.clone().plus(whole(1)).into()),
             true => self.store(&high, item.clone().minus(whole(is_inclusive.into())).into()),
@@ -161,23 +167,24 @@ impl Translator {
     ) -> Flow<Value> {
         let (parts, extent, one) = (iterator.parts(), self.extent(iterator)?, Expr::size(1));
         let (slice, size) = (&parts[0], parts.get(1).map_or(one.clone(), number));
-        let len = self.len(slice)?;
+        let len = self.builder.len(slice)?;
         self.when(extent.reaches(skipped.clone()).negated(), &mut |this| {
             this.store(&len.clone().into(), Expr::size(0).into())?;
             this.leave(end, Value::unit()).map(drop)
         })?;
-        let position =
-            self.pinned("position", if walk.is_backwards { extent.last().minus(skipped) } else { skipped });
+        let position = self
+            .builder
+            .pinned("position", if walk.is_backwards { extent.last().minus(skipped) } else { skipped });
         let item = self.item_at(iterator, position.clone(), 0)?;
-        let item = self.snapshot(item);
+        let item = self.builder.snapshot(item);
         let stride = if adaptor == Adaptor::Windows { one } else { size.clone() };
-        let start = self.pinned("start", position.times(stride.clone()));
+        let start = self.builder.pinned("start", position.times(stride.clone()));
         if walk.is_backwards {
             return self.store(&len.into(), start.plus(size.minus(stride)).into()).map(|()| item);
         }
         let used = start.clone().plus(stride.binary(BinaryOp::Min, len.clone().minus(start)));
-        let used = self.temporary("used", used);
-        self.store(slice, self.sub_slice(slice, used.clone(), len.minus(used))).map(|()| item)
+        let used = self.builder.temporary("used", used);
+        self.store(slice, self.builder.sub_slice(slice, used.clone(), len.minus(used))).map(|()| item)
     }
 
     /// One step of an adaptor that cannot pass over items without making them.
@@ -205,9 +212,10 @@ impl Translator {
             }),
             Adaptor::FilterMap => self.search(&mut |this, found| {
                 let item = inner_item(this, zero.clone())?;
-                let made =
-                    this.call_closure(&parts[1], vec![item], origin).map(|made| this.snapshot(made))?;
-                this.when(this.is_variant(&made, SUCCESS), &mut |this| {
+                let made = this
+                    .call_closure(&parts[1], vec![item], origin)
+                    .map(|made| this.builder.snapshot(made))?;
+                this.when(this.builder.is_variant(&made, SUCCESS), &mut |this| {
                     this.success_of(&made).and_then(|item| this.leave(found, item)).map(drop)
                 })
             }),
@@ -219,7 +227,7 @@ impl Translator {
                 self.leave_when(number(&parts[2]), end).map(|()| item)
             }
             Adaptor::Take => {
-                let count = self.temporary("count", number(&parts[1]));
+                let count = self.builder.temporary("count", number(&parts[1]));
                 self.leave_when(count.clone().equals(zero.clone()), end)?;
                 self.add_to(&parts[1], -1)?;
                 let len = if walk.is_backwards { self.item_count(&parts[0])? } else { zero };
@@ -232,7 +240,7 @@ impl Translator {
             }
             Adaptor::StepBy if walk.is_backwards => {
                 let (len, lead) = (self.item_count(&parts[0])?, number(&parts[2]));
-                let len = self.pinned("len", len);
+                let len = self.builder.pinned("len", len);
                 let after_last = len.clone().minus(one).minus(lead.clone());
                 let trailing = after_last.binary(BinaryOp::Remainder, number(&parts[1]));
                 inner_item(self, lead.less_than(len.clone()).select(trailing, len))
@@ -242,7 +250,7 @@ impl Translator {
                     Adaptor::Skip => (&parts[1], zero),
                     _ => (&parts[2], number(&parts[1]).minus(one)),
                 };
-                let skipped = self.temporary("skipped", number(lead));
+                let skipped = self.builder.temporary("skipped", number(lead));
                 self.store(lead, later.into()).and_then(|()| inner_item(self, skipped))
             }
             Adaptor::Zip => self.step_zip(parts, walk, end, origin),
@@ -262,7 +270,7 @@ impl Translator {
         }
         if walk.is_backwards {
             let lengths = [self.item_count(&both[0])?, self.item_count(&both[1])?];
-            let lengths = lengths.map(|len| self.temporary("len", len));
+            let lengths = lengths.map(|len| self.builder.temporary("len", len));
             for side in [0, 1] {
                 let (own, other) = (lengths[side].clone(), lengths[1 - side].clone());
                 let surplus = own.clone().minus(other.clone()).minus(Expr::size(1));
@@ -279,7 +287,7 @@ impl Translator {
             this.next_item(&parts[side], walk, end, origin_of_part(origin, side as u32))
         };
         self.leavable(None, &mut |this| {
-            let found = this.innermost_exit();
+            let found = this.scopes.innermost_exit();
             this.until_left(&mut |this, ended| {
                 step(this, near, ended).and_then(|item| this.leave(found, item)).map(drop)
             })?;
@@ -291,7 +299,7 @@ impl Translator {
     fn step_flat_map(&mut self, parts: &[Value], walk: Walk, end: End, origin: Origin) -> Flow<Value> {
         let [near, far] = if walk.is_backwards { [&parts[3], &parts[2]] } else { [&parts[2], &parts[3]] };
         let go_on_with = |this: &mut Self, begun: &Value, found| {
-            this.when(this.is_variant(begun, SUCCESS), &mut |this| {
+            this.when(this.builder.is_variant(begun, SUCCESS), &mut |this| {
                 this.until_left(&mut |this, ended| {
                     let iterator = this.success_of(begun)?;
                     let item = this.next_item(&iterator, walk, ended, origin_of_part(origin, 1))?;
@@ -319,7 +327,7 @@ impl Translator {
     /// Repeats `turn` until it leaves with a value, by the exit that it is given.
     fn search(&mut self, turn: &mut dyn FnMut(&mut Self, usize) -> Flow<()>) -> Flow<Value> {
         self.leavable(None, &mut |this| {
-            let found = this.innermost_exit();
+            let found = this.scopes.innermost_exit();
             this.repeat(None, &mut |this| turn(this, found)).map(|()| Value::unit())
         })
     }

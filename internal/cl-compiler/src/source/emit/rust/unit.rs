@@ -4,7 +4,6 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::code::list;
 use super::names::Namer;
-use super::types::scalar_name;
 use crate::info::DeviceInfo;
 use crate::ir::{Line, Scalar, Type};
 use crate::source::emit::type_names::TypeNames;
@@ -79,7 +78,8 @@ impl<'a> Unit<'a> {
             return self.for_each_lane(&of_word, ty, 1);
         }
         let lane = ty.lane().unwrap_or(Scalar::U32).unsigned();
-        let (own, bits, lane) = (self.type_name(ty), self.type_name(&ty.with_lane(lane)), scalar_name(lane));
+        let (own, bits, lane) =
+            (self.type_name(ty), self.type_name(&ty.with_lane(lane)), self.type_name(&Type::Scalar(lane)));
         self.helper(&format!("concealed_{own}"), |_, name| {
             // A grid has at most three dimensions, but no optimiser knows that. A carry could change any bit.
             let body = format!("return as_{own}(({bits})(as_{bits}(x) + ({lane})(get_work_dim() >> 2)));");
