@@ -88,7 +88,7 @@ fn function(context: &Context, declared: &ForeignItemFn, code: &proc_macro2::Ide
         ReturnType::Default => quote!(::core::option::Option::None),
     };
     let header = functions::header(context, &signature);
-    let callee = quote!(#language::Callee::c_function(#header, #language::CCode(&#code), ::std::vec![#(#params),*], #result));
+    let callee = quote!(#language::Callee::c_function(#header, &#code, ::std::vec![#(#params),*], #result));
     let twin = functions::free_twin(context, &signature, (attrs, vis), |_| {
         functions::twin_of(context, quote!(unsafe { #callee }))
     });

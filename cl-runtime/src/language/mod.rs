@@ -30,7 +30,7 @@ pub use values::*;
 
 pub use crate::source::{ExternBlock, RustInput};
 pub use crate::translate::definition::{
-    CCode, CParam, Callee, Composite, Constant, Header, Outline, Receiver, VariantOutline,
+    CParam, Callee, Composite, Constant, Header, Outline, Receiver, VariantOutline,
 };
 pub use crate::translate::message::Shown;
 pub use crate::types::operands::{Comparable, Ordered};

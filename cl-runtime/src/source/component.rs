@@ -1,12 +1,11 @@
 //! How users give a type code of its own.
 
-use std::any::Any;
-
 use cl_compiler::source::Hook;
 
 use super::program::Source;
 use crate::info::DeviceInfo;
 use crate::types::ClType;
+use crate::types::derived::ComponentHook;
 
 /// A struct that brings its own C functions, options and dependencies to every program that uses it.
 ///
@@ -50,6 +49,6 @@ pub unsafe trait Component: ClType + DerivedComponent {
 pub trait DerivedComponent {}
 
 #[doc(hidden)]
-pub fn component_hook<C: Component>() -> &'static (dyn Any + Send + Sync) {
-    &const { Hook(|source, device| C::contribute(Source(source), device).0) }
+pub fn component_hook<C: Component>() -> ComponentHook {
+    ComponentHook(Hook(|source, device| C::contribute(Source(source), device).0))
 }

@@ -4,10 +4,12 @@
 
 #![allow(missing_docs, reason = "only the macros use these")]
 
-use std::any::{Any, TypeId, type_name};
+use std::any::{TypeId, type_name};
 use std::collections::BTreeMap;
 use std::marker::PhantomData;
 use std::sync::{Arc, Mutex};
+
+use cl_compiler::source::Hook;
 
 use super::cloning::clones_by_copying;
 use super::layout::Shape;
@@ -116,10 +118,13 @@ impl StructDescription {
     }
 }
 
+/// What gives a component's code. Only `component_hook` makes one, so a safe caller cannot supply its own.
+pub struct ComponentHook(pub(crate) Hook);
+
 /// The layout of a derived struct. It is made once, and shared by every type that holds the struct.
 pub fn struct_layout<T: ClType + DerivedStruct>(
     arguments: fn() -> Vec<GenericArgument>,
-    component: Option<&'static (dyn Any + Send + Sync)>,
+    component: Option<ComponentHook>,
 ) -> Layout {
     static MADE: Mutex<BTreeMap<TypeId, Layout>> = Mutex::new(BTreeMap::new());
     // This runs the proof.
@@ -127,12 +132,13 @@ pub fn struct_layout<T: ClType + DerivedStruct>(
     let id = TypeId::of::<T>();
     let known = lock(&MADE).get(&id).cloned();
     known.unwrap_or_else(|| {
+        let is_component = component.map(|ComponentHook(hook)| hook.register(id)).is_some();
         // Not under the lock, since the fields' layouts come through here too.
         let layout = new_layout(
             &T::DESCRIPTION,
             (id, type_name::<T>(), clones_by_copying::<T>),
             arguments(),
-            component,
+            is_component,
         );
         lock(&MADE).entry(id).or_insert(layout).clone()
     })
@@ -142,7 +148,7 @@ fn new_layout(
     description: &StructDescription,
     (id, path, clones_by_copying): (TypeId, &'static str, fn() -> bool),
     arguments: Vec<GenericArgument>,
-    component: Option<&'static (dyn Any + Send + Sync)>,
+    is_component: bool,
 ) -> Layout {
     let &StructDescription { c_name, is_union, is_extern, packed, align, fields } = description;
     let mut name = c_name.to_owned();
@@ -176,7 +182,7 @@ fn new_layout(
         type_arguments,
         is_extern,
         clones_by_copying,
-        component,
+        is_component,
     });
     Layout::new(Shape::Struct(Arc::new(Structure::new(name, &placement, fields, rust))))
 }

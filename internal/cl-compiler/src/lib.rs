@@ -16,6 +16,8 @@ pub mod types;
 
 pub mod info;
 
+mod fragment;
+
 pub mod translate;
 
 pub mod source;

@@ -7,6 +7,7 @@ use std::any::TypeId;
 use cl_syntax::intrinsics::Intrinsic;
 
 use super::message::Formatter;
+use crate::fragment::ExternBlock;
 use crate::ir::{Number, Type};
 
 /// What a call or an operator leads to.
@@ -54,7 +55,12 @@ impl Callee {
     /// # Safety
     ///
     /// Unless the header calls it unsafe, the C function must be sound for all arguments of these types.
-    pub unsafe fn c_function(header: Header, code: CCode, params: Vec<CParam>, result: Option<Type>) -> Self {
+    pub unsafe fn c_function(
+        header: Header,
+        code: &'static ExternBlock,
+        params: Vec<CParam>,
+        result: Option<Type>,
+    ) -> Self {
         Self::Extern(ExternFunction { header, code, params, result })
     }
 }
@@ -62,14 +68,10 @@ impl Callee {
 /// A function in the user's C.
 pub struct ExternFunction {
     pub header: Header,
-    pub code: CCode,
+    pub code: &'static ExternBlock,
     pub params: Vec<CParam>,
     pub result: Option<Type>,
 }
-
-/// The C of one `extern` block. Its type belongs to a later module.
-#[derive(Clone, Copy)]
-pub struct CCode(pub &'static (dyn std::any::Any + Send + Sync));
 
 pub enum CParam {
     Value(Type),

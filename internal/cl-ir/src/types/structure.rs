@@ -3,7 +3,7 @@
 //! A struct may hold another many times over, so a walk through all its fields can take exponential time. Whatever is
 //! asked about a whole struct is therefore worked out once, when it is made, from the answers of its fields.
 
-use std::any::{Any, TypeId};
+use std::any::TypeId;
 use std::fmt;
 
 use super::layout::Layout;
@@ -62,8 +62,8 @@ pub struct RustStruct {
     pub type_arguments: Vec<Layout>,
     pub is_extern: bool,
     pub clones_by_copying: fn() -> bool,
-    /// For a component, the function that gives its code. It is `Any` because `source` comes after this module.
-    pub component: Option<&'static (dyn Any + Send + Sync)>,
+    /// Whether it brings code of its own, which the compiler finds by `id`.
+    pub is_component: bool,
 }
 
 impl Structure {

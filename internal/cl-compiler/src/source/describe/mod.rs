@@ -5,10 +5,11 @@
 
 pub(crate) mod aliases;
 pub(crate) mod component;
-pub(crate) mod fragment;
 pub(crate) mod kernel;
 pub(crate) mod options;
 pub(crate) mod place;
 pub(crate) mod rust_body;
 pub(crate) mod source;
 pub(crate) mod space;
+
+pub(crate) use crate::fragment;

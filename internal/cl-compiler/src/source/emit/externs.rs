@@ -43,7 +43,7 @@ fn externs_within(roots: Vec<&Layout>) -> BTreeSet<String> {
             Shape::Array(element, _) => pending.push(Layout::clone(element)),
             Shape::Pointer(target) => pending.push(target()),
             Shape::Struct(structure) if seen.insert(layout.identity()) => {
-                if structure.rust.as_ref().is_some_and(|rust| rust.is_extern && rust.component.is_none()) {
+                if structure.rust.as_ref().is_some_and(|rust| rust.is_extern && !rust.is_component) {
                     externs.insert(structure.name.clone());
                 }
                 pending.extend(structure.fields.iter().map(|field| field.layout.clone()));

@@ -8,7 +8,6 @@ use super::types::qualifier;
 use super::unit::Unit;
 use crate::ir::{Line, Memory, Type};
 use crate::source::Fragment;
-use crate::source::describe::fragment::ExternBlock;
 use crate::translate::definition::{CParam, ExternFunction};
 
 /// An `extern` block that the kernels call into.
@@ -23,8 +22,8 @@ pub(in crate::source::emit) struct CalledBlock {
 pub(in crate::source::emit) fn called_blocks(kernels: &[Translated], known: &[Fragment]) -> Vec<CalledBlock> {
     let mut blocks: Vec<CalledBlock> = Vec::new();
     for (function, _) in kernels.iter().flat_map(|kernel| &kernel.externs) {
-        let (block, mut code) = (function.code.0.downcast_ref::<ExternBlock>(), Vec::new());
-        for fragment in block.into_iter().flat_map(|block| block.0()) {
+        let mut code = Vec::new();
+        for fragment in function.code.0() {
             let has_it = |code: &[Fragment]| code.iter().any(|other| other.is_same_as(&fragment));
             match blocks.iter_mut().find(|earlier| has_it(&earlier.code)) {
                 Some(earlier) => earlier.functions.push(function.header.name),

@@ -30,11 +30,11 @@ pub struct Embedded {
 }
 
 impl Embedded {
-    pub(in crate::source) fn bytes_of(self, path: &Path) -> Option<&'static [u8]> {
+    pub(crate) fn bytes_of(self, path: &Path) -> Option<&'static [u8]> {
         self.files.files.iter().find(|(name, _)| path == Path::new(name)).map(|(_, bytes)| *bytes)
     }
 
-    pub(in crate::source) fn link_target(self, path: &Path) -> Option<&'static str> {
+    pub(crate) fn link_target(self, path: &Path) -> Option<&'static str> {
         self.links.iter().find(|(name, _)| path == Path::new(name)).map(|(_, target)| *target)
     }
 }
@@ -80,13 +80,13 @@ pub struct Folder {
 /// [`cl_source!`](macro.cl_source.html) and [`cl_include!`](macro.cl_include.html) make one at compile time.
 #[derive(Clone, Debug)]
 pub struct Fragment {
-    pub(in crate::source) path: PathBuf,
-    pub(in crate::source) first_line: u32,
+    pub(crate) path: PathBuf,
+    pub(crate) first_line: u32,
     /// `None` stands for the whole file at `path`.
-    pub(in crate::source) text: Option<Cow<'static, str>>,
-    pub(in crate::source) store: Store,
+    pub(crate) text: Option<Cow<'static, str>>,
+    pub(crate) store: Store,
     /// Whether it is the value of an option, and so not by the author of the program's other code.
-    pub(in crate::source) is_snippet: bool,
+    pub(crate) is_snippet: bool,
 }
 
 impl Fragment {
@@ -106,7 +106,7 @@ impl Fragment {
         Self { path: path.into(), first_line: 1, text: None, store: Store::Disk, is_snippet: false }
     }
 
-    pub(in crate::source) fn is_same_as(&self, other: &Self) -> bool {
+    pub(crate) fn is_same_as(&self, other: &Self) -> bool {
         (&self.path, self.first_line, &self.text) == (&other.path, other.first_line, &other.text)
     }
 }
