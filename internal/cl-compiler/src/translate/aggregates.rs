@@ -1,4 +1,17 @@
-//! Builds arrays, structs and enums from their parts.
+//! Builds arrays, structs and enums from their parts. Only a struct that the host shares becomes a struct in C; the
+//! others are lists of leaves, as `shape` describes.
+//!
+//! ```text
+//! (x, 2u32)      the leaves x, 2
+//! Some(x)        the leaves true, x
+//! [(a, b); 4]    two arrays of four: one of `a`s and one of `b`s
+//! ```
+//!
+//! Invariants:
+//!
+//! - An enum has leaves for every variant whose fields are known. Those of the variants that it is not are never read
+//!   as its value.
+//! - All the elements of an array have one shape.
 
 use std::rc::Rc;
 

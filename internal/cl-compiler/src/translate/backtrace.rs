@@ -2,6 +2,13 @@
 //!
 //! Those that were inlined are known at translation. A function of its own may be called from several places, so as a
 //! fault travels out of it the caller notes which of them it was: a *route*, by its index among that function's.
+//!
+//! ```text
+//! kernel calls f at line 10, and again at line 20     f's routes are [10] and [20]
+//! a check in f fails during the second call           the device notes route 1; the host prints "called from line 20"
+//! ```
+//!
+//! Invariant: a route never changes its index, which is part of the generated code.
 
 use crate::ir::Line;
 

@@ -3,6 +3,16 @@
 //! A function becomes a C function for each mix of argument shapes, which covers its type arguments and address
 //! spaces, and for each mix of the options' values among them. It is inlined instead where C could not say it: if it
 //! takes a closure, has a barrier or local memory, or lets out a pointer to its own variables.
+//!
+//! ```text
+//! norm(x)                 result = norm(x), with one function for all such calls
+//! apply(x, |v| v + 1)     x + 1, with `apply` and the closure both inlined
+//! ```
+//!
+//! Invariants:
+//!
+//! - Arguments are evaluated from left to right, before the body.
+//! - No function calls itself, directly or not. A device has no stack, so that is refused.
 
 use std::rc::Rc;
 

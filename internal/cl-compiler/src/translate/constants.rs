@@ -1,4 +1,15 @@
 //! Values that the host has worked out: literals, `const` items, options and tables.
+//!
+//! ```text
+//! const N: usize = 4;                the number 4, wherever `N` is used
+//! const TAPS: [f32; 3] = [..];       `TAPS[1]` is a number; `TAPS[i]` reads an array in constant memory
+//! ```
+//!
+//! Invariants:
+//!
+//! - A number from here is *fixed*: it may be the length of an array, and a function is translated anew for each value
+//!   of it.
+//! - Equal tables are stored once.
 
 use std::rc::Rc;
 

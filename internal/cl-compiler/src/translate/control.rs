@@ -1,4 +1,17 @@
-//! Blocks, branches, loops and jumps.
+//! Blocks, branches, loops and jumps. In Rust they are expressions, and in the IR they are statements, so a value
+//! leaves one through variables: a *cell*.
+//!
+//! ```text
+//! let y = if c { a } else { b };             y = c ? a : b, since neither side needs a statement
+//! let y = if c { x[i] } else { 0 };          if c { check i < x_len; y = x[i] } else { y = 0 }
+//! if i >= n { return; }  rest                if i >= n { return }  rest
+//! ```
+//!
+//! Invariants:
+//!
+//! - A branch that a constant rules out is never translated, so it may hold what the device could not do.
+//! - Code after a jump is never translated either: the jump gives `Stop::Diverged`, which `?` carries to the end of its
+//!   block.
 
 use super::aggregates::SUCCESS;
 use super::builder::Builder;

@@ -1,4 +1,15 @@
 //! What the macros' output hands to the translator: a tree, and the facts about it that only rustc knows.
+//!
+//! ```text
+//! fn half(x: f32) -> f32 { x * 0.5 }     the tree: Binary *, Variable 0, Literal "0.5" with a slot
+//!                                        the fact in that slot: the type `f32`
+//! ```
+//!
+//! Invariants:
+//!
+//! - A definition describes code that has passed rustc. That is why making one is `unsafe`: the translator relies on
+//!   its types and its borrows.
+//! - A callee is described only when a call of it is reached.
 
 #![allow(missing_docs, reason = "only the macros use these")]
 

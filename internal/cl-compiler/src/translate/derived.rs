@@ -1,5 +1,11 @@
 //! The translator clones and orders values part by part, as a `derive` would. This refuses a type whose own `Clone` or
 //! `Ord` could do something else on the host.
+//!
+//! ```text
+//! pair.clone()     a copy of each leaf, if `Pair` derives `Clone`; otherwise an error at that line
+//! ```
+//!
+//! Invariant: a user's own `Clone` or `Ord` is never silently replaced by the derived one.
 
 use super::builder::Builder;
 use super::definition::Outline;

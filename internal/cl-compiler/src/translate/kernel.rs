@@ -1,4 +1,15 @@
-//! Translates one kernel, with its parameters.
+//! The entry point. It gives the kernel its parameters, translates its body until `inference` learns nothing new, and
+//! checks the result.
+//!
+//! ```text
+//! fn scale(factor: f32, xs: &mut [f32])     the parameters: factor, xs (a pointer), xs_len
+//! ```
+//!
+//! Invariants:
+//!
+//! - Each parameter of the IR has an `Input`, which says what argument of a launch fills it.
+//! - A kernel is refused if only some items of a group may reach a barrier, or if it may write to a slice that it was
+//!   given to read.
 
 use std::rc::Rc;
 

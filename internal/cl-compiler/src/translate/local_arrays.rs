@@ -1,5 +1,10 @@
 //! A `local_array` in a loop is the same memory in every turn, where the host makes a new one. The two agree as long as
 //! no turn can reach the array of an earlier one, so a loop that hands such an array on is refused.
+//!
+//! ```text
+//! for .. { let tile = local_array(64); sum += tile[0]; }     accepted
+//! for .. { previous = local_array(64); }                     refused: the next turn would overwrite `previous`
+//! ```
 
 use rustc_hash::FxHashSet;
 

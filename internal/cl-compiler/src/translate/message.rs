@@ -1,4 +1,10 @@
 //! The messages of faults and prints. The device stores only their numbers; the host formats them, as Rust would.
+//!
+//! ```text
+//! println!("{x} of {n}")     the device sends the site's number, `x` and `n`; the host runs the `format!`
+//! ```
+//!
+//! Invariant: `Shown::fill` takes the numbers in the order in which `reports` listed them.
 
 use std::fmt;
 

@@ -7,6 +7,24 @@
 //!
 //! The code has passed rustc, so nothing here checks types for the user's sake. A mismatch means something that the
 //! device cannot do, and is an error at the user's line, never a panic.
+//!
+//! A walk is a partial evaluation: it gives a `Value` made of IR expressions, and appends statements only for what must
+//! happen in order. Here the tuple and the `if` leave no trace:
+//!
+//! ```text
+//! let (a, b) = (x[i], 2.0);          check i < x_len
+//! if b > 1.0 { out[0] = a * b; }     a = x[i]
+//!                                    check 0 < out_len
+//!                                    out[0] = a * 2.0
+//! ```
+//!
+//! | To learn | Read |
+//! | --- | --- |
+//! | where it starts, and what the macros hand over | `kernel`, `definition`, `function` |
+//! | how a Rust value becomes C values | `shape`, `inference` |
+//! | what the translator keeps | `state`, and its parts `builder`, `scopes`, `callees`, `sites` and `group` |
+//! | the walk | `expressions`, then `places`, `operators`, `control`, `patterns` and `calls` |
+//! | std's methods and the device's own operations | `intrinsics`, `iterators` |
 
 mod aggregates;
 pub(crate) mod backtrace;

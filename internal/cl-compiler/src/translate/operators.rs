@@ -1,4 +1,13 @@
 //! Operators and casts: the built-in ones with their checks, and those that a user's `impl` gives.
+//!
+//! ```text
+//! a + b, on numbers      a + b, which wraps
+//! a / b, on `u32`s       check b != 0;  a / b
+//! a + b, on a struct     a call of its `#[device] impl Add`
+//! ```
+//!
+//! Invariant: an operator faults exactly where a release build panics. So a division is checked, and an overflowing sum
+//! is not.
 
 use super::aggregates::SUCCESS;
 use super::builder::Builder;

@@ -1,4 +1,14 @@
-//! Patterns: the condition under which one matches, and the variables that it binds.
+//! Patterns. Each becomes the condition under which it matches, and a list of the variables that it binds.
+//!
+//! ```text
+//! Some(n @ 1..=9)     the condition `is_some && 1 <= value && value <= 9`, and the binding n = value
+//! ```
+//!
+//! Invariants:
+//!
+//! - Bindings are read only where the condition holds.
+//! - A variable that is not `mut` may be bound to a constant or to another such variable. It then costs nothing, and
+//!   constants fold through it.
 
 use super::builder::Builder;
 use super::scopes::Scopes;

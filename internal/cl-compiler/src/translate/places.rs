@@ -1,4 +1,16 @@
-//! Places: fields, elements and sub-slices, with their checks, and references to them.
+//! Places (lvalues): fields, elements and sub-slices, and references to them. A place is a `Value` whose leaves can be
+//! assigned to.
+//!
+//! ```text
+//! xs[i].weight     check i < xs_len;  the place xs[i].weight
+//! &xs[a..b]        check b <= xs_len;  check a <= b;  the leaves xs + a, b - a
+//! ```
+//!
+//! Invariants:
+//!
+//! - `checked_part` makes its checks before it gives the place. `element` and `sub_slice` make none, so their callers
+//!   must know that the index is inside.
+//! - Only `behind_pointer` follows a raw pointer.
 
 use std::rc::Rc;
 

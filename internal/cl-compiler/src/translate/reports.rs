@@ -1,4 +1,13 @@
 //! Checks, panics and prints: the statements that send a message to the host.
+//!
+//! ```text
+//! assert!(n < 8, "n is {n}")     check n < 8, site 0, values (n)
+//! ```
+//!
+//! Invariants:
+//!
+//! - A check that always holds leaves no trace, and one that never holds ends its block.
+//! - No text goes to the device. The site keeps it.
 
 use super::definition::Fact;
 use super::message::{Form, Formatter, Shown, Site, SiteKind};

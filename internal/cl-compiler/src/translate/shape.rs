@@ -7,6 +7,13 @@
 //!
 //! A shared reference is a copy of what it refers to, which nothing can change while it lives. Only leaves with
 //! arrays in them are referred to by address.
+//!
+//! ```text
+//! (f32, Option<u32>)     float, bool, uint
+//! &mut [(u8, f32)]       uchar*, float*, length
+//! ```
+//!
+//! Invariant: a value has exactly the leaves that `named_leaves` lists for its shape, in that order.
 
 use std::rc::Rc;
 

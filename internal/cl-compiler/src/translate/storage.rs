@@ -1,4 +1,18 @@
 //! Variables: making them, copying values into them, and converting between shapes of one Rust type.
+//!
+//! A `Value` is only expressions, which mean whatever their variables hold when they are finally used. Three steps copy
+//! one into variables where that matters: `snapshot` if a later statement could change it, `repeatable` if it is costly
+//! or unsafe to write twice, and `pinned` for either reason.
+//!
+//! ```text
+//! (a, b) = (b, a)     both sides are read before either is written, through copies where that needs them
+//! ```
+//!
+//! Invariants:
+//!
+//! - `store` reads all of a value before it writes any of the place.
+//! - Two shapes of one Rust type may differ, as `None` and `Some(x)` do, so a value is `converted` to the shape of its
+//!   place.
 
 use std::sync::{Arc, OnceLock};
 

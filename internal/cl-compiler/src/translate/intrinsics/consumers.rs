@@ -1,4 +1,10 @@
 //! The methods of iterators. An adaptor only records its arguments; one that consumes the iterator is a loop.
+//!
+//! ```text
+//! xs.iter().fold(0, f)     total = 0;  for i in 0..xs_len { total = f(total, xs[i]) }
+//! ```
+//!
+//! Invariant: items are combined in the order of std, so a sum of floats rounds as it does on the host.
 
 use super::{Intrinsic, Outcome, Request};
 use crate::ir::{BinaryOp, Expr, Number, Op, Scalar, Type};

@@ -1,4 +1,12 @@
 //! The methods of floats, as `std` defines them.
+//!
+//! ```text
+//! x.sqrt()      Math::Sqrt, by its row in `cl_syntax::math`
+//! x.fract()     x - trunc(x)
+//! ```
+//!
+//! Invariant: a method is one operation only where the device's function means the same. OpenCL's own `fract` does not,
+//! for a negative number, so that method is composed here.
 
 use std::f64::consts::PI;
 

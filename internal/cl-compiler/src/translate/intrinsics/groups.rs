@@ -1,4 +1,13 @@
 //! Work-items, barriers and local memory, and what the group operations in `builtins` are made of.
+//!
+//! ```text
+//! local_array::<f32>(64)     an array in local memory;  the items share its zeroing;  a barrier
+//! ```
+//!
+//! Invariants:
+//!
+//! - Local memory that a kernel can read has been written first, and memory is used again only after a barrier.
+//! - No reference passes from one item to another.
 
 use std::rc::Rc;
 use std::sync::Arc;

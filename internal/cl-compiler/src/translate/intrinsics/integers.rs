@@ -1,4 +1,10 @@
 //! The methods of integers and of `bool`, and the conversions between numbers.
+//!
+//! ```text
+//! a.checked_add(b), on `u32`s     an `Option` whose tag is `!(a + b < a)` and whose value is `a + b`
+//! ```
+//!
+//! Invariant: the IR's integers wrap, so an overflow is found from the wrapped result and never happens in C.
 
 use std::rc::Rc;
 

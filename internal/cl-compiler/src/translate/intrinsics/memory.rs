@@ -1,4 +1,14 @@
 //! Atomics, raw pointers and images.
+//!
+//! ```text
+//! atomic_add(&mut counts[i], 1)     check i < counts_len;  an atomic effect on that address
+//! atomic_add(&mut own, 1)           old = own;  own = old + 1, since no other item can reach it
+//! ```
+//!
+//! Invariants:
+//!
+//! - Whatever writes memory is a statement, so it happens once and in its place.
+//! - A pixel's position in integers is checked like an index.
 
 use super::{Intrinsic, Outcome, Request};
 use crate::ir::{AtomicOp, BinaryOp, Builtin, Effect, Expr, Memory, Op, Scalar, Type, UnaryOp};

@@ -1,7 +1,19 @@
 //! The functions that the translator knows itself: the methods of `core`'s types, and the device's own operations.
+//! `cl_syntax::intrinsics` lists them. Each file here is one family.
 //!
-//! rustc has already checked each call against a twin in `language`, so a name and the shape of the first argument
-//! are enough to tell which one is meant.
+//! rustc has already checked each call against a twin in `cl-runtime`, so the intrinsic and the shape of the first
+//! argument are enough to tell which one is meant.
+//!
+//! ```text
+//! x.hypot(y)           one operation of the IR
+//! x.saturating_add(y)  a sum, a test for overflow and a choice
+//! xs.iter().sum()      a loop
+//! ```
+//!
+//! Invariants:
+//!
+//! - An intrinsic gives what the host gives, and faults where a release build panics.
+//! - A family gives `None` for an intrinsic that is not its own, and the next is tried.
 
 mod consumers;
 mod floats;

@@ -1,4 +1,10 @@
 //! The methods that `Number` gives to floats and integers alike.
+//!
+//! ```text
+//! x.to_sort_key(), on an `i32`     its bits with the sign bit turned over, as a `u64`
+//! ```
+//!
+//! Invariant: keys are in the order of `cmp` for integers, and of `total_cmp` for floats.
 
 use super::{Intrinsic, Outcome, Request, reinterpreted};
 use crate::ir::{BinaryOp, Expr, Scalar, Type};

@@ -1,4 +1,11 @@
 //! The methods of `Option`, `Result` and `Ordering`.
+//!
+//! ```text
+//! found.unwrap_or(0)     found_is_some ? found_some : 0
+//! found.unwrap()         check found_is_some;  found_some
+//! ```
+//!
+//! Invariant: variant 0 is `None` or `Err`, and variant 1 (`SUCCESS`) is `Some` or `Ok`, so one rule serves both types.
 
 use super::{Intrinsic, Outcome, Request};
 use crate::ir::{BinaryOp, Expr, UnaryOp};

@@ -1,4 +1,12 @@
 //! The methods of slices and arrays.
+//!
+//! ```text
+//! xs.get(i)          an `Option` whose tag is `i < xs_len`, and which reads xs[i] only if that holds
+//! xs.split_at(n)     check n <= xs_len;  (xs, n) and (xs + n, xs_len - n)
+//! ```
+//!
+//! Invariant: a slice that is made here lies inside the one that it came from. Only `get_unchecked`, which is unsafe,
+//! takes that on trust.
 
 use super::{Intrinsic, Outcome, Request, shared_twin};
 use crate::ir::{BinaryOp, Expr, Type};

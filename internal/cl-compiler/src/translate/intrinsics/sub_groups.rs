@@ -2,6 +2,13 @@
 //!
 //! Sub-groups are runs of consecutive items, so everything about them is arithmetic on the item's number and their
 //! width. Where the hardware is wider than the 64 bits of a ballot, each 64 of its lanes count as one sub-group.
+//!
+//! ```text
+//! sub_group_lane()                  item_in_group % width
+//! hardware_shuffle(a_u64, lane)     two shuffles of 32 bits
+//! ```
+//!
+//! Invariant: the hardware moves only 32-bit words, and never a pointer.
 
 use super::{Intrinsic, Outcome, Request, reinterpreted};
 use crate::ir::{BinaryOp, Effect, Expr, Number, Op, Scalar, Type};

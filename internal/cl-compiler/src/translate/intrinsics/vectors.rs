@@ -1,4 +1,12 @@
 //! Vectors: making them, their geometry, and their lanes' methods. Sums run from the first lane on, as on the host.
+//!
+//! ```text
+//! a.dot(b), of two lanes     a[0] * b[0] + a[1] * b[1]
+//! a.sqrt()                   one operation on the whole vector
+//! a.fract()                  the scalar method for each lane
+//! ```
+//!
+//! Invariant: a load or a store of a vector is checked like the range of its lanes.
 
 use std::rc::Rc;
 

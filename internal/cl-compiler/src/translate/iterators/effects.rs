@@ -5,6 +5,8 @@
 //!
 //! `zip` may take an item from its first iterator before it finds that the second has ended. std spares that item
 //! where it trusts both lengths, and the rules for that are repeated here.
+//!
+//! Invariant: a call of a closure is left out only if its `Effects` are `None`.
 
 use super::positions::is_indexed;
 use super::{Adaptor, Walk, adaptor, inner_iterators, is_iterator};

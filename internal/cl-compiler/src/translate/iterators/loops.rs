@@ -1,5 +1,11 @@
 //! The loop over an iterator. The innermost part is a counted `for` if it can be, and adaptors such as `filter` wrap
 //! its body.
+//!
+//! ```text
+//! for x in xs.iter().filter(f) { body }     for i in 0..xs_len { x = xs[i];  if f(x) { body } }
+//! ```
+//!
+//! Invariant: the iterator is copied before the loop, so nothing that the body changes can move its bounds.
 
 use super::effects::has_random_access;
 use super::{Adaptor, Walk, adaptor, number, origin_of_part};

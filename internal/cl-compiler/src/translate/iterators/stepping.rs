@@ -7,6 +7,8 @@
 //! ```
 //!
 //! Ranges and slices pass over any number of items at once. Most adaptors make each item that they pass over.
+//!
+//! Invariant: the iterator's variables are left as std leaves its own, so a later step goes on from the same item.
 
 use super::effects::zips_by_length;
 use super::{Adaptor, Walk, adaptor, is_iterator, number, origin_of_part};
