@@ -3,6 +3,8 @@
 mod build_script;
 #[macro_use]
 mod numbers;
+#[path = "../support/mod.rs"]
+mod support;
 
 use cl_runtime::prelude::*;
 use cl_runtime::{Arg, Fragment, Kernel, Layout, Param, Result};
@@ -98,8 +100,8 @@ fn every_number_crosses_both_ways(batch: &[MakeCase]) -> Result<()> {
     // Oclgrind reports the optimiser's own placeholders as uninitialised.
     let flags = if device.info().vendor == Vendor::Oclgrind { "-cl-opt-disable -w" } else { "" };
     let mut cases = batch.iter().map(|make| make(&queue)).collect::<Result<Vec<_>>>()?;
-    if device.info().name.starts_with("llvmpipe") {
-        eprintln!("skipping the large structs: Mesa's CPU driver takes minutes to compile their kernels");
+    // Mesa's CPU driver takes minutes to compile their kernels.
+    if !support::offers("large-structs", !device.info().name.starts_with("llvmpipe")) {
         cases.retain(|case| case.paths().len() <= 16 && case.layout().size() <= 128);
         assert!(!cases.is_empty());
     }

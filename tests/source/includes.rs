@@ -110,16 +110,17 @@ fn file() -> impl Strategy<Value = String> {
     prop::collection::vec(line, 0..8).prop_map(|lines| lines.join("\n"))
 }
 
-proptest! {
-    #![proptest_config(crate::seeded(500))]
-
-    #[test]
-    fn any_files_end_in_an_error_or_the_same_source(files in [file(), file(), file()]) {
+#[test]
+fn any_files_end_in_an_error_or_the_same_source() {
+    let pasted = std::cell::Cell::new(0);
+    proptest!(crate::seeded(500), |(files in [file(), file(), file()])| {
         let Ok(source) = render(&files) else { return Ok(()) };
         prop_assert_eq!(&render(&files)?, &source);
         // With no comment or splice to hide in, a leftover would be live.
         if !files.concat().contains(['/', '\\']) {
             prop_assert!(!source.lines().any(|line| line.starts_with("#include")), "{source}");
+            pasted.set(pasted.get() + usize::from(files[0].contains("#include")));
         }
-    }
+    });
+    assert!(pasted.get() > 0, "no case got as far as an include");
 }

@@ -104,3 +104,21 @@ fn the_stand_ins_limits_refuse_what_exceeds_them() {
         hold::<128, 256>(queue, 256, &mut out)
     });
 }
+
+kernel_variant! {
+    struct Marker;
+
+    unsafe extern "OpenCL" {
+        safe fn mark(out: &mut [u32]) { "if (get_global_id(0) < out_len) out[get_global_id(0)] = 1;" }
+    }
+}
+
+#[test]
+fn a_launchs_group_that_is_too_large_for_the_kernel_names_the_kernels_limit() {
+    on_device(SMALL_KERNELS, |queue| {
+        let mut out = queue.zeros(256)?;
+        let too_large = Marker::default().mark(queue, Grid::new(256).local(256), &mut out);
+        fails_with(too_large, &["this kernel's largest work-group is 128", "256"]);
+        Marker::default().mark(queue, Grid::new(256).local(128), &mut out)
+    });
+}

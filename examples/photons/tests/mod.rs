@@ -2,6 +2,8 @@
 
 mod command_line;
 mod physics;
+#[path = "../../../tests/support/mod.rs"]
+mod support;
 mod variants;
 
 use cl_runtime::prelude::*;

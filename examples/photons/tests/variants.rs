@@ -59,8 +59,8 @@ fn native_math_is_for_f32_on_devices_that_gain_from_it() {
 #[test]
 fn a_table_too_large_for_constant_memory_moves_to_global() {
     let count = device().info().max_constant_buffer_size as usize / size_of::<Tabulated<f32>>() + 1;
-    if count > 1000 {
-        return eprintln!("skipped: this device has no real limit on constant memory");
+    if !super::support::offers("small-constant-memory", count <= 1000) {
+        return;
     }
     let slice = format!("1,10,90,0.75,{}", 0.02 / count as f64);
     let sliced = Experiment { scattering: Scattering::Table(None), ..experiment(&vec![&slice[..]; count]) };
