@@ -143,6 +143,25 @@ fn each_item_gets_another_old_value() {
     assert!(holders.into_iter().eq(0..500));
 }
 
+/// A float's atomic addition is a function in the C, and Mesa crashes if a kernel with a barrier really calls one.
+#[kernel]
+#[work_group(64)]
+fn add_four_times(addends: &[f32], sums: &mut [f32]) {
+    let cell = &mut local_array::<f32>(64)[local_id(0)];
+    for _ in 0..4 {
+        atomic_add(cell, addends[global_id(0)]);
+    }
+    sums[global_id(0)] = *cell;
+}
+
+#[test]
+fn a_float_in_local_memory_is_added_to_in_a_loop() {
+    let queue = queue();
+    let mut sums = queue.zeros(128).unwrap();
+    add_four_times(&queue, 128, &queue.upload(&[1.5; 128]).unwrap(), &mut sums).unwrap();
+    assert_eq!(queue.download(&sums).unwrap(), [6.0; 128]);
+}
+
 #[kernel]
 fn odd_floats(nan: f32, cells: &mut [f32]) {
     atomic_min(&mut cells[0], nan);

@@ -3,9 +3,10 @@
 use std::sync::Arc;
 
 use super::describe::kernel::Kernel;
+use super::emit::identifier;
 use super::emit::log_format::Messages;
 use crate::ir::passes::bounds::Obligations;
-use crate::ir::{Line, SiteId};
+use crate::ir::{Builtin, Effect, Line, Op, Position, Program, SiteId, StmtKind, walk, walk_exprs};
 
 /// What a launch must know about a kernel's C function, beyond its declaration.
 #[derive(Clone)]
@@ -44,6 +45,26 @@ impl Grouping {
         if sees_group { Self::Portable } else { Self::ByDriver }
     }
 
+    /// That of a Rust kernel.
+    pub(super) fn of_rust(program: &Program) -> Self {
+        let (mut sees_group, mut axes) = (program.work_group.is_some(), 1);
+        for function in program.all_functions() {
+            walk(&function.body, &mut |stmt| {
+                // The user's C could ask the driver anything.
+                let calls_c = matches!(stmt.kind, StmtKind::Effect { effect: Effect::Extern(_), .. });
+                sees_group |= stmt.is_collective() || calls_c;
+            });
+            walk_exprs(&function.body, &mut |expr| match expr.op {
+                Op::Builtin(Builtin::Position(Position::GlobalId | Position::GlobalSize, axis)) => {
+                    axes = axes.max(axis + 1);
+                }
+                Op::Builtin(Builtin::Position(..) | Builtin::SubGroup(_)) => sees_group = true,
+                _ => {}
+            });
+        }
+        if sees_group { Self::Portable } else { Self::Padded { axes } }
+    }
+
     pub fn padded_axes(self) -> usize {
         if let Self::Padded { axes } = self { axes } else { 0 }
     }
@@ -76,6 +97,15 @@ pub enum Form {
 
 impl Form {
     pub const ALL: [Self; 2] = [Self::Proved, Self::Checked];
+
+    /// The name of this form's function.
+    pub(super) fn symbol(self, kernel: &str) -> String {
+        let prefix = match self {
+            Self::Proved => "clrs_proved",
+            Self::Checked => "clrt",
+        };
+        format!("{prefix}_{}", identifier(kernel))
+    }
 }
 
 /// Code that is added to every form of a Rust kernel, for a queue that asks for it.

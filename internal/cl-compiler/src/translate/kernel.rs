@@ -1,5 +1,4 @@
-//! The entry point. It gives the kernel its parameters, translates its body until `inference` learns nothing new, and
-//! checks the result.
+//! The entry point. It gives the kernel its parameters, translates its body until `inference` learns nothing new.
 //!
 //! ```text
 //! fn scale(factor: f32, xs: &mut [f32])     the parameters: factor, xs (a pointer), xs_len
@@ -8,15 +7,13 @@
 //! Invariants:
 //!
 //! - Each parameter of the IR has an `Input`, which says what argument of a launch fills it.
-//! - A kernel is refused if only some items of a group may reach a barrier, or if it may write to a slice that it was
-//!   given to read.
 
 use std::rc::Rc;
 
 use super::backtrace::Routes;
 use super::builder::Builder;
 use super::callees::{Callees, Target as Callee};
-use super::definition::{CParam, Constant, ExternFunction, Lazy, Outline};
+use super::definition::{Constant, ExternFunction, Lazy, Outline};
 use super::group::{Group, Target};
 use super::inference::Inference;
 use super::message::Site;
@@ -25,13 +22,7 @@ use super::shape::{Closure, Enum, Payload, RecordKind, Reference, Shape, Value};
 use super::sites::Sites;
 use super::state::{Flow, Stop, Translator};
 use crate::error::{Error, Result};
-use crate::ir::passes::read_only::forbidden_write;
-use crate::ir::passes::tidy::tidy;
-use crate::ir::passes::uniformity::Uniformity;
 use crate::ir::{self, Expr, Input, Line, Memory, Scalar, Type};
-
-/// The walk recurses through every call, and an unoptimised build's frames are large. Unused stack costs nothing.
-const STACK_BYTES: usize = 256 << 20;
 
 /// Each pass after the first learns what one more level of enums holds.
 const MOST_PASSES: usize = 32;
@@ -78,20 +69,8 @@ pub struct Translation {
     pub is_unsafe: bool,
 }
 
+/// It recurses through every call, so its thread needs a deep stack.
 pub fn translate(request: &KernelRequest<'_>) -> Result<Translation> {
-    let on_own_thread = std::thread::scope(|scope| {
-        let builder =
-            std::thread::Builder::new().name("cl-runtime translation".to_owned()).stack_size(STACK_BYTES);
-        builder.spawn_scoped(scope, || translate_here(request)).map(|thread| thread.join())
-    });
-    match on_own_thread {
-        // Only a user's constant or `Default` can panic here, as it would have on the caller's thread.
-        Ok(outcome) => outcome.unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
-        Err(_) => translate_here(request),
-    }
-}
-
-fn translate_here(request: &KernelRequest<'_>) -> Result<Translation> {
     let refuse = |line: Line, problem: String| {
         Error::declaration(format_args!("{line}: in kernel `{}`", request.name), problem)
     };
@@ -126,7 +105,7 @@ fn translate_here(request: &KernelRequest<'_>) -> Result<Translation> {
             ..
         } = translator;
         let (work_group, is_fast_math, site_count) = (request.work_group, request.is_fast_math, sites.len());
-        let mut program = ir::Program {
+        let program = ir::Program {
             functions,
             kernel,
             inputs,
@@ -136,25 +115,6 @@ fn translate_here(request: &KernelRequest<'_>) -> Result<Translation> {
             work_group,
             is_fast_math,
         };
-        tidy(&mut program);
-        if let Some(found) = Uniformity::of(&program).divergence(&program) {
-            let problem = format!(
-                "only some items of a group may reach this barrier or group operation, because the condition at {} can \
-                 differ between them; put only the work under that condition, and let every item come here",
-                found.condition
-            );
-            return Err(refuse(found.barrier, problem));
-        }
-        let c_writes = |name: &str, index: usize| {
-            let mut namesakes = externs.iter().filter(|(function, _)| function.header.name == name);
-            namesakes
-                .any(|(function, _)| matches!(function.params.get(index), Some(CParam::Pointer(_, true))))
-        };
-        if let Some(line) = forbidden_write(&program, &c_writes) {
-            let problem =
-                "this may write to a slice that the kernel was given only to read; take that as `&mut`";
-            return Err(refuse(line, problem.to_owned()));
-        }
         return Ok(Translation {
             program,
             sites,

@@ -1,11 +1,12 @@
-//! Builds the IR of a kernel, and asks what a launch can prove of it.
+//! Builds the IR of a small kernel, for tests.
+//!
+//! Expressions come from [`Expr`]'s own methods, such as `binary` and `index`, which fold constants as they go.
 
 use std::sync::{Arc, OnceLock};
 
-use crate::ir::passes::bounds::{Obligations, Quantity, proved_form};
 use crate::ir::{
     Builtin, Counter, Expr, Function, Input, Label, Line, Memory, Position, Program, Scalar, Stmt, StmtKind,
-    Type, Variable, walk,
+    Type, Variable,
 };
 
 const LINE: Line = Line { file: "test.rs", number: 1 };
@@ -33,22 +34,25 @@ pub fn id() -> Expr {
     position(Position::GlobalId)
 }
 
+/// Gives a variable the name that it prints with. Others print as `v`, `v.2` and so on.
+pub fn named(name: &str, variable: Expr) -> Expr {
+    variable.as_variable().unwrap().name.set(name.to_owned()).unwrap();
+    variable
+}
+
 impl Kernel {
     pub fn in_groups_of(items: usize) -> Self {
         Self { group: Some(items), ..Self::default() }
     }
 
     fn variable(&mut self, ty: Type) -> Arc<Variable> {
+        self.declare(ty, false)
+    }
+
+    fn declare(&mut self, ty: Type, is_mutable: bool) -> Arc<Variable> {
         self.variable_count += 1;
         let id = self.variable_count - 1;
-        Arc::new(Variable {
-            id,
-            name: OnceLock::new(),
-            job: "v",
-            ty,
-            memory: Memory::Private,
-            is_mutable: true,
-        })
+        Arc::new(Variable { id, name: OnceLock::new(), job: "v", ty, memory: Memory::Private, is_mutable })
     }
 
     fn param(&mut self, ty: Type, input: impl Fn(usize) -> Input) -> Expr {
@@ -66,6 +70,12 @@ impl Kernel {
         self.param(Type::Scalar(ty), Input::Value)
     }
 
+    /// The next argument, which is a pointer to global memory.
+    pub fn pointer(&mut self, name: &str, element: Scalar, is_writable: bool) -> Expr {
+        let ty = Type::Scalar(element).pointer(Memory::Global);
+        named(name, self.param(ty, |argument| Input::Pointer { argument, is_writable }))
+    }
+
     /// A load from global memory.
     pub fn data(&mut self, ty: Scalar) -> Expr {
         Expr::variable(&self.variable(Type::Scalar(ty).pointer(Memory::Global))).pointee()
@@ -79,8 +89,9 @@ impl Kernel {
         self.emit(StmtKind::Assign { place: place.clone(), value });
     }
 
+    /// A new mutable variable that starts with this value.
     pub fn bind(&mut self, value: Expr) -> Expr {
-        let place = Expr::variable(&self.variable(value.ty.clone()));
+        let place = Expr::variable(&self.declare(value.ty.clone(), true));
         self.assign(&place, value);
         place
     }
@@ -97,7 +108,8 @@ impl Kernel {
         self.assign(&Expr::variable(&pointer).index(index), Expr::whole(Scalar::U32, 0));
     }
 
-    fn nested(&mut self, build: impl FnOnce(&mut Self)) -> Vec<Stmt> {
+    /// The statements that `build` emits, as a block of their own.
+    pub fn nested(&mut self, build: impl FnOnce(&mut Self)) -> Vec<Stmt> {
         let outer = std::mem::take(&mut self.block);
         build(self);
         std::mem::replace(&mut self.block, outer)
@@ -108,7 +120,7 @@ impl Kernel {
         self.emit(StmtKind::If { condition, then, otherwise: Vec::new() });
     }
 
-    fn label(&mut self) -> Label {
+    pub fn label(&mut self) -> Label {
         self.label_count += 1;
         self.label_count
     }
@@ -141,73 +153,17 @@ impl Kernel {
         self.emit(StmtKind::Call { function, args: args.into(), results: Vec::new(), route: 0 });
     }
 
-    pub fn prove(self) -> Proved {
+    pub fn program(self) -> Program {
         let (params, inputs) = self.params.into_iter().unzip();
-        let program = Program {
+        let kernel =
+            Function { name: "k".to_owned(), line: LINE, params, results: Vec::new(), body: self.block };
+        Program {
             functions: self.functions,
-            kernel: Function {
-                name: "k".to_owned(),
-                line: LINE,
-                params,
-                results: Vec::new(),
-                body: self.block,
-            },
             inputs,
-            tables: Vec::new(),
             variable_count: self.variable_count,
             site_count: self.site_count,
             work_group: self.group.map(|size| [size, 1, 1]),
-            is_fast_math: false,
-        };
-        match proved_form(&program, false) {
-            Some((program, obligations)) => Proved { program, obligations: Some(obligations) },
-            None => Proved { program, obligations: None },
+            ..Program::of(kernel)
         }
-    }
-}
-
-pub struct Proved {
-    pub program: Program,
-    pub obligations: Option<Obligations>,
-}
-
-impl Proved {
-    /// The sites of the checks that the proved form keeps.
-    pub fn kept(&self) -> Vec<usize> {
-        let mut sites = Vec::new();
-        for function in self.program.all_functions() {
-            walk(&function.body, &mut |stmt| {
-                if let StmtKind::Check { site, .. } = stmt.kind {
-                    sites.push(site);
-                }
-            });
-        }
-        sites
-    }
-
-    /// The quantities of a launch over these global ids, in groups of a size that the driver chooses.
-    pub fn values(&self, ids: std::ops::Range<i128>, args: &[i128]) -> Vec<i128> {
-        let value = |quantity: &Quantity| match *quantity {
-            Quantity::GridOffset(_) => ids.start,
-            Quantity::GridSize(_) | Quantity::LargestGroup(_) => ids.end - ids.start,
-            Quantity::SmallestGroup(_) | Quantity::Presence(_) => 1,
-            Quantity::Length(argument) | Quantity::Integer { argument, .. } => args[argument],
-        };
-        self.obligations.as_ref().unwrap().quantities().iter().map(value).collect()
-    }
-
-    pub fn holds(&self, items: i128, args: &[i128]) -> bool {
-        self.obligations.as_ref().unwrap().verdict(&self.values(0..items, args)).is_proved
-    }
-
-    /// That no check is kept, and that the launch is proved, but not if its first argument is one less.
-    #[track_caller]
-    pub fn assert_just_fits(&self, items: i128, args: &[i128]) {
-        assert_eq!(self.kept(), [0usize; 0]);
-        let verdict = self.obligations.as_ref().unwrap().verdict(&self.values(0..items, args));
-        assert!(verdict.is_proved, "{verdict:?}");
-        let too_short = [&[args[0] - 1], &args[1..]].concat();
-        assert!(!self.holds(items, &too_short));
-        assert!(!verdict.covers(&mut self.values(0..items, &too_short)));
     }
 }

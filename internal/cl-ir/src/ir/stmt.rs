@@ -234,6 +234,20 @@ pub enum Input {
 }
 
 impl Program {
+    /// A program of this kernel alone, with no variable, check or input so far.
+    pub fn of(kernel: Function) -> Self {
+        Self {
+            functions: Vec::new(),
+            kernel,
+            inputs: Vec::new(),
+            tables: Vec::new(),
+            variable_count: 0,
+            site_count: 0,
+            work_group: None,
+            is_fast_math: false,
+        }
+    }
+
     pub fn all_functions(&self) -> impl Iterator<Item = &Function> {
         self.functions.iter().chain([&self.kernel])
     }

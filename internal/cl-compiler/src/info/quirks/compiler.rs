@@ -45,6 +45,8 @@ pub struct CompilerQuirks {
     /// Mesa's CPU back end rounds a double by way of a 32-bit integer. Its `fma` of doubles is not fused, and that of
     /// `f32` loses the sign of a zero.
     pub has_inexact_rounding: bool,
+    /// Mesa's CPU back end crashes on a kernel that has a barrier and a call that is not inlined.
+    pub crashes_on_calls_with_barriers: bool,
     /// PoCL optimises a function before it inlines it, and so leaves loops over items unvectorised.
     pub inlines_too_late: bool,
     /// PoCL unrolls a loop of unknown length only if it is told to.
@@ -82,6 +84,7 @@ impl DeviceInfo {
             misfolds_float_zeros: self.platform == "rusticl" && self.is_cpu(),
             misjoins_widened_bytes: self.platform == "rusticl",
             has_inexact_rounding: self.platform == "rusticl" && self.is_cpu(),
+            crashes_on_calls_with_barriers: self.platform == "rusticl" && self.is_cpu(),
             inlines_too_late: is_pocl && self.is_cpu(),
             leaves_loops_rolled: is_pocl && self.is_cpu(),
             overlooks_reads_of_whole_structs: self.platform == "rusticl",

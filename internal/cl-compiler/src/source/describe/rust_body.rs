@@ -8,7 +8,6 @@ use std::fmt;
 use super::kernel::{Kernel, Mutability, Param, ParamKind};
 use super::space::Space;
 use crate::error::Result;
-use crate::ir::passes::spinning;
 use crate::ir::{Line, Memory, Scalar, Type};
 use crate::translate::definition::{Constant, Lazy, Outline};
 use crate::translate::{KernelInput, KernelRequest, Target, Translation, translate};
@@ -46,7 +45,7 @@ impl fmt::Debug for RustBody {
 
 impl RustBody {
     pub fn translate(&self, kernel: &Kernel, target: Target) -> Result<Translation> {
-        let mut translation = translate(&KernelRequest {
+        translate(&KernelRequest {
             name: &kernel.name,
             line: self.line,
             function: self.function,
@@ -55,11 +54,7 @@ impl RustBody {
             work_group: kernel.local_size(),
             is_fast_math: self.is_fast_math,
             target,
-        })?;
-        if self.is_stoppable {
-            spinning::make_stoppable(&mut translation.program);
-        }
-        Ok(translation)
+        })
     }
 }
 

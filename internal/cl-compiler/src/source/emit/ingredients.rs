@@ -1,8 +1,8 @@
 //! What is kept of a program with Rust kernels, to make its [other texts](super::derived) from.
 
-use super::rust::Translated;
 use super::type_names::TypeNames;
 use crate::source::Source;
+use crate::source::pipeline::Translated;
 use crate::source::preprocess::files::Reading;
 
 pub(in crate::source) struct Ingredients {

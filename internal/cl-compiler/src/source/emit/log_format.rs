@@ -138,7 +138,7 @@ impl Messages {
     /// The message of the fault of an item that has used up its turns.
     pub const OUT_OF_TURNS: &str = "it was stopped in a loop that had not ended";
 
-    pub(super) fn new(kernel: &str, program: &str, sites: Vec<Site>, routes: Routes) -> Self {
+    pub(in crate::source) fn new(kernel: &str, program: &str, sites: Vec<Site>, routes: Routes) -> Self {
         static TAGS: AtomicU32 = AtomicU32::new(1);
         let tag = TAGS.fetch_add(1, Ordering::Relaxed);
         Self { tag, kernel: kernel.to_owned(), program: program.to_owned(), sites, routes }

@@ -29,3 +29,5 @@ mod spelling;
 mod type_names;
 mod type_set;
 mod typedefs;
+
+pub(super) use rust::identifier;

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::namespace;
-use super::rust::{self, CalledBlock, Translated};
+use super::rust::{self, CalledBlock};
 use super::spelling::Spelling;
 use super::type_set::TypeSet;
 use crate::error::Result;
 use crate::info::DeviceInfo;
 use crate::source::describe::aliases::{Alias, AliasKind};
+use crate::source::pipeline::Translated;
 use crate::source::preprocess::review::{Reliance, Reliances};
 use crate::source::{Options, Source};
 use crate::types::Layout;

@@ -1,21 +1,26 @@
-//! Translates a program's Rust kernels for a device, and settles the forms in which each is written.
+//! Takes each Rust kernel of a program through the pipeline for a device, and describes the forms that come out.
 //!
-//! A form is one `__kernel`: with every check, or without those that a launch can prove. Memory that would crash a driver is refused here, before anything is compiled.
+//! A form is one function for a back end to write: with every check, or without those that a launch can prove.
+//!
+//! ```text
+//! fn saxpy(..)     =>     clrt_saxpy           checks `i < x_len` and `i < y_len`
+//!                         clrs_proved_saxpy    checks nothing, and is taken if the grid fits in both slices
+//! ```
+//!
+//! Invariants:
+//!
+//! - The checked form exists and comes first. Both forms have the same parameters.
+//! - A kernel that needs more memory than the device has is refused here, before a driver sees it.
 
 use std::sync::Arc;
 
-use rustc_hash::FxHashSet;
-
-use super::names::identifier;
+use super::memory::check_memory;
 use super::needs::Needs;
-use super::positions;
+use super::{finish, prepare, prove};
 use crate::error::{Error, Result, kernel_of};
 use crate::info::{DeviceInfo, SubGroups};
-use crate::ir::passes::bounds::{self, Obligations};
-use crate::ir::passes::conceal::{Secrets, conceal};
-use crate::ir::passes::stack_slots::share_stack_slots;
-use crate::ir::passes::{faults, reconverge};
-use crate::ir::{Counter, Input, Label, Line, Program, SiteId, Stmt, StmtKind, Type, walk};
+use crate::ir::passes::bounds::Obligations;
+use crate::ir::{Line, Program, SiteId, Stmt, StmtKind, Type, walk};
 use crate::source::describe::kernel::{Body, Kernel};
 use crate::source::describe::rust_body::RustBody;
 use crate::source::emit::log_format::Messages;
@@ -23,14 +28,11 @@ use crate::source::entry::{Entry, Form, Grouping};
 use crate::translate::definition::ExternFunction;
 use crate::translate::{Target, Translation};
 
-/// Half of what NVIDIA allows an item. No driver reports a figure.
-const MOST_PRIVATE_BYTES: u64 = 256 << 10;
+/// The translator recurses through every call, and an unoptimised build's frames are large. Unused stack is free.
+const STACK_BYTES: usize = 256 << 20;
 
 /// The local memory that is left for what the C writer and the driver add to a kernel's own.
 const SPARE_LOCAL_BYTES: u64 = 256;
-
-/// A loop of no more turns than this may run to its end after a fault.
-const MOST_TURNS_AFTER_FAULT: i128 = 1 << 16;
 
 /// One Rust kernel of a program.
 pub(in crate::source) struct Translated {
@@ -63,6 +65,20 @@ struct Origin<'a> {
 impl Translated {
     /// Each kernel of a program that is written in Rust.
     pub fn all(kernels: &[Kernel], label: &str, device: &DeviceInfo) -> Result<Vec<Self>> {
+        if !kernels.iter().any(|kernel| matches!(kernel.body, Body::Translated(_))) {
+            return Ok(Vec::new());
+        }
+        let translate = || Self::all_on_this_thread(kernels, label, device);
+        let builder =
+            std::thread::Builder::new().name("cl-runtime translation".to_owned()).stack_size(STACK_BYTES);
+        std::thread::scope(|scope| match builder.spawn_scoped(scope, translate) {
+            // Only a user's constant or `Default` can panic here, as it would have on the caller's thread.
+            Ok(thread) => thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)),
+            Err(_) => translate(),
+        })
+    }
+
+    fn all_on_this_thread(kernels: &[Kernel], label: &str, device: &DeviceInfo) -> Result<Vec<Self>> {
         let all = Self::all_with(device.sub_groups(), kernels, label, device)?;
         // The user's C would see the driver's ids, and not those that follow from the lanes.
         let calls_c = all.iter().any(|kernel| !kernel.externs.is_empty());
@@ -106,16 +122,14 @@ impl Translated {
                 translate_to_fit(body, kernel, target(kernel, sub_groups, device), device)?;
             let messages = Arc::new(Messages::new(&kernel.name, label, sites, routes));
             let subject = format!("{}: {}", kernel.place, kernel_of(&kernel.name, label));
-            let grouping = positions::grouping(&program);
+            let grouping = Grouping::of_rust(&program);
             let origin = Origin { subject, device, messages, largest_group, grouping };
-            // A simulator is there to find mistakes in what a GPU would run.
-            let proved =
-                bounds::proved_form(&program, device.is_cpu() && !device.driver_quirks().is_simulator);
-            let name = identifier(&kernel.name);
-            let mut forms = vec![Lowered::new(program, format!("clrt_{name}"), None, &origin)?];
+            let proved = prove(&program, device)?;
+            let mut forms = vec![Lowered::new(program, Form::Checked.symbol(&kernel.name), None, &origin)?];
             let mut obligations = None;
             if let Some((program, to_prove)) = proved {
-                forms.push(Lowered::new(program, format!("clrs_proved_{name}"), Some(&to_prove), &origin)?);
+                let symbol = Form::Proved.symbol(&kernel.name);
+                forms.push(Lowered::new(program, symbol, Some(&to_prove), &origin)?);
                 obligations = Some(Arc::new(to_prove));
             }
             all.push(Self { index, forms, obligations, externs, is_unsafe });
@@ -152,7 +166,8 @@ fn translate_to_fit(
     device: &DeviceInfo,
 ) -> Result<Translation> {
     loop {
-        let translation = body.translate(kernel, target)?;
+        let mut translation = body.translate(kernel, target)?;
+        prepare(&mut translation, body.is_stoppable)?;
         let fits = || {
             Needs::of(&translation.program).local_memory.saturating_add(SPARE_LOCAL_BYTES)
                 <= device.local_mem_size
@@ -164,17 +179,6 @@ fn translate_to_fit(
     }
 }
 
-fn secrets(device: &DeviceInfo) -> Secrets {
-    let quirks = device.compiler_quirks();
-    Secrets {
-        negations: quirks.misjudges_sign_of_negation,
-        short_arithmetic: quirks.miscompiles_short_negation,
-        widened_bytes: quirks.misjoins_widened_bytes,
-        float_zeros: quirks.misfolds_float_zeros,
-        special_arguments: quirks.misfolds_infinity_and_nan,
-    }
-}
-
 impl Lowered {
     fn new(
         mut program: Program,
@@ -182,17 +186,9 @@ impl Lowered {
         proved: Option<&Obligations>,
         origin: &Origin<'_>,
     ) -> Result<Self> {
-        let short_loops = short_loops(&program);
-        faults::contain(&mut program, &|label| {
-            short_loops.contains(&label) || proved.is_some_and(|proved| proved.is_short(label))
-        });
-        if origin.device.compiler_quirks().miscompiles_conditional_barriers {
-            reconverge::before_branches(&mut program);
-        }
-        share_stack_slots(&mut program);
-        conceal(&mut program, secrets(origin.device));
+        finish(&mut program, proved, origin.device)?;
         let needs = Needs::of(&program);
-        let roomy_group = check_memory(&program, &needs, origin)?;
+        let roomy_group = check_memory(&program, &needs, &origin.subject, origin.device)?;
         let reports = program
             .functions_that(|stmt| matches!(stmt.kind, StmtKind::Check { .. } | StmtKind::Print { .. }));
         let entry = Entry {
@@ -222,48 +218,4 @@ fn checks(program: &Program, needs: &Needs) -> Vec<(SiteId, Line)> {
         });
     }
     checks
-}
-
-/// Gives the largest group that has room for its items' private memory, if the device's largest has not.
-fn check_memory(
-    program: &Program,
-    needs: &Needs,
-    Origin { subject, device, .. }: &Origin<'_>,
-) -> Result<Option<usize>> {
-    let check = |bytes, limit, what: &str| {
-        Error::check_limit(bytes, limit, || format!("{subject}: {what}, in bytes,"))
-    };
-    check(needs.local_memory, ("the device's local_mem_size", device.local_mem_size), "local memory")?;
-    let limit = ("the device's max_constant_buffer_size", device.max_constant_buffer_size);
-    check(needs.constant_memory, limit, "the memory of its constant tables")?;
-    check(needs.private_memory, ("the most for one work-item", MOST_PRIVATE_BYTES), "private memory")?;
-    let quirks = device.launch_quirks();
-    let Some(room) = quirks.private_memory_of_group.filter(|_| needs.private_memory > 0) else {
-        return Ok(None);
-    };
-    if let Some(size) = program.work_group {
-        let bytes = size.iter().fold(needs.private_memory, |bytes, side| bytes.saturating_mul(*side as u64));
-        check(bytes, ("the most on this device", room), "the private memory of a work-group")?;
-    }
-    Ok(Some((room / needs.private_memory) as usize).filter(|items| *items < quirks.largest_work_group))
-}
-
-/// The kernel's loops that end soon whatever happens in them: they count to a small constant, or over a slice.
-fn short_loops(program: &Program) -> FxHashSet<Label> {
-    let inputs = program.kernel.params.iter().zip(&program.inputs);
-    let lengths: Vec<usize> =
-        inputs.filter(|(_, input)| matches!(input, Input::Length(_))).map(|(param, _)| param.id).collect();
-    let is_short = |Counter { variable, start, end, .. }: &Counter| {
-        let first = start.as_whole().or(variable.ty.lane().map(|ty| ty.min()));
-        let turns = end.as_whole().zip(first).map(|(end, first)| end - first);
-        turns.is_some_and(|turns| turns <= MOST_TURNS_AFTER_FAULT)
-            || end.as_variable().is_some_and(|end| lengths.contains(&end.id))
-    };
-    let mut labels = FxHashSet::default();
-    walk(&program.kernel.body, &mut |stmt| {
-        if let StmtKind::Loop { label, counter: Some(counter), .. } = &stmt.kind {
-            labels.extend(is_short(counter).then_some(*label));
-        }
-    });
-    labels
 }

@@ -1,5 +1,10 @@
 //! Folds constants, as each expression is built.
 //!
+//! ```text
+//! 2 * 8 + 1     =>     17
+//! n * 1         =>     n
+//! ```
+//!
 //! It cannot wait for a pass over the finished program: the translator asks whether a condition is constant, so
 //! as not to translate a branch that an option rules out. Floats are folded only where both sides are known,
 //! since `x * 1.0` and `x + 0.0` are not `x` for every `x`.

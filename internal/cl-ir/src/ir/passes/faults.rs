@@ -6,6 +6,13 @@
 //! them at once, so there they all return. Everything else goes into [`StmtKind::UnlessFaulted`] regions, which an
 //! item skips once it has faulted. It then touches no memory of its own choosing, and still comes to each barrier.
 //!
+//! ```text
+//! check 0: i < len            unless faulted { check 0: i < len;  tile[lane] = x[i] }
+//! tile[lane] = x[i]     =>    barrier
+//! barrier                     unless faulted { out[i] = tile[0] }
+//! out[i] = tile[0]
+//! ```
+//!
 //! A loop of the skeleton might go on for ever where the host's panic would have ended it. Unless it is known to be
 //! short, each of its turns has a [`StmtKind::Vote`].
 //!
@@ -16,20 +23,47 @@ use std::collections::{HashMap, HashSet};
 
 use super::spinning;
 use super::uniformity::Uniformity;
-use crate::ir::{Builtin, Expr, Label, Memory, Op, Program, Stmt, StmtKind, Type, walk, walk_exprs};
+use crate::ir::{
+    Builtin, Counter, Expr, Input, Label, Memory, Op, Program, Stmt, StmtKind, Type, walk, walk_exprs,
+};
 
-/// `is_short` says whether a loop is known to end soon, whatever faults happen in it.
-pub fn contain(program: &mut Program, is_short: &dyn Fn(Label) -> bool) {
+/// A loop of no more turns than this may run to its end after a fault.
+const MOST_TURNS_AFTER_FAULT: i128 = 1 << 16;
+
+/// `is_proved_short` says whether the launch proves that a loop ends soon, whatever faults happen in it.
+pub fn contain(program: &mut Program, is_proved_short: &dyn Fn(Label) -> bool) {
+    let short_loops = short_loops(program);
+    let is_short = |label| short_loops.contains(&label) || is_proved_short(label);
     spinning::end_after_faults(program);
     if !program.kernel.body.iter().any(|stmt| stmt.any(&Stmt::is_collective)) {
         return;
     }
-    let splitter = Splitter::new(program, is_short);
+    let splitter = Splitter::new(program, &is_short);
     let mut body = splitter.split(&program.kernel.body);
     if body.iter().any(|stmt| splitter.has_own_faults(stmt)) {
         splitter.vote_before_loads(&mut body, false);
         program.kernel.body = body;
     }
+}
+
+/// The kernel's loops that end soon whatever happens in them: they count to a small constant, or over a slice.
+fn short_loops(program: &Program) -> HashSet<Label> {
+    let inputs = program.kernel.params.iter().zip(&program.inputs);
+    let lengths: Vec<usize> =
+        inputs.filter(|(_, input)| matches!(input, Input::Length(_))).map(|(param, _)| param.id).collect();
+    let is_short = |Counter { variable, start, end, .. }: &Counter| {
+        let first = start.as_whole().or(variable.ty.lane().map(|ty| ty.min()));
+        let turns = end.as_whole().zip(first).map(|(end, first)| end - first);
+        turns.is_some_and(|turns| turns <= MOST_TURNS_AFTER_FAULT)
+            || end.as_variable().is_some_and(|end| lengths.contains(&end.id))
+    };
+    let mut labels = HashSet::new();
+    walk(&program.kernel.body, &mut |stmt| {
+        if let StmtKind::Loop { label, counter: Some(counter), .. } = &stmt.kind {
+            labels.extend(is_short(counter).then_some(*label));
+        }
+    });
+    labels
 }
 
 /// Splits a kernel that `contain` has left whole, since none of its items can fault alone.

@@ -1,6 +1,14 @@
 //! Takes the checks that depend on data out of an innermost loop, since a way out of each turn keeps a compiler from
 //! unrolling it and from starting the loads of several turns together.
 //!
+//! ```text
+//! for j in start..end {             if end <= len {
+//!     check 0: j < len       =>         for j in start..end { sum = sum + x[j] }
+//!     sum = sum + x[j]              } else {
+//! }                                     for j in start..end { check 0: j < len;  sum = sum + x[j] }
+//!                                   }
+//! ```
+//!
 //! The loop gets a quick copy without checks, and itself runs only if that copy cannot run or has met a bad index. So
 //! a fault is reported by the same check as before. Two kinds of check can go:
 //!
@@ -15,7 +23,7 @@ use rustc_hash::FxHashMap;
 
 use crate::ir::{BinaryOp, Counter, Expr, Label, Memory, Op, Program, Stmt, StmtKind, Type, Variable, walk};
 
-pub(super) fn hoist_checks(program: &mut Program, is_for_cpu: bool) {
+pub fn hoist_checks(program: &mut Program, is_for_cpu: bool) {
     let mut next_label = 0;
     for function in program.all_functions() {
         walk(&function.body, &mut |stmt| {

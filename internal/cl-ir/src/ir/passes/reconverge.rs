@@ -7,6 +7,12 @@
 //! The cure is that the items meet at a barrier of their own before any branch or join that leads to other barriers.
 //! An opaque statement after it keeps the optimiser from merging it with another. This costs vectorisation, so a
 //! kernel whose barriers are in nothing but plain loops is left alone, unless its items can fault.
+//!
+//! ```text
+//! out[i] = 1                      out[i] = 1
+//!                         =>      barrier;  opaque()
+//! if n > 0 { barrier }            if n > 0 { barrier;  opaque() }
+//! ```
 
 use std::sync::{Arc, OnceLock};
 

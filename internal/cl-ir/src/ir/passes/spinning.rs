@@ -7,6 +7,11 @@
 //!   each loop that has an atomic operation and no counter is watched. The first fault is in the log by then, so this
 //!   one is never reported.
 //! - The tuner must be able to stop a variant. In the form that it builds for that, every loop that may not end is.
+//!
+//! ```text
+//! loop { if atomic_load(flag) != 0 { break } }     =>     the same, and it counts its turns. Every so many, it
+//!                                                         checks that the launch has not faulted
+//! ```
 
 use std::sync::{Arc, OnceLock};
 

@@ -1,6 +1,14 @@
 //! Removes what has no effect: variables that nothing reads, empty branches, and jumps to where control goes anyway.
 //!
 //! Taking tuples, enums and slices apart leaves much of that, and so does removing a check.
+//!
+//! ```text
+//! unused = x + 1
+//! if x < 8 {} else { out[0] = x }     =>     if x >= 8 { out[0] = x }
+//! return
+//! ```
+//!
+//! This is dead code elimination, repeated until nothing changes. Checks, calls and effects stay, used or not.
 
 use crate::ir::{Effect, Expr, Label, Op, Program, Stmt, StmtKind, walk};
 

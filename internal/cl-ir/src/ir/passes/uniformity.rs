@@ -4,6 +4,11 @@
 //! a kernel can write, and all that is computed from these or assigned under a condition on them. A pointer to
 //! writable memory counts as varying itself, which makes every load through it so. A fault is not a jump here:
 //! `faults` sees to it that an item which has faulted still comes to each barrier.
+//!
+//! ```text
+//! if group_id(0) < n { barrier }     is uniform
+//! if local_id(0) < n { barrier }     is divergent, and refused
+//! ```
 
 use std::collections::HashMap;
 

@@ -3,11 +3,11 @@
 //! A prototype follows their code, so the device's compiler refuses a declaration in Rust that differs from it.
 
 use super::code::list;
-use super::forms::Translated;
 use super::types::qualifier;
 use super::unit::Unit;
 use crate::ir::{Line, Memory, Type};
 use crate::source::Fragment;
+use crate::source::pipeline::Translated;
 use crate::translate::definition::{CParam, ExternFunction};
 
 /// An `extern` block that the kernels call into.

@@ -6,7 +6,6 @@ use rustc_hash::FxHashSet;
 
 use super::code::Code;
 use super::control::BARRIER;
-use super::forms::Lowered;
 use super::hints::suits_one_item_at_a_time;
 use super::types::qualifier;
 use super::unit::Unit;
@@ -15,6 +14,7 @@ use crate::ir::{Builtin, Expr, Input, Memory, Position, Stmt, StmtKind, Type, Va
 use crate::source::Space;
 use crate::source::describe::kernel::{Kernel, Mutability, Param, ParamKind};
 use crate::source::emit::{by_value, hidden};
+use crate::source::pipeline::Lowered;
 use crate::types::Layout;
 
 const HIDDEN_ZERO: &str = "clrs_hidden_zero";

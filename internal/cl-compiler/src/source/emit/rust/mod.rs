@@ -1,4 +1,4 @@
-//! Writes the [`ir`](crate::ir) of Rust kernels as OpenCL C 1.2 that a person can read. Start at `forms`, then `output`.
+//! Writes the [`ir`](crate::ir) of Rust kernels as OpenCL C 1.2 that a person can read. Start at `output`.
 //!
 //! The C must mean exactly what the IR does, so nothing here relies on what C leaves undefined: signed arithmetic goes
 //! through unsigned types, and each expression has the type of its node even where C would promote it.
@@ -16,7 +16,6 @@ mod effects;
 mod expressions;
 mod externs;
 mod faults;
-mod forms;
 mod functions;
 mod halves;
 mod hints;
@@ -24,7 +23,6 @@ mod kernel;
 mod literals;
 mod loops;
 mod names;
-mod needs;
 mod output;
 mod positions;
 mod rounding;
@@ -35,5 +33,5 @@ mod unit;
 mod writer;
 
 pub(super) use externs::{CalledBlock, called_blocks};
-pub(super) use forms::Translated;
+pub(in crate::source) use names::identifier;
 pub(super) use output::write;

@@ -99,7 +99,7 @@ impl Namer {
 }
 
 /// Rust's names may have any letters, and C's only those of ASCII.
-pub(super) fn identifier(name: &str) -> String {
+pub(in crate::source) fn identifier(name: &str) -> String {
     let spell = |c: char| if is_identifier_char(c) { c.to_string() } else { format!("u{:x}", u32::from(c)) };
     name.trim_start_matches("r#").chars().map(spell).collect()
 }

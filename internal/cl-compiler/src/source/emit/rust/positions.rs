@@ -11,7 +11,7 @@
 use super::code::Code;
 use super::unit::static_function;
 use super::writer::Writer;
-use crate::ir::{Builtin, Effect, FunctionId, Op, Position, Program, Stmt, StmtKind, walk, walk_exprs};
+use crate::ir::{Builtin, FunctionId, Op, Position, Program, Stmt};
 use crate::source::emit::hidden;
 use crate::source::entry::Grouping;
 
@@ -19,26 +19,6 @@ use crate::source::entry::Grouping;
 const MOST_COPIED_LINES: usize = 24;
 
 const OPAQUE: &str = r#"__asm__ volatile("");"#;
-
-/// How launches of this kernel get their groups, if they name no size.
-pub(super) fn grouping(program: &Program) -> Grouping {
-    let (mut sees_group, mut axes) = (program.work_group.is_some(), 1);
-    for function in program.all_functions() {
-        walk(&function.body, &mut |stmt| {
-            // The user's C could ask the driver anything.
-            let calls_c = matches!(stmt.kind, StmtKind::Effect { effect: Effect::Extern(_), .. });
-            sees_group |= stmt.is_collective() || calls_c;
-        });
-        walk_exprs(&function.body, &mut |expr| match expr.op {
-            Op::Builtin(Builtin::Position(Position::GlobalId | Position::GlobalSize, axis)) => {
-                axes = axes.max(axis + 1);
-            }
-            Op::Builtin(Builtin::Position(..) | Builtin::SubGroup(_)) => sees_group = true,
-            _ => {}
-        });
-    }
-    if sees_group { Grouping::Portable } else { Grouping::Padded { axes } }
-}
 
 /// For each function, along how many dimensions it is told where the user's grid ends.
 pub(super) fn grid_ends_taken(program: &Program, grouping: Grouping) -> Vec<usize> {

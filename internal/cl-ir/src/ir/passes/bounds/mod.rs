@@ -3,6 +3,13 @@
 //! A kernel has two forms, both fixed at translation so that no size ever causes a compile. The *checked* one is the
 //! program as it came, and owes nothing to this module. The *proved* one relies on claims: that a check passes, that
 //! a size fits in 32 bits. A launch may take it only if the analysis, with that launch's numbers, proves them all.
+//!
+//! ```text
+//! i = global_id(0)
+//! check 0: i < out_len     =>     i = global_id(0)         if the launch shows that
+//! out[i] = 0u32                   out[i] = 0u32            grid offset + grid size <= out_len
+//! ```
+//!
 //! A wrong proof is undefined behaviour, so each part has one short argument:
 //!
 //! | Files | Job | Why it is right |
@@ -39,20 +46,17 @@ use claim::{Claim, Claims};
 pub use launch::Quantity;
 use launch::{Launches, Numbers};
 
-use super::hoisting::hoist_checks;
-use super::tidy::tidy;
 use crate::ir::{Label, Program, SiteId};
 
-/// The proved form, whose faults are yet to be contained, and what a launch must show to take it. `None` if it would
+/// The proved form and what a launch must show to take it. `None` if it would
 /// be no better than the checked one. Sizes have 32 bits where they can, except on a CPU, where that is slower.
 pub fn proved_form(program: &Program, is_for_cpu: bool) -> Option<(Program, Obligations)> {
     let subject = Subject::new(program.clone());
     let (granted, refuted) = trials::likely_claims(&subject, !is_for_cpu)?;
-    let (mut program, mut claims) = rewrite::rewrite(&subject.program, &granted);
+    let (program, mut claims) = rewrite::rewrite(&subject.program, &granted);
     claims.extend(granted.iter().filter(|claim| matches!(claim, Claim::Short(_))));
-    tidy(&mut program);
-    hoist_checks(&mut program, is_for_cpu);
-    // A second form doubles the time to build, which a plainer step of a loop does not repay.
+    // A second form is a second program to compile and store. If all that it would gain is `i += step` in place of
+    // an addition that guards against overflow, it is not worth having.
     let is_better = claims.iter().any(|claim| !matches!(claim, Claim::RoomForStep(_)));
     is_better.then(|| (program, Obligations { subject, claims, refuted }))
 }

@@ -1,7 +1,7 @@
 //! Conditions, loops, calls and barriers.
 
-use super::builder::{Kernel, id, n, position};
 use crate::ir::BinaryOp::{Divide, Min};
+use crate::ir::builder::{Kernel, id, n, position};
 use crate::ir::{Position, Scalar, StmtKind, Type};
 
 fn guarded_copy() -> Kernel {

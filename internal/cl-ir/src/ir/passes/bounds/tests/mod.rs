@@ -1,5 +1,5 @@
 //! Small kernels built as IR, each with launches that just fit and that just do not.
 
-mod builder;
 mod kernels;
 mod numbers;
+mod proved;

@@ -1,7 +1,7 @@
 //! Operators and wrapping.
 
-use super::builder::{Kernel, id, n};
 use crate::ir::BinaryOp::{self, And, Divide, Max, Min, Remainder, ShiftLeft, ShiftRight, Xor};
+use crate::ir::builder::{Kernel, id, n, position};
 use crate::ir::passes::bounds::interval::Interval;
 use crate::ir::passes::bounds::polynomial::Polynomial;
 use crate::ir::passes::bounds::product::Atom;
@@ -102,8 +102,7 @@ fn a_partner_by_exclusive_or_is_in_the_group_only_for_a_small_distance() {
     let mut kernel = Kernel::in_groups_of(64);
     for levels in [6, 7] {
         kernel.count([n(0), n(levels), n(1)], |kernel, level| {
-            let partner =
-                super::builder::position(Position::LocalId).binary(Xor, n(1).binary(ShiftLeft, level));
+            let partner = position(Position::LocalId).binary(Xor, n(1).binary(ShiftLeft, level));
             kernel.access(partner, &n(64));
         });
     }

@@ -1,0 +1,74 @@
+//! The steps that take a Rust kernel from its tree to the IR that a back end writes, in their order. Read this first.
+//!
+//! ```text
+//!                                             .--------------------> finish: the checked form
+//! tree --translate--> IR --prepare--> IR ----+
+//!                                             `--prove--> IR ------> finish: the proved form
+//! ```
+//!
+//! Each pass is a module of [`passes`](crate::ir::passes) that rewrites a whole program in place, and keeps the
+//! invariants of [`ir`](crate::ir). No pass calls the next one, and a back end runs none. `forms` drives these steps
+//! for each kernel of a program, and `steps` runs one pass.
+
+mod forms;
+mod memory;
+mod needs;
+mod refusals;
+mod steps;
+
+pub(super) use forms::{Lowered, Translated};
+use steps::Steps;
+
+use crate::error::Result;
+use crate::info::DeviceInfo;
+use crate::ir::Program;
+use crate::ir::passes::bounds::{self, Obligations};
+use crate::ir::passes::conceal::{self, Secrets};
+use crate::ir::passes::{faults, hoisting, reconverge, spinning, stack_slots, tidy};
+use crate::source::entry::Form;
+use crate::translate::Translation;
+
+/// What both forms share. A pass that only simplifies belongs here, before the refusals, so that the proofs gain too.
+fn prepare(Translation { program, externs, .. }: &mut Translation, is_stoppable: bool) -> Result<()> {
+    let mut steps = Steps::after("translate", Form::Checked, program)?;
+    steps.run("tidy", tidy::tidy)?;
+    refusals::divergent_barriers(steps.program())?;
+    refusals::writes_to_read_only_slices(steps.program(), externs)?;
+    if is_stoppable {
+        steps.run("make_stoppable", spinning::make_stoppable)?;
+    }
+    Ok(())
+}
+
+/// A copy without the checks that a launch can prove, and what that launch must show. `None` if it gains nothing.
+fn prove(checked: &Program, device: &DeviceInfo) -> Result<Option<(Program, Obligations)>> {
+    // A simulator is there to find mistakes in what a GPU would run.
+    let is_for_cpu = device.is_cpu() && !device.driver_quirks().is_simulator;
+    let Some((mut proved, obligations)) = bounds::proved_form(checked, is_for_cpu) else { return Ok(None) };
+    let mut steps = Steps::after("proved_form", Form::Proved, &mut proved)?;
+    steps.run("tidy", tidy::tidy)?;
+    steps.run("hoist_checks", |program| hoisting::hoist_checks(program, is_for_cpu))?;
+    Ok(Some((proved, obligations)))
+}
+
+/// Fits one form to the device. Only the proved form has `obligations`.
+fn finish(program: &mut Program, obligations: Option<&Obligations>, device: &DeviceInfo) -> Result<()> {
+    let quirks = device.compiler_quirks();
+    let is_proved_short = |label| obligations.is_some_and(|proved| proved.is_short(label));
+    let form = if obligations.is_some() { Form::Proved } else { Form::Checked };
+    let mut steps = Steps::on(form, program);
+    steps.run("contain", |program| faults::contain(program, &is_proved_short))?;
+    if quirks.miscompiles_conditional_barriers {
+        steps.run("reconverge", reconverge::before_branches)?;
+    }
+    steps.run("share_stack_slots", stack_slots::share_stack_slots)?;
+    // This comes last, since our own passes cannot see through what it writes either.
+    let secrets = Secrets {
+        negations: quirks.misjudges_sign_of_negation,
+        short_arithmetic: quirks.miscompiles_short_negation,
+        widened_bytes: quirks.misjoins_widened_bytes,
+        float_zeros: quirks.misfolds_float_zeros,
+        special_arguments: quirks.misfolds_infinity_and_nan,
+    };
+    steps.run("conceal", |program| conceal::conceal(program, secrets))
+}
