@@ -46,7 +46,9 @@ mod types;
 
 mod source;
 
-mod driver;
+mod backend;
+
+mod queueing;
 
 mod cache;
 
@@ -70,6 +72,7 @@ pub mod algorithms;
 #[doc(hidden)]
 pub mod cli;
 
+pub use backend::{Addressing, Filter};
 pub use builtins::*;
 pub use cache::{Bundle, CacheConfig, CacheStats};
 pub use cl_macros::{ClEnum, ClStruct, cl_include, cl_source, device, device_fn, kernel, kernel_variant};
@@ -80,9 +83,9 @@ pub use info::{DeviceInfo, DeviceKind, MemoryKind, Vendor};
 pub use language::DeviceFn;
 pub use launch::{Arg, Extent, Grid, Indirect, IntoGrid, KernelInfo, Program};
 pub use memory::{
-    Addressing, Buffer, DeviceSlice, Filter, HostMemory, Image, Image1d, Image1dArray, Image2d, Image2dArray,
-    Image3d, ImageArray, Local, Mapped, MappedMut, Normalized, Pinned, Pixel, Rect, Rejected, Sampler,
-    Scratch, Transfer, View, ViewMut,
+    Buffer, DeviceSlice, HostMemory, Image, Image1d, Image1dArray, Image2d, Image2dArray, Image3d,
+    ImageArray, Local, Mapped, MappedMut, Normalized, Pinned, Pixel, Rect, Rejected, Sampler, Scratch,
+    Transfer, View, ViewMut,
 };
 pub use source::{Component, Fragment, Kernel, Options, Param, Snippet, Source, Space};
 pub use types::vector_aliases::*;

@@ -60,3 +60,15 @@ fn the_compiler_depends_on_no_binding_and_not_on_the_macros() {
         }
     }
 }
+
+#[test]
+fn only_its_back_end_names_opencl() {
+    let names_it = |file: &PathBuf| {
+        let code = fs::read_to_string(file).unwrap();
+        code.contains("opencl3::") || code.contains("cl3::")
+    };
+    let files = files_of("cl-runtime/src".into()).into_iter().filter(names_it);
+    let (inside, outside): (Vec<_>, Vec<_>) =
+        files.partition(|file| file.starts_with("cl-runtime/src/backend/opencl"));
+    assert!(!inside.is_empty() && outside.is_empty(), "{outside:?}");
+}

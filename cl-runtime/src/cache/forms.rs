@@ -15,7 +15,7 @@ use super::kernel::KernelForm;
 use super::key::Key;
 use super::module::Module;
 use super::programs::Cache;
-use crate::driver::Context;
+use crate::backend::Context;
 use crate::error::Result;
 use crate::info::DeviceInfo;
 use crate::source::{Form, Rendered};

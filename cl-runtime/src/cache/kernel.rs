@@ -13,7 +13,8 @@ use once_cell::sync::OnceCell;
 use super::kernel_objects::KernelObjects;
 use super::tiers::Built;
 use super::verdicts::Verdicts;
-use crate::driver::{self, KernelFacts, Refusal};
+use crate::backend::ops::*;
+use crate::backend::{self, Active, Backend, KernelFacts, Refusal};
 use crate::error::{Error, Result, kernel_of};
 use crate::info::DeviceInfo;
 use crate::ir::passes::bounds::Obligations;
@@ -123,8 +124,8 @@ impl KernelOutline {
 impl CompiledKernel {
     fn new(expected: &KernelOutline, built: &Arc<Built>, rendered: &Rendered) -> Result<Self> {
         let subject = format!("{}: {expected}", expected.declaration.place);
-        let created = driver::Kernel::new(&built.program, &expected.entry.symbol);
-        let kernel = created.map_err(|error| match Refusal::of(&error) {
+        let created = backend::Kernel::new(&built.program, &expected.entry.symbol);
+        let kernel = created.map_err(|error| match Active::refusal(&error) {
             Some(Refusal::KernelName) => {
                 Error::declaration(&subject, rendered.why_missing(&expected.declaration))
             }

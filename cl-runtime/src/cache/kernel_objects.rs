@@ -6,7 +6,8 @@
 use cl_compiler::source::Kernel;
 use smallvec::SmallVec;
 
-use crate::driver;
+use crate::backend;
+use crate::backend::ops::*;
 use crate::error::Result;
 use crate::source::{Entry, HiddenWords};
 
@@ -15,7 +16,7 @@ use crate::source::{Entry, HiddenWords};
 pub(crate) type ArgumentId = [u64; 2];
 
 pub(crate) struct KernelObject {
-    pub kernel: driver::Kernel,
+    pub kernel: backend::Kernel,
     /// What each parameter of the C function was last set to; `None` if that is unknown.
     pub arguments: Vec<Option<ArgumentId>>,
     pub hidden: HiddenWords,
@@ -24,9 +25,9 @@ pub(crate) struct KernelObject {
 }
 
 impl KernelObject {
-    pub fn new(program: &driver::Program, declaration: &Kernel, entry: &Entry) -> Result<Self> {
+    pub fn new(program: &backend::Program, declaration: &Kernel, entry: &Entry) -> Result<Self> {
         Ok(Self {
-            kernel: driver::Kernel::new(program, &entry.symbol)?,
+            kernel: backend::Kernel::new(program, &entry.symbol)?,
             arguments: vec![None; declaration.params.len()],
             hidden: HiddenWords::new(declaration, entry),
             log: None,

@@ -8,7 +8,7 @@ use std::ffi::OsString;
 
 use serde::{Deserialize, Serialize};
 
-use super::line_directives;
+use crate::backend::{Active, Backend};
 use crate::info::DeviceInfo;
 use crate::source::Rendered;
 
@@ -37,11 +37,10 @@ pub(crate) struct Key {
 
 impl Key {
     pub fn new(rendered: &Rendered, device: &DeviceInfo) -> Self {
-        let names_places = device.driver_quirks().reports_by_line_directives;
         Self {
             source: hash(rendered.text.as_str()),
             flags: rendered.flags.clone(),
-            places: names_places.then(|| hash(&line_directives::added_to(rendered))),
+            places: Active::places_in_binary(rendered, device).map(|text| hash(&text)),
             ..Self::of_device(device)
         }
     }

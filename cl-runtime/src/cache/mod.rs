@@ -8,7 +8,6 @@
 
 pub(crate) mod background;
 pub(crate) mod bundle;
-mod compile;
 mod config;
 pub(crate) mod container;
 pub(crate) mod disk;
@@ -19,7 +18,6 @@ mod forms;
 pub(crate) mod kernel;
 pub(crate) mod kernel_objects;
 pub(crate) mod key;
-mod line_directives;
 pub(crate) mod module;
 mod programs;
 mod resident;
@@ -28,7 +26,6 @@ mod tiers;
 mod verdicts;
 
 pub use bundle::Bundle;
-pub(crate) use compile::trial_build;
 pub use config::CacheConfig;
 pub(crate) use programs::Cache;
 pub use programs::CacheStats;

@@ -9,6 +9,7 @@ use super::container::Stored;
 use super::kernel::{DeclaredKernel, KernelForm};
 use super::key::Record;
 use super::tiers::{Built, Keep, SharedBuild};
+use crate::backend::ops::*;
 use crate::error::{Error, Result, suggestion};
 use crate::info::DeviceInfo;
 use crate::source::{Instrumentation, Rendered};

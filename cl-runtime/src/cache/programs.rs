@@ -13,7 +13,7 @@ use super::key::Key;
 use super::module::Module;
 use super::resident::{ResidentModules, SharedModule, VariantKey};
 use super::tiers::{Keep, Request, SharedBuild, Tier, Tiers};
-use crate::driver::Context;
+use crate::backend::Context;
 use crate::error::Result;
 use crate::info::DeviceInfo;
 use crate::source::Rendered;

@@ -16,7 +16,8 @@ use super::container::{self, Stored};
 use super::disk::Disk;
 use super::files::{self, FileLock, POLL_INTERVAL};
 use super::key::Record;
-use crate::driver::{Event, Program};
+use crate::backend::ops::*;
+use crate::backend::{Event, Program};
 use crate::sync::lock;
 
 const LONGEST_DELAY: Duration = Duration::from_secs(10);

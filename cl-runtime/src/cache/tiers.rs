@@ -10,6 +10,7 @@ use std::time::{Duration, Instant};
 
 use once_cell::sync::OnceCell;
 
+use super::background;
 use super::bundle::Bundle;
 use super::config::CacheConfig;
 use super::container::Stored;
@@ -17,8 +18,8 @@ use super::disk::Disk;
 use super::files::FileLock;
 use super::key::{Key, Record};
 use super::store::{FirstLaunches, Store, warn_once};
-use super::{background, compile};
-use crate::driver::{Context, Kernel, Program};
+use crate::backend::ops::*;
+use crate::backend::{Context, Program};
 use crate::error::Result;
 use crate::info::DeviceInfo;
 use crate::source::Rendered;
@@ -147,7 +148,7 @@ impl Request<'_> {
 
     fn compile(&self, miss: &str, start: Instant) -> Result<Built> {
         self.tiers.compiles.fetch_add(1, Ordering::Relaxed);
-        let compiled = compile::from_source(self.context, self.device, self.rendered);
+        let compiled = self.context.compile(self.rendered, self.device);
         tracing::info!(program = self.rendered.label, tier = "compiler", miss, elapsed = ?start.elapsed(), "program compiled");
         background::guard_exit();
         compiled.map(|program| self.built(program))
@@ -177,7 +178,7 @@ impl Request<'_> {
     fn load_bundled(&self) -> Option<Program> {
         let binary = self.tiers.bundled(&self.key)?.binary;
         // SAFETY: the bundle passed its checksum, and whoever loaded it vouched for its origin.
-        let program = unsafe { self.load_binary(&binary) };
+        let program = unsafe { self.context.load(&binary, self.rendered) };
         let name = &self.rendered.label;
         program
             .inspect_err(
@@ -189,21 +190,9 @@ impl Request<'_> {
     fn load_entry(&self, path: &Path) -> Result<Option<Program>, String> {
         let Some(stored) = Disk::load(path, &self.key)? else { return Ok(None) };
         // SAFETY: the entry passed its checksum, and the cache folder is private to its user.
-        unsafe { self.load_binary(&stored.binary) }
+        unsafe { self.context.load(&stored.binary, self.rendered) }
             .map(Some)
             .map_err(|error| format!("the driver refused it ({error})"))
-    }
-
-    /// # Safety
-    ///
-    /// As for [`Program::with_binary`].
-    unsafe fn load_binary(&self, binary: &[u8]) -> Result<Program> {
-        // SAFETY: the caller's promise.
-        let program = unsafe { Program::with_binary(self.context, binary) }?;
-        program.build(&self.rendered.flags)?;
-        // Some drivers refuse a binary only when a kernel is made from it. Find out while compiling is still an option.
-        self.rendered.entries.iter().try_for_each(|entry| Kernel::new(&program, &entry.symbol).map(drop))?;
-        Ok(program)
     }
 
     fn explain_miss(&self, disk: &Disk) -> String {

@@ -6,7 +6,8 @@
 use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll, Waker};
 
-use crate::driver::Event;
+use crate::backend::Event;
+use crate::backend::ops::*;
 use crate::sync::lock;
 
 #[derive(Default)]

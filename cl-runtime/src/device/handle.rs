@@ -11,13 +11,14 @@ use once_cell::sync::OnceCell;
 
 #[cfg(feature = "hot-reload")]
 use super::reload::Reload;
+use crate::backend::{self, Active, Backend, Context, DeviceId};
 use crate::cache::kernel::{CompiledKernel, KernelForm};
 use crate::cache::key::Key;
 use crate::cache::module::Module;
 use crate::cache::{Bundle, Cache, CacheConfig, CacheStats, Keep, SharedModule, VariantKey, background};
-use crate::driver::{self, Context, DeviceId, DriverQueue};
 use crate::error::Result;
 use crate::info::DeviceInfo;
+use crate::queueing::DriverQueue;
 use crate::source::{Form, Reading, Rendered, Source};
 
 /// An OpenCL device, with its context and its cache of programs. Clones share both.
@@ -31,7 +32,7 @@ pub(crate) struct Shared {
     /// The queues that ran a kernel which may reach any USM allocation.
     pub queues_reaching_any_usm: Mutex<Vec<Arc<DriverQueue>>>,
     /// One for each combination of a sampler's settings.
-    pub samplers: [OnceCell<driver::Sampler>; 16],
+    pub samplers: [OnceCell<backend::Sampler>; 16],
     #[cfg(feature = "hot-reload")]
     reload: Reload,
     /// Made on first use, so that listing devices wakes none of them.
@@ -126,7 +127,7 @@ impl Device {
     ///
     /// Both must be valid, and the device must be one of the context's.
     pub unsafe fn from_raw(context: *mut c_void, device: *mut c_void) -> Result<Self> {
-        driver::discover()?;
+        Active::discover()?;
         // SAFETY: the caller's promise.
         let id = unsafe { DeviceId::of(device) }?;
         let info = id.describe()?;
@@ -137,7 +138,7 @@ impl Device {
 
     /// Its `cl_device_id`.
     pub fn raw_id(&self) -> *mut c_void {
-        self.0.id.device
+        self.0.id.raw()
     }
 
     /// Its `cl_context`, which lives as long as the device.
@@ -146,9 +147,9 @@ impl Device {
     }
 
     pub(crate) fn context(&self) -> Result<&Context> {
-        driver::check_not_forked()?;
+        backend::check_not_forked()?;
         let open = || {
-            Context::new(self.0.id, self.info()).map_err(|error| error.during(format_args!("opening {self}")))
+            Active::open(self.0.id, self.info()).map_err(|error| error.during(format_args!("opening {self}")))
         };
         self.0.context.get_or_try_init(open)
     }

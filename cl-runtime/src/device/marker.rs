@@ -10,8 +10,10 @@ use std::time::{Duration, Instant};
 
 use super::completion::Completion;
 use super::queue::Queue;
-use crate::driver::{Event, Probes, Purpose};
+use crate::backend::Event;
+use crate::backend::ops::*;
 use crate::error::{Error, Result};
+use crate::queueing::{Probes, Purpose};
 
 /// The end of the work that a queue had when [`Queue::marker`] was called. It is a `Future` under any executor.
 ///

@@ -3,6 +3,7 @@
 //! Both are cheap to clone and shared by reference count. A queue keeps its device alive, and so does every buffer,
 //! so they may be dropped in any order.
 
+pub(crate) mod allocation;
 mod checks;
 mod completion;
 mod handle;

@@ -12,7 +12,8 @@ use std::time::Duration;
 
 use serde_json::json;
 
-use crate::driver::Event;
+use crate::backend::Event;
+use crate::backend::ops::*;
 use crate::error::{Error, Result};
 use crate::info::{DeviceInfo, DriverQuirks};
 

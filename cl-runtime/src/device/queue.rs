@@ -3,17 +3,18 @@
 //! Dropping the last clone finishes the work. The [`DriverQueue`] may live on in the records of the buffers that it
 //! used, but it is marked as retired, so nothing waits for it again.
 
-use std::any::Any;
 use std::ffi::c_void;
 use std::fmt;
-use std::sync::{Arc, Mutex, OnceLock};
+use std::sync::{Arc, Mutex};
 
+use super::allocation::Pool;
 use super::checks::{CheckSettings, RemainingCheck};
 use super::handle::Device;
 use super::profile::{Profile, Recorder};
 use super::watchdog::Watchdog;
-use crate::driver::{DriverQueue, Event, Purpose, is_forked};
+use crate::backend::{self, Active, Backend, Event, is_forked};
 use crate::error::{Error, Result};
+use crate::queueing::{DriverQueue, Purpose};
 use crate::sync::lock;
 
 /// An in-order queue of launches and copies. Clones are the same queue; dropping the last waits for its work.
@@ -26,8 +27,7 @@ pub struct Queue(Arc<Owner>);
 struct Owner {
     driver_queue: Arc<DriverQueue>,
     recorder: Option<Mutex<Recorder>>,
-    /// The pool of scratch memory. `memory` is above this layer, and alone knows the type.
-    scratch: OnceLock<Box<dyn Any + Send + Sync>>,
+    scratch: Arc<Pool>,
     checks: CheckSettings,
     watchdog: Watchdog,
     device: Device,
@@ -40,21 +40,21 @@ impl Device {
     ///
     /// [`Error::Driver`] if the driver cannot open the device or make a queue.
     pub fn queue(&self) -> Result<Queue> {
-        Ok(Queue::new(self, DriverQueue::new(self.context()?, false)?, None))
+        Ok(Queue::new(self, Active::queue(self.context()?, false)?, None))
     }
 
     /// A new queue that records the device time of each launch and copy. See [`Queue::take_profile`].
     pub fn profiling_queue(&self) -> Result<Queue> {
-        Ok(Queue::new(self, DriverQueue::new(self.context()?, true)?, Some(Recorder::new(self.info()))))
+        Ok(Queue::new(self, Active::queue(self.context()?, true)?, Some(Recorder::new(self.info()))))
     }
 }
 
 impl Queue {
-    fn new(device: &Device, driver_queue: Arc<DriverQueue>, recorder: Option<Recorder>) -> Self {
+    fn new(device: &Device, queue: backend::Queue, recorder: Option<Recorder>) -> Self {
         Self(Arc::new(Owner {
-            driver_queue,
+            driver_queue: DriverQueue::new(queue, device.info().driver_quirks()),
             recorder: recorder.map(Mutex::new),
-            scratch: OnceLock::new(),
+            scratch: Arc::default(),
             checks: CheckSettings::new(),
             watchdog: Watchdog::default(),
             device: device.clone(),
@@ -68,12 +68,12 @@ impl Queue {
     /// `queue` must be valid.
     pub unsafe fn from_raw(device: &Device, queue: *mut c_void) -> Result<Self> {
         // SAFETY: the caller's promise.
-        Ok(Self::new(device, unsafe { DriverQueue::retain(device.context()?, queue) }?, None))
+        Ok(Self::new(device, unsafe { backend::Queue::retain(device.context()?, queue) }?, None))
     }
 
     /// Its `cl_command_queue`, which lives as long as the queue.
     pub fn raw(&self) -> *mut c_void {
-        self.0.driver_queue.raw()
+        self.0.driver_queue.backend().raw()
     }
 
     /// The device that it feeds.
@@ -172,7 +172,7 @@ impl Queue {
         &self.0.driver_queue
     }
 
-    pub(crate) fn scratch_slot(&self) -> &OnceLock<Box<dyn Any + Send + Sync>> {
+    pub(crate) fn scratch_pool(&self) -> &Arc<Pool> {
         &self.0.scratch
     }
 

@@ -5,7 +5,8 @@
 use once_cell::sync::OnceCell;
 
 use super::handle::Device;
-use crate::driver;
+use crate::backend;
+use crate::backend::{Active, Backend};
 use crate::error::{Error, Result};
 use crate::info::{DeviceInfo, DeviceKind};
 
@@ -25,10 +26,10 @@ impl Device {
     ///
     /// [`Error::NoDriver`] if the machine has no OpenCL loader, driver or device.
     pub fn all() -> Result<Vec<Self>> {
-        driver::check_not_forked()?;
+        backend::check_not_forked()?;
         static OPENED: OnceCell<Vec<Device>> = OnceCell::new();
         let open = |(id, info): &(_, DeviceInfo)| Self::new(*id, info.clone(), OnceCell::new());
-        OPENED.get_or_try_init(|| Ok(driver::discover()?.iter().map(open).collect())).cloned()
+        OPENED.get_or_try_init(|| Ok(Active::discover()?.iter().map(open).collect())).cloned()
     }
 
     /// The strongest GPU, or failing that any device. `CL_RUNTIME_DEVICE` overrides it, as in [`select`](Self::select).

@@ -7,10 +7,11 @@ use std::ffi::c_void;
 use std::fmt;
 
 use super::indirect::Indirect;
+use crate::backend::ops::*;
+use crate::device::allocation::{Access, Region};
 use crate::error::Result;
-use crate::memory::allocation::Region;
 use crate::memory::ordering::Use;
-use crate::memory::{Access, DeviceSlice, Image, ImageFacts, Local, Pixel, Sampler};
+use crate::memory::{DeviceSlice, Image, ImageFacts, Local, Pixel, Sampler};
 use crate::source::Space;
 use crate::types::{ClType, Layout, Records};
 

@@ -1,18 +1,19 @@
 //! Hands a launch's arguments to the kernel object, which keeps them. Only those that changed are set again.
 
 use std::ffi::c_void;
-use std::ptr::{null, null_mut};
 use std::sync::Arc;
 
 use cl_compiler::source::Kernel;
 
 use super::arg::{Arg, ArgKind};
 use super::indirect::Indirect;
+use crate::backend::ops::*;
+use crate::backend::{self, Storage};
 use crate::cache::kernel_objects::{ArgumentId, KernelObject};
 use crate::device::Queue;
-use crate::driver::{self, LogTurn, Mem, Storage};
+use crate::device::allocation::Region;
 use crate::error::Result;
-use crate::memory::allocation::Region;
+use crate::queueing::LogTurn;
 use crate::source::ParamKind;
 use crate::types::layout::Shape;
 
@@ -32,7 +33,7 @@ pub(super) unsafe fn arguments(
     declaration: &Kernel,
     args: &[Arg<'_>],
     log: Option<&LogTurn<'_>>,
-) -> Result<Vec<Arc<Mem>>> {
+) -> Result<Vec<Arc<Storage>>> {
     let mut binder = Binder {
         object,
         index: 0,
@@ -53,12 +54,12 @@ pub(super) unsafe fn arguments(
     let KernelObject { kernel, hidden, log: last_log, .. } = binder.object;
     // SAFETY: a kernel that has hidden words takes them after the declared parameters, as a struct of this many `ulong`s.
     hidden.send(|words| unsafe {
-        kernel.set(binder.index as u32, size_of_val(words), words.as_ptr().cast())
+        kernel.set_value(binder.index as u32, size_of_val(words), words.as_ptr().cast())
     })?;
     if let Some(log) = log.filter(|log| *last_log != Some(log.id)) {
         *last_log = None;
         // SAFETY: the log comes after the hidden words, and its turn keeps its buffer alive.
-        unsafe { kernel.set_handle(binder.index as u32 + 1, log.buffer()) }?;
+        unsafe { kernel.set_storage(binder.index as u32 + 1, log.buffer(), 0) }?;
         *last_log = Some(log.id);
     }
     if !indirect.is_empty() {
@@ -74,7 +75,7 @@ struct Binder<'a> {
     /// The index of the next slice or local array.
     span: usize,
     is_generated: bool,
-    sub_buffers: Vec<Arc<Mem>>,
+    sub_buffers: Vec<Arc<Storage>>,
 }
 
 impl Binder<'_> {
@@ -90,26 +91,26 @@ impl Binder<'_> {
                     // A struct may have padding, which must not be read.
                     let is_plain = matches!(layout.0, Shape::Scalar(_) | Shape::Vector(..) | Shape::Enum(..));
                     let id = is_plain.then(|| id_of_value(data, size)).flatten();
-                    self.next(id, |kernel, index| kernel.set(index, size, data))
+                    self.next(id, |kernel, index| kernel.set_value(index, size, data))
                 }
                 (_, ArgKind::Number { bytes, size }) => {
                     let id = Some([u64::from_ne_bytes(*bytes), 0]);
-                    self.next(id, |kernel, index| kernel.set(index, *size, bytes.as_ptr().cast()))
+                    self.next(id, |kernel, index| kernel.set_value(index, *size, bytes.as_ptr().cast()))
                 }
                 (_, ArgKind::Image { region, .. }) => self.memory(region, 0),
                 (_, ArgKind::Sampler(sampler)) => {
-                    self.next(None, |kernel, index| kernel.set_handle(index, sampler.on(queue.device())?))
+                    self.next(None, |kernel, index| kernel.set_sampler(index, sampler.on(queue.device())?))
                 }
                 (ParamKind::Local(element), &ArgKind::Local { len, .. }) => {
                     // PoCL refuses an empty array.
                     let bytes = element.size() * len.max(1);
-                    self.next(Some([bytes as u64, 0]), |kernel, index| kernel.set(index, bytes, null()))?;
+                    self.next(Some([bytes as u64, 0]), |kernel, index| kernel.set_local(index, bytes))?;
                     self.span(0, len);
                     Ok(())
                 }
                 (_, &ArgKind::Slice { region, len, .. }) => self.slice(region, len),
                 (_, ArgKind::Null) => {
-                    self.next(Some(NULL), |kernel, index| kernel.set_handle(index, null_mut()))?;
+                    self.next(Some(NULL), |kernel, index| kernel.set_null(index))?;
                     self.span(0, 0);
                     Ok(())
                 }
@@ -128,15 +129,15 @@ impl Binder<'_> {
         let is_part = len > 0 && region.range.len() < region.allocation.bytes;
         // SAFETY: the caller's promise.
         unsafe {
-            let offset = match region.storage() {
-                Storage::Object(whole) if is_part && !self.is_generated => {
-                    let part = region.sub_buffer(whole)?;
-                    self.next(None, |kernel, index| kernel.set_handle(index, part.raw()))?;
+            let offset = match region.storage().address() {
+                None if is_part && !self.is_generated => {
+                    let part = region.sub_buffer()?;
+                    self.next(None, |kernel, index| kernel.set_storage(index, &part, 0))?;
                     self.sub_buffers.push(part);
                     0
                 }
-                Storage::Object(_) => self.memory(region, 0).map(|()| start)?,
-                _ => self.memory(region, start).map(|()| 0)?,
+                None => self.memory(region, 0).map(|()| start)?,
+                Some(_) => self.memory(region, start).map(|()| 0)?,
             };
             self.span(offset, len);
         }
@@ -151,7 +152,7 @@ impl Binder<'_> {
 
     /// # Safety
     ///
-    /// As for the driver's `set_storage`.
+    /// As for the back end's `set_storage`.
     #[inline]
     unsafe fn memory(&mut self, region: &Region, offset: usize) -> Result<()> {
         // By the allocation's id, since a new allocation may get the handle or address of a freed one.
@@ -165,7 +166,7 @@ impl Binder<'_> {
     fn next(
         &mut self,
         id: Option<ArgumentId>,
-        set: impl FnOnce(&mut driver::Kernel, u32) -> Result<()>,
+        set: impl FnOnce(&mut backend::Kernel, u32) -> Result<()>,
     ) -> Result<()> {
         let (index, KernelObject { kernel, arguments, .. }) = (self.index, &mut *self.object);
         self.index += 1;

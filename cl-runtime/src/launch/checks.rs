@@ -4,12 +4,13 @@ use cl_compiler::source::Param;
 
 use super::arg::{Arg, ArgKind};
 use super::grid::check_work_group;
+use crate::backend::ops::*;
 use crate::cache::kernel::KernelOutline;
 use crate::device::Device;
+use crate::device::allocation::{Access, Region};
 use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
-use crate::memory::allocation::Region;
-use crate::memory::{Access, ImageFacts};
+use crate::memory::ImageFacts;
 use crate::source::{Mutability, ParamKind, Space};
 
 /// Whether the launch's tables fit in constant memory together, which settles [`Space::Auto`].

@@ -12,15 +12,17 @@ use super::arg::Arg;
 use super::form::Choice;
 use super::grid::{Grid, Range, check_kernel_limit};
 use super::{bind, checks, isolation};
+use crate::backend::ops::*;
+use crate::backend::{Active, Backend, Refusal, check_not_forked};
 use crate::cache::background;
 use crate::cache::kernel::{CompiledKernel, DeclaredKernel, KernelOutline};
 use crate::cache::kernel_objects::KernelObject;
 use crate::cache::module::Module;
 use crate::device::Queue;
-use crate::driver::{LogTurn, LoggedLaunch, Refusal, check_not_forked};
 use crate::error::{Error, Result};
 use crate::info::DeviceInfo;
 use crate::memory::ordering::{Enqueued, INLINE_USES, ordered};
+use crate::queueing::{LogTurn, LoggedLaunch};
 use crate::sync::lock;
 
 /// # Safety
@@ -82,7 +84,7 @@ unsafe fn enqueue<'q>(
     // What a kernel object is told about indirect memory cannot be taken back, so it serves once.
     let mut single_use = if args.iter().any(Arg::is_indirect) { Some(create()?) } else { None };
 
-    let _turn = built.program.launch_turn(driver_queue);
+    let _turn = built.program.launch_turn(driver_queue.backend());
     let mut objects = lock(&kernel.objects);
     let is_first = !std::mem::replace(&mut objects.has_run, true);
     let first_launches = built.first_launches.as_ref().filter(|launches| is_first && launches.is_open());
@@ -102,9 +104,10 @@ unsafe fn enqueue<'q>(
     // SAFETY: the caller's promise.
     let sub_buffers = unsafe { bind::arguments(object, queue, &kernel.declaration, args, log.as_ref()) }?;
     let wants_event = queue.is_profiling() || first_launches.is_some();
+    let target = if wants_event { driver_queue.commands()? } else { driver_queue.backend() };
     // SAFETY: the caller's promise. The arguments are set, and the sub-buffers are still held.
     let event = unsafe {
-        object.kernel.enqueue(driver_queue, range.offset(), range.global(), range.local.as_ref(), wants_event)
+        object.kernel.enqueue(target, range.offset(), range.global(), range.local.as_ref(), wants_event)
     }?;
     let launch = log.map(LogTurn::end);
     if !sub_buffers.is_empty() && queue.device().info().driver_quirks().crashes_on_kept_sub_buffers {
@@ -133,7 +136,7 @@ fn explain(
     args: &[Arg<'_>],
     device: &DeviceInfo,
 ) -> Error {
-    if Refusal::of(&error) == Some(Refusal::LaunchSize) {
+    if Active::refusal(&error) == Some(Refusal::LaunchSize) {
         let group = range.local.map_or(Ok(()), |local| check_kernel_limit(local, kernel));
         if let Err(limit) = group.and_then(|()| checks::constants_together(kernel, args, device)) {
             return limit;

@@ -5,12 +5,14 @@
 use std::fmt;
 use std::sync::Arc;
 
+use crate::backend::Kernel;
+use crate::backend::ops::*;
+use crate::device::allocation::Access;
 use crate::device::{Device, Queue};
-use crate::driver::Kernel;
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;
+use crate::memory::DeviceSlice;
 use crate::memory::ordering::Use;
-use crate::memory::{Access, DeviceSlice};
 use crate::sync::lock;
 use crate::types::ClType;
 

@@ -4,11 +4,11 @@
 //! the real buffers throughout, so to other queues the three steps are one command.
 
 use super::arg::{Arg, ArgKind};
+use crate::backend::ops::*;
 use crate::device::Queue;
+use crate::device::allocation::{Access, Region};
 use crate::error::Result;
 use crate::info::MemoryKind;
-use crate::memory::Access;
-use crate::memory::allocation::Region;
 
 #[cold]
 pub(super) fn with_views_apart(
@@ -61,7 +61,12 @@ fn copy(queue: &Queue, from: &Region, to: &Region) -> Result<()> {
     if !from.range.is_empty() {
         // SAFETY: the regions are equally long, in bounds, and in different buffers, which the driver keeps alive.
         unsafe {
-            queue.driver_queue().copy(from.storage(), from.range.clone(), to.storage(), to.range.start)
+            queue.driver_queue().commands()?.copy(
+                from.storage(),
+                from.range.clone(),
+                to.storage(),
+                to.range.start,
+            )
         }?;
     }
     Ok(())

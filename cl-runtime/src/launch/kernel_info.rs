@@ -7,9 +7,10 @@ use std::ffi::c_void;
 use std::fmt;
 use std::sync::Arc;
 
+use crate::backend;
+use crate::backend::ops::*;
 use crate::cache::module::Module;
 use crate::device::Device;
-use crate::driver;
 use crate::error::Result;
 
 /// The facts of one built kernel, from [`Variant::kernel_info`](crate::Variant::kernel_info) or
@@ -25,8 +26,8 @@ pub struct KernelInfo {
     pub local_mem_size: u64,
     /// The private memory that it uses for each work-item. Some drivers give a fixed figure, whatever the kernel.
     pub private_mem_size: u64,
-    kernel: driver::Kernel,
-    program: Arc<driver::Program>,
+    kernel: backend::Kernel,
+    program: Arc<backend::Program>,
 }
 
 impl KernelInfo {
@@ -34,7 +35,7 @@ impl KernelInfo {
         device.build_forms(module, None)?;
         let compiled = device.compiled(module, &module.kernel(name)?.checked)?;
         let program = &compiled.built.program;
-        let kernel = driver::Kernel::new(program, &compiled.entry.symbol)?;
+        let kernel = backend::Kernel::new(program, &compiled.entry.symbol)?;
         Ok(Self {
             max_work_group_size: compiled.facts.max_work_group_size,
             preferred_work_group_multiple: kernel.preferred_multiple(program)?,

@@ -4,8 +4,9 @@
 
 use super::arg::{Arg, ArgKind};
 use super::indirect::Indirect;
+use crate::device::allocation::Access;
 use crate::ir::Scalar;
-use crate::memory::{Access, DeviceSlice, Image, ImageArray, Local, Pixel, Sampler};
+use crate::memory::{DeviceSlice, Image, ImageArray, Local, Pixel, Sampler};
 use crate::source::{Mutability, Param, ParamKind, RustInput, Space};
 use crate::types::{ClEnum, ClType, Integer, Layout, Tag};
 

@@ -4,13 +4,13 @@ use std::fmt;
 use std::pin::Pin;
 use std::task::{Context, Poll, ready};
 
-use super::access::Access;
-use super::allocation::Region;
 use super::buffer::Buffer;
 use super::copies::{Pending, zeros};
 use super::pinned::Pinned;
 use super::slice::DeviceSlice;
 use super::waits::FaultCheck;
+use crate::backend::ops::*;
+use crate::device::allocation::{Access, Region};
 use crate::device::{Completion, Queue};
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;

@@ -7,14 +7,14 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use super::access::Access;
-use super::allocation::{Region, checked_size};
 use super::ordering::{Enqueued, ordered};
 use super::slice::DeviceSlice;
+use crate::backend::Storage;
+use crate::device::allocation::{Access, Region, checked_size};
 use crate::device::{Device, Queue};
-use crate::driver::{Mem, QueuePosition, Storage};
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;
+use crate::queueing::QueuePosition;
 use crate::types::ClType;
 
 /// Elements on a device, in any [`MemoryKind`]. Make one with [`Queue::upload`] or [`Queue::zeros`].
@@ -48,16 +48,13 @@ impl<T: ClType> Buffer<T> {
     pub unsafe fn from_raw(device: &Device, buffer: *mut c_void) -> Result<Self> {
         let fail = |problem: String| Error::argument("the raw buffer", problem);
         // SAFETY: the caller's promise.
-        let mem = unsafe { Mem::retain(buffer) }?;
-        let bytes = mem.buffer_size_in(device.context()?)?;
-        let bytes = bytes.ok_or_else(|| fail("it is an image, or belongs to another context".to_owned()))?;
+        let retained = unsafe { Storage::retain(device.context()?, buffer) }?;
+        let (storage, bytes) =
+            retained.ok_or_else(|| fail("it is an image, or belongs to another context".to_owned()))?;
         if checked_size::<T>(device, bytes / size_of::<T>().max(1))? != bytes {
             return Err(fail(format!("its {bytes} bytes are not a whole number of `{}`", T::layout())));
         }
-        Ok(Self {
-            region: Region::whole(device, MemoryKind::Buffer, Storage::Object(mem), bytes),
-            element: PhantomData,
-        })
+        Ok(Self { region: Region::whole(device, MemoryKind::Buffer, storage, bytes), element: PhantomData })
     }
 }
 
@@ -140,11 +137,11 @@ impl Queue {
 
     fn lend(&self, region: &Region, access: Access) -> Result<*mut c_void> {
         region.check_device(self.device(), || "the buffer".to_owned())?;
-        let Storage::Object(mem) = region.storage() else {
+        let Some(mem) = region.storage().raw() else {
             return Err(Error::argument("the buffer", "SVM and USM have no `cl_mem`; use `device_ptr`"));
         };
         let unknown = Enqueued { end: QueuePosition::End, launch: None, replaces_contents: false };
-        ordered(self, &mut [(region, access)], || Ok((mem.raw(), unknown)))
+        ordered(self, &mut [(region, access)], || Ok((mem, unknown)))
     }
 }
 

@@ -5,14 +5,15 @@
 use std::ffi::c_void;
 use std::sync::Arc;
 
-use super::access::Access;
-use super::allocation::Region;
 use super::ordering::{Enqueued, Use, ordered};
 use super::slice::DeviceSlice;
 use super::waits::FaultCheck;
+use crate::backend::Event;
+use crate::backend::ops::*;
 use crate::device::Queue;
-use crate::driver::{Event, QueuePosition};
+use crate::device::allocation::{Access, Region};
 use crate::error::{Error, Result};
+use crate::queueing::QueuePosition;
 use crate::types::ClType;
 
 /// The largest pattern that a driver fills with.
@@ -129,8 +130,9 @@ impl Queue {
     /// As for the driver's `fill`.
     unsafe fn fill_pattern(&self, target: &Region, pattern: *const c_void, size: usize) -> Result<()> {
         // SAFETY: the caller's promise.
-        let fill =
-            || unsafe { self.driver_queue().fill(target.storage(), target.range.clone(), pattern, size) };
+        let fill = || unsafe {
+            self.driver_queue().commands()?.fill(target.storage(), target.range.clone(), pattern, size)
+        };
         self.start_overwrite("fill", &mut [(target, Access::Write)], fill).map(drop)
     }
 
@@ -138,7 +140,7 @@ impl Queue {
     fn copy_region(&self, source: &Region, target: &Region) -> Result<()> {
         // SAFETY: regions are in bounds, and the callers' are equally long and apart.
         let copy = || unsafe {
-            self.driver_queue().copy(
+            self.driver_queue().commands()?.copy(
                 source.storage(),
                 source.range.clone(),
                 target.storage(),
@@ -160,8 +162,9 @@ impl Queue {
         check_lengths("read", source.len(), len)?;
         let source = source.region();
         // SAFETY: the caller's promise, for a length that equals the region's.
-        let read =
-            || unsafe { self.driver_queue().read(source.storage(), source.range.clone(), host.cast()) };
+        let read = || unsafe {
+            self.driver_queue().commands()?.read(source.storage(), source.range.clone(), host.cast())
+        };
         self.start("read", &mut [(source, Access::Read)], read)
     }
 
@@ -177,8 +180,9 @@ impl Queue {
         check_lengths("write", len, target.len())?;
         let target = target.region();
         // SAFETY: the caller's promise, for a length that equals the region's.
-        let write =
-            || unsafe { self.driver_queue().write(target.storage(), target.range.clone(), host.cast()) };
+        let write = || unsafe {
+            self.driver_queue().commands()?.write(target.storage(), target.range.clone(), host.cast())
+        };
         self.start_overwrite("write", &mut [(target, Access::Write)], write)
     }
 

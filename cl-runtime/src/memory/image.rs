@@ -4,13 +4,13 @@ use std::any::type_name;
 use std::fmt;
 use std::marker::PhantomData;
 
-use super::access::Access;
-use super::allocation::{Region, checked_size};
 use super::copies::{check_lengths, reserve, zeros};
 use super::pixel::Pixel;
 use super::slice::DeviceSlice;
+use crate::backend::ImageShape;
+use crate::backend::ops::*;
+use crate::device::allocation::{Access, Region, checked_size};
 use crate::device::{Device, Queue};
-use crate::driver::{ImageShape, Mem, Storage};
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;
 
@@ -75,9 +75,9 @@ impl<P: Pixel, const D: usize> Image<P, D> {
         }
         let is_read_write =
             info.rare.has_read_write_images && context.has_read_write_format(shape, P::FORMAT)?;
-        let mem = context.image(shape, P::FORMAT).map_err(|error| error.during(subject))?;
+        let storage = context.image(shape, P::FORMAT).map_err(|error| error.during(subject))?;
         Ok(Self {
-            region: Region::whole(device, MemoryKind::Buffer, Storage::Object(mem), bytes),
+            region: Region::whole(device, MemoryKind::Buffer, storage, bytes),
             facts: ImageFacts { shape, is_read_write },
             pixel: PhantomData,
         })
@@ -94,13 +94,6 @@ impl<P: Pixel, const D: usize> Image<P, D> {
 
     pub(super) fn pixels(&self) -> usize {
         self.extents().iter().product()
-    }
-
-    fn mem(&self) -> &Mem {
-        let Storage::Object(mem) = self.region.storage() else {
-            unreachable!("an image is made as an object")
-        };
-        mem
     }
 }
 
@@ -141,7 +134,11 @@ impl Queue {
         check_lengths("write_image", pixels.len(), image.pixels())?;
         // SAFETY: `pixels` is as long as the image, and borrowed until the wait ends the copy.
         let write = || unsafe {
-            self.driver_queue().write_image(image.mem(), image.extents(), pixels.as_ptr().cast())
+            self.driver_queue().commands()?.write_image(
+                image.region.storage(),
+                image.extents(),
+                pixels.as_ptr().cast(),
+            )
         };
         let pending = self.start_overwrite("write", &mut [(&image.region, Access::Write)], write)?;
         self.wait(pending, &image.region, Access::Write)
@@ -153,7 +150,8 @@ impl Queue {
         let host = pixels.as_mut_ptr().cast();
         // SAFETY: the vector has room for the image, and the wait ends the copy. Then it is all written.
         unsafe {
-            let read = || self.driver_queue().read_image(image.mem(), image.extents(), host);
+            let read =
+                || self.driver_queue().commands()?.read_image(image.region.storage(), image.extents(), host);
             let pending = self.start("read", &mut [(&image.region, Access::Read)], read)?;
             self.wait(pending, &image.region, Access::Read)?;
             pixels.set_len(image.pixels());
@@ -171,9 +169,10 @@ impl Queue {
     ) -> Result<()> {
         check_lengths("copy_image_to_buffer", image.pixels(), target.len())?;
         let region = target.region();
-        let Storage::Object(buffer) = region.storage() else {
+        let buffer = region.storage();
+        if buffer.address().is_some() {
             return self.write(target, &self.download_image(image)?);
-        };
+        }
         if region.range.start > 0 && self.device().info().driver_quirks().misplaces_image_copies {
             let mut between = self.scratch(target.len())?;
             self.copy_image_to_buffer(image, &mut between)?;
@@ -181,7 +180,12 @@ impl Queue {
         }
         // SAFETY: the region is in bounds, and as long as the image.
         let copy = || unsafe {
-            self.driver_queue().copy_from_image(image.mem(), image.extents(), buffer, region.range.start)
+            self.driver_queue().commands()?.copy_from_image(
+                image.region.storage(),
+                image.extents(),
+                buffer,
+                region.range.start,
+            )
         };
         self.start_overwrite("copy", &mut [(&image.region, Access::Read), (region, Access::Write)], copy)
             .map(drop)
@@ -197,12 +201,18 @@ impl Queue {
     ) -> Result<()> {
         check_lengths("copy_buffer_to_image", source.len(), image.pixels())?;
         let region = source.region();
-        let Storage::Object(buffer) = region.storage() else {
+        let buffer = region.storage();
+        if buffer.address().is_some() {
             return self.write_image(image, &self.download(source)?);
-        };
+        }
         // SAFETY: the region is in bounds, and as long as the image.
         let copy = || unsafe {
-            self.driver_queue().copy_to_image(buffer, region.range.start, image.mem(), image.extents())
+            self.driver_queue().commands()?.copy_to_image(
+                buffer,
+                region.range.start,
+                image.region.storage(),
+                image.extents(),
+            )
         };
         self.start_overwrite("copy", &mut [(region, Access::Read), (&image.region, Access::Write)], copy)
             .map(drop)

@@ -7,14 +7,13 @@ use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
 
-use super::access::Access;
-use super::allocation::Region;
-use super::host_range::HostRange;
 use super::ordering::admit;
 use super::slice::DeviceSlice;
 use super::waits::FaultCheck;
+use crate::backend::is_forked;
+use crate::backend::ops::*;
 use crate::device::Queue;
-use crate::driver::is_forked;
+use crate::device::allocation::{Access, HostRange, Region};
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;
 use crate::sync::lock;

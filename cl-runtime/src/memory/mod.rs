@@ -1,16 +1,13 @@
 //! Memory of every kind, and the queue's methods that move it.
 //!
 //! Commands run later than the calls that enqueue them, when Rust's borrows have ended. So each allocation records its
-//! uses (`usage`), and every command is ordered by those records (`ordering`). The user never handles an event.
+//! uses (`device::allocation`), and every command is ordered by those records (`ordering`). The user never handles an event.
 
-mod access;
-pub(crate) mod allocation;
 #[cfg(feature = "ndarray")]
 mod arrays;
 mod asynchronous;
 mod buffer;
 mod copies;
-mod host_range;
 mod image;
 mod image_array;
 mod local;
@@ -23,11 +20,8 @@ mod rect_copies;
 mod sampler;
 mod scratch;
 mod slice;
-mod sub_buffers;
-mod usage;
 mod waits;
 
-pub(crate) use access::Access;
 pub use asynchronous::{HostMemory, Rejected, Transfer};
 pub use buffer::Buffer;
 pub(crate) use image::ImageFacts;
@@ -38,6 +32,6 @@ pub use mapping::{Mapped, MappedMut};
 pub use pinned::Pinned;
 pub use pixel::{Normalized, Pixel};
 pub use rect::Rect;
-pub use sampler::{Addressing, Filter, Sampler};
+pub use sampler::Sampler;
 pub use scratch::Scratch;
 pub use slice::{DeviceSlice, View, ViewMut};

@@ -9,12 +9,12 @@ use std::sync::{Arc, MutexGuard};
 
 use smallvec::SmallVec;
 
-use super::access::Access;
-use super::allocation::{Allocation, Region};
-use super::usage::Usage;
+use crate::backend::check_not_forked;
+use crate::backend::ops::*;
 use crate::device::Queue;
-use crate::driver::{LoggedLaunch, QueuePosition, check_not_forked};
+use crate::device::allocation::{Access, Allocation, Region, Usage};
 use crate::error::{Error, Result};
+use crate::queueing::{LoggedLaunch, QueuePosition};
 use crate::sync::lock;
 
 /// Up to this many regions, a command allocates nothing.

@@ -5,10 +5,10 @@
 use std::fmt;
 use std::ops::{Deref, DerefMut};
 
-use super::access::Access;
-use super::allocation::{Region, checked_size};
 use super::mapping::Guard;
+use crate::backend::ops::*;
 use crate::device::Device;
+use crate::device::allocation::{Access, Region, checked_size};
 use crate::error::Result;
 use crate::info::MemoryKind;
 use crate::types::ClType;

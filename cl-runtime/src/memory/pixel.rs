@@ -3,9 +3,8 @@
 use std::fmt::Debug;
 
 use half::f16;
-use opencl3::memory as cl;
 
-use crate::driver::ImageFormat;
+use crate::backend::{Channel, ImageFormat};
 use crate::types::{ClType, Layout, Vector};
 
 pub trait HasFormat {
@@ -57,26 +56,26 @@ macro_rules! pixels {
         $(pixels!(@each $normalized, f32, Normalized<$channel>, Normalized<Vector<$channel, 2>>, Normalized<Vector<$channel, 4>>);)?
     )*};
     (@each $data:ident, $seen:ty, $one:ty, $two:ty, $four:ty) => {
-        pixels!(@one $data, CL_R $one as $seen, CL_RG $two as Vector<$seen, 2>, CL_RGBA $four as Vector<$seen, 4>);
+        pixels!(@one $data, 1 $one as $seen, 2 $two as Vector<$seen, 2>, 4 $four as Vector<$seen, 4>);
     };
-    (@one $data:ident, $($order:ident $pixel:ty as $texel:ty),*) => {$(
+    (@one $data:ident, $($channels:literal $pixel:ty as $texel:ty),*) => {$(
         #[diagnostic::do_not_recommend]
         impl Pixel for $pixel {
             type Texel = $texel;
         }
         impl HasFormat for $pixel {
-            const FORMAT: ImageFormat = (cl::$order, cl::$data);
+            const FORMAT: ImageFormat = ImageFormat { channels: $channels, channel: Channel::$data };
         }
     )*};
 }
 
 pixels! {
-    u8 as u32: CL_UNSIGNED_INT8 CL_UNORM_INT8;
-    i8 as i32: CL_SIGNED_INT8 CL_SNORM_INT8;
-    u16 as u32: CL_UNSIGNED_INT16 CL_UNORM_INT16;
-    i16 as i32: CL_SIGNED_INT16 CL_SNORM_INT16;
-    u32 as u32: CL_UNSIGNED_INT32;
-    i32 as i32: CL_SIGNED_INT32;
-    f16 as f32: CL_HALF_FLOAT;
-    f32 as f32: CL_FLOAT;
+    u8 as u32: U8 NormalizedU8;
+    i8 as i32: I8 NormalizedI8;
+    u16 as u32: U16 NormalizedU16;
+    i16 as i32: I16 NormalizedI16;
+    u32 as u32: U32;
+    i32 as i32: I32;
+    f16 as f32: F16;
+    f32 as f32: F32;
 }

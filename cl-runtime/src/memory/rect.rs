@@ -5,7 +5,7 @@
 use std::fmt;
 use std::ops::Range;
 
-use crate::driver::Rows;
+use crate::backend::Rows;
 use crate::error::{Error, Result};
 
 /// A rectangle or a box of elements, within an array whose first axis, x, varies fastest.

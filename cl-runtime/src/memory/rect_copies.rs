@@ -3,11 +3,12 @@
 //! OpenCL refuses most rectangular copies within one buffer, and all between buffers, SVM and USM. Those are made
 //! in two steps, through a packed copy. That also makes it harmless for the two rectangles to overlap.
 
-use super::access::Access;
 use super::copies::zeros;
 use super::rect::Rect;
 use super::slice::DeviceSlice;
+use crate::backend::ops::*;
 use crate::device::Queue;
+use crate::device::allocation::Access;
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;
 use crate::types::ClType;
@@ -42,8 +43,9 @@ impl Queue {
         let source = source.region();
         let (from, to) = (from.rows::<T>(source.range.start), to.rows::<T>(0));
         // SAFETY: the rectangles were just checked, and `host` is borrowed until the wait ends the copy.
-        let read =
-            || unsafe { self.driver_queue().read_rows(source.storage(), from, host.as_mut_ptr().cast(), to) };
+        let read = || unsafe {
+            self.driver_queue().commands()?.read_rows(source.storage(), from, host.as_mut_ptr().cast(), to)
+        };
         self.wait(self.start("read", &mut [(source, Access::Read)], read)?, source, Access::Read)
     }
 
@@ -65,8 +67,9 @@ impl Queue {
         let target = target.region();
         let (from, to) = (from.rows::<T>(0), to.rows::<T>(target.range.start));
         // SAFETY: the rectangles were just checked, and `host` is borrowed until the wait ends the copy.
-        let write =
-            || unsafe { self.driver_queue().write_rows(target.storage(), to, host.as_ptr().cast(), from) };
+        let write = || unsafe {
+            self.driver_queue().commands()?.write_rows(target.storage(), to, host.as_ptr().cast(), from)
+        };
         self.wait(self.start("write", &mut [(target, Access::Write)], write)?, target, Access::Write)
     }
 
@@ -91,7 +94,9 @@ impl Queue {
         }
         let (from, to) = (from.rows::<T>(read.range.start), to.rows::<T>(written.range.start));
         // SAFETY: the rectangles were just checked, and they are in different allocations.
-        let copy = || unsafe { self.driver_queue().copy_rows(read.storage(), from, written.storage(), to) };
+        let copy = || unsafe {
+            self.driver_queue().commands()?.copy_rows(read.storage(), from, written.storage(), to)
+        };
         self.start("copy", &mut [(read, Access::Read), (written, Access::Write)], copy).map(drop)
     }
 

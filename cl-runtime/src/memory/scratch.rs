@@ -9,41 +9,18 @@
 use std::fmt;
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut};
-use std::sync::{Arc, Mutex, Weak};
+use std::sync::{Arc, Weak};
 
-use super::allocation::{Region, checked_size};
 use super::slice::DeviceSlice;
+use crate::backend::{check_not_forked, is_forked};
 use crate::device::Queue;
-use crate::driver::{check_not_forked, is_forked};
+use crate::device::allocation::{Pool, Region, checked_size};
 use crate::error::Result;
 use crate::info::MemoryKind;
 use crate::sync::lock;
 use crate::types::ClType;
 
 const SMALLEST_BLOCK: usize = 256;
-
-/// The blocks that are not on loan, each a whole allocation, from the smallest to the largest.
-#[derive(Default)]
-struct Pool(Mutex<Vec<Region>>);
-
-impl Pool {
-    /// The smallest spare block of at least `bytes`. If there is none, the largest is freed to make room.
-    fn take(&self, bytes: usize) -> Option<Region> {
-        let mut spare = lock(&self.0);
-        let index = spare.partition_point(|block| block.range.len() < bytes);
-        if index == spare.len() {
-            spare.pop();
-            return None;
-        }
-        Some(spare.remove(index))
-    }
-
-    fn put_back(&self, block: Region) {
-        let mut spare = lock(&self.0);
-        let index = spare.partition_point(|other| other.range.len() < block.range.len());
-        spare.insert(index, block);
-    }
-}
 
 /// Device memory on loan from [`Queue::scratch`]. It is used as a buffer is, and dropping it gives it back.
 pub struct Scratch<T> {
@@ -74,7 +51,7 @@ impl Queue {
     /// [`Error::Driver`](crate::Error::Driver) if the device has too little memory left.
     pub fn scratch<T: ClType>(&self, len: usize) -> Result<Scratch<T>> {
         check_not_forked()?;
-        let (bytes, pool) = (checked_size::<T>(self.device(), len)?, self.pool());
+        let (bytes, pool) = (checked_size::<T>(self.device(), len)?, self.scratch_pool());
         let block = match pool.take(bytes) {
             Some(block) => block,
             None => self
@@ -97,13 +74,8 @@ impl Queue {
     /// Frees the scratch memory that is not on loan. Otherwise the queue keeps it for as long as it lives.
     pub fn release_scratch(&self) {
         if !is_forked() {
-            lock(&self.pool().0).clear();
+            self.scratch_pool().clear();
         }
-    }
-
-    fn pool(&self) -> &Arc<Pool> {
-        let pool = self.scratch_slot().get_or_init(|| Box::new(Arc::<Pool>::default()));
-        pool.downcast_ref().expect("only this function fills a queue's scratch slot")
     }
 
     fn new_block(&self, bytes: usize) -> Result<Region> {
@@ -168,10 +140,10 @@ mod tests {
             round(scale)?;
             let warm = round(scale)?;
             assert_eq!((round(scale)?, round(scale + 1)?), (warm.clone(), warm));
-            assert_eq!(lock(&queue.pool().0).len(), 3);
+            assert_eq!(lock(&queue.scratch_pool().0).len(), 3);
         }
         queue.release_scratch();
-        assert!(lock(&queue.pool().0).is_empty());
+        assert!(lock(&queue.scratch_pool().0).is_empty());
         Ok(())
     }
 }

@@ -8,8 +8,9 @@ use std::ops::{Bound, Deref, DerefMut, RangeBounds};
 
 use bytemuck::Pod;
 
-use super::allocation::{Region, check_alignment};
+use crate::backend::ops::*;
 use crate::device::Device;
+use crate::device::allocation::{Region, check_alignment};
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;
 use crate::types::{ClType, DevicePtr};

@@ -2,11 +2,10 @@
 
 use std::sync::{Arc, Weak};
 
-use super::access::Access;
-use super::allocation::{Allocation, Region};
 use crate::device::Queue;
-use crate::driver::{Probes, Purpose, Suspects};
+use crate::device::allocation::{Access, Allocation, Region};
 use crate::error::Result;
+use crate::queueing::{Probes, Purpose, Suspects};
 use crate::sync::lock;
 
 /// Start it after the command is enqueued, and collect it after the command has ended.
@@ -20,7 +19,7 @@ pub(super) struct FaultCheck {
 impl FaultCheck {
     /// `access` is what the host does to the memory. `is_transfer` says that the caller does not wait at once.
     pub fn start(queue: &Queue, region: &Region, access: Access, is_transfer: bool) -> Result<Self> {
-        crate::driver::check_not_forked()?;
+        crate::backend::check_not_forked()?;
         let suspects = match region.range.is_empty() {
             true => Suspects::default(),
             false => lock(&region.allocation.usage).suspects.clone(),

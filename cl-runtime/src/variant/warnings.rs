@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 
 use super::declared::{self, Declared};
-use crate::cache::trial_build;
+use crate::backend::ops::*;
 use crate::device::Device;
 use crate::error::{Diagnostic, Error, Result, Severity};
 use crate::source::{Reading, Rendered, log};
@@ -53,7 +53,7 @@ impl<'a> Inspector<'a> {
         let log = self.logs.entry(rendered.fingerprint()).or_insert_with(|| {
             // NVIDIA gives no log for a text that its own cache has seen.
             let text = format!("{}// {}\n", rendered.text.compiler_input(), fastrand::u64(..));
-            let build = |flags: &str| trial_build(context, &text, flags);
+            let build = |flags: &str| context.trial_build(&text, flags);
             if self.device.info().driver_quirks().keeps_warnings_as_errors {
                 return build(&rendered.flags);
             }

@@ -18,7 +18,7 @@ use std::sync::{Arc, Condvar, Mutex};
 use std::time::Duration;
 
 use super::workers;
-use crate::driver::{DriverQueue, report_unannounced_faults};
+use crate::queueing::{DriverQueue, report_unannounced_faults};
 use crate::sync::lock;
 
 /// A kernel may never end. This leaves time for the rest of an exit within the ten seconds that the manual gives.

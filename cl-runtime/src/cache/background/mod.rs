@@ -16,7 +16,7 @@ mod workers;
 pub(crate) use exit::guard_exit;
 pub(super) use workers::is_awaited;
 
-use crate::driver;
+use crate::backend;
 
 /// Whether the end of the process waits for background work.
 pub(super) const EXIT_WAITS: bool = cfg!(unix);
@@ -32,7 +32,7 @@ pub(super) fn spawn(job: impl FnOnce() + Send + 'static) {
 
 /// Queues a build that nobody waits for yet. Those not started by the time of exit are dropped.
 pub(crate) fn prefetch(job: impl FnOnce() + Send + 'static) {
-    if driver::is_forked() {
+    if backend::is_forked() {
         return;
     }
     guard_exit();
@@ -42,7 +42,7 @@ pub(crate) fn prefetch(job: impl FnOnce() + Send + 'static) {
 /// Waits until every prefetch is built and every program is stored.
 pub(crate) fn settle() {
     // A forked child has its parent's count of threads, but none of the threads.
-    if !driver::is_forked() {
+    if !backend::is_forked() {
         workers::wait_for_all(std::time::Duration::MAX);
     }
 }

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 use std::sync::{Condvar, Mutex, PoisonError};
 use std::time::Duration;
 
-use crate::driver::COMPILER_STACK;
+use crate::backend::COMPILER_STACK;
 use crate::sync::lock;
 
 /// NVIDIA's compiler gains nothing from more, and the CPU drivers build one program at a time.

@@ -4,8 +4,8 @@
 
 use std::ffi::CString;
 use std::ptr::null_mut;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::{Arc, Mutex, MutexGuard, Weak};
 
 use opencl3::error_codes::{CL_INVALID_BINARY, CL_INVALID_BUILD_OPTIONS, CL_OUT_OF_HOST_MEMORY};
 use opencl3::program as cl;
@@ -13,10 +13,11 @@ use opencl3::program as cl;
 use super::context::Context;
 use super::loader::{DeviceId, Raw};
 use super::oclgrind;
-use super::queue::DriverQueue;
-use super::stacks::COMPILER_STACK;
+use super::queue::{Queue, WeakQueue};
 use super::status::failure;
 use super::surroundings::preserved;
+use crate::backend::interface::COMPILER_STACK;
+use crate::backend::interface::Executable;
 use crate::error::Result;
 use crate::sync::lock;
 
@@ -32,11 +33,11 @@ pub(crate) struct Program {
     lists_launchers: AtomicBool,
 }
 
-type Launchers = Vec<Weak<DriverQueue>>;
+type Launchers = Vec<WeakQueue>;
 
 impl Program {
     /// A program that is not built yet. The drivers crash on an empty string, and on more than one.
-    pub fn with_source(context: &Context, source: &str) -> Result<Self> {
+    pub(super) fn with_source(context: &Context, source: &str) -> Result<Self> {
         let source = if source.is_empty() { "\n" } else { source };
         let (text, len) = (source.as_ptr().cast(), source.len());
         create!(clCreateProgramWithSource(context.raw(), 1, &raw const text, &raw const len))
@@ -46,7 +47,7 @@ impl Program {
     /// # Safety
     ///
     /// `binary` must be one that a driver gave out, intact. Drivers crash or hang on damaged ones.
-    pub unsafe fn with_binary(context: &Context, binary: &[u8]) -> Result<Self> {
+    pub(super) unsafe fn with_binary(context: &Context, binary: &[u8]) -> Result<Self> {
         let (device, bytes, len) = (context.id.device, binary.as_ptr(), binary.len());
         create!(clCreateProgramWithBinary(
             context.raw(),
@@ -69,27 +70,15 @@ impl Program {
     }
 
     /// Has [`binary`](Self::binary) wait for the program's launches, and later launches wait for it.
-    pub fn with_binary_apart_from_launches(self) -> Self {
+    pub(super) fn with_binary_apart_from_launches(self) -> Self {
         Self { lists_launchers: true.into(), ..self }
-    }
-
-    /// Call before a launch on `queue`, and keep the result until the launch is enqueued.
-    #[inline]
-    pub fn launch_turn(&self, queue: &Arc<DriverQueue>) -> Option<MutexGuard<'_, Launchers>> {
-        let mut queues = self.lists_launchers.load(Ordering::Acquire).then(|| lock(&self.launchers))?;
-        if !queues.iter().any(|listed| listed.as_ptr() == Arc::as_ptr(queue)) {
-            // A queue is finished before it is dropped.
-            queues.retain(|listed| listed.strong_count() > 0);
-            queues.push(Arc::downgrade(queue));
-        }
-        Some(queues)
     }
 
     pub fn raw(&self) -> Raw {
         self.handle.0
     }
 
-    pub fn build(&self, flags: &str) -> Result<()> {
+    pub(super) fn build(&self, flags: &str) -> Result<()> {
         let flags = CString::new(flags).map_err(|_| failure("clBuildProgram", CL_INVALID_BUILD_OPTIONS))?;
         let build = || {
             call!(clBuildProgram(self.raw(), 1, &raw const self.id.device, flags.as_ptr(), None, null_mut()))
@@ -103,7 +92,7 @@ impl Program {
         })
     }
 
-    pub fn log(&self) -> Result<String> {
+    pub(super) fn log(&self) -> Result<String> {
         let (program, device, mut len) = (self.raw(), self.id.device, 0);
         call!(clGetProgramBuildInfo(program, device, cl::CL_PROGRAM_BUILD_LOG, 0, null_mut(), &raw mut len))?;
         let mut log = vec![0u8; len + 1];
@@ -117,11 +106,24 @@ impl Program {
         ))?;
         Ok(String::from_utf8_lossy(&log).trim_end_matches('\0').to_owned())
     }
+}
 
-    /// The built program for its device. PoCL gives the same bytes ever after, whatever it compiles later.
-    pub fn binary(&self) -> Result<Vec<u8>> {
+impl Executable<Queue> for Program {
+    #[inline]
+    fn launch_turn(&self, queue: &Queue) -> impl Sized {
+        let mut queues = self.lists_launchers.load(Ordering::Acquire).then(|| lock(&self.launchers))?;
+        if !queues.iter().any(|listed| listed.is(queue)) {
+            // A queue is finished before it is dropped.
+            queues.retain(WeakQueue::is_alive);
+            queues.push(WeakQueue::of(queue));
+        }
+        Some(queues)
+    }
+
+    /// PoCL gives the same bytes ever after, whatever it compiles later.
+    fn binary(&self) -> Result<Vec<u8>> {
         let mut launchers = lock(&self.launchers);
-        launchers.drain(..).filter_map(|queue| queue.upgrade()).try_for_each(|queue| queue.finish())?;
+        launchers.drain(..).try_for_each(|queue| queue.finish())?;
         // In an imported context of several devices, the answers have a slot for each.
         let slots = query!(u32, clGetProgramInfo(self.raw(), cl::CL_PROGRAM_NUM_DEVICES))? as usize;
         let ask = |name, answers: &mut [usize]| {

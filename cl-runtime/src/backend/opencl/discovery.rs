@@ -8,10 +8,11 @@ use opencl3::error_codes::{CL_PLATFORM_NOT_FOUND_KHR, ClError};
 use opencl3::platform::{Platform, get_platforms};
 
 use super::loader::{DeviceId, Raw, api, has_svm_functions};
+use super::oclgrind;
 use super::stacks::with_large_stacks;
 use super::status::failure;
 use super::usm::{self, Usm};
-use super::{fork, oclgrind};
+use crate::backend::fork;
 use crate::error::{Error, Result};
 use crate::info::{DeviceInfo, DeviceKind, MemoryKind, RareFacts, Vendor};
 
@@ -19,7 +20,7 @@ const MAX_WORK_GROUP_SIZE_AMD: u32 = 0x4031;
 const ATOMIC_SCOPE_DEVICE: u64 = 1 << 5;
 
 /// Every device, in the loader's order. It runs once: PoCL loses devices when threads look at the same time.
-pub(crate) fn discover() -> Result<&'static [(DeviceId, DeviceInfo)]> {
+pub(super) fn discover() -> Result<&'static [(DeviceId, DeviceInfo)]> {
     static FOUND: OnceCell<Vec<(DeviceId, DeviceInfo)>> = OnceCell::new();
     fork::check_not_forked()?;
     // The loader starts every driver before it can be asked whose they are.

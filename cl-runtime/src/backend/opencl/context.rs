@@ -21,7 +21,7 @@ pub(crate) struct Context {
 }
 
 impl Context {
-    pub fn new(id: DeviceId, info: &DeviceInfo) -> Result<Self> {
+    pub(super) fn new(id: DeviceId, info: &DeviceInfo) -> Result<Self> {
         info.require_usable()?;
         let properties = [CL_CONTEXT_PLATFORM, id.platform as isize, 0];
         let create =

@@ -1,14 +1,14 @@
 //! A wait that gives up, for work that may never end.
 //!
-//! OpenCL has no such wait, so a thread is left in the driver's. For as long as it is there, whatever else would wait
+//! A back end has no such wait, so a thread is left in its own. For as long as it is there, whatever else would wait
 //! for that work fails at once.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Weak, mpsc};
 use std::time::Duration;
 
-use super::oclgrind;
-use super::stacks::COMPILER_STACK;
+use crate::backend::ops::*;
+use crate::backend::{self, COMPILER_STACK};
 use crate::error::{Error, Result};
 use crate::sync::lock;
 
@@ -23,6 +23,7 @@ pub(super) struct Overdue {
 impl Overdue {
     pub fn wait(
         &self,
+        queue: &backend::Queue,
         wait: impl FnOnce() -> Result<()> + Clone + Send + 'static,
         patience: Duration,
         error: impl FnOnce() -> Error,
@@ -44,7 +45,7 @@ impl Overdue {
             return outcome;
         }
         let error = error();
-        oclgrind::refuse_calls_during(waiter.clone(), error.clone());
+        queue.abandon_wait(waiter.clone(), error.clone());
         *lock(&self.waiter) = Some((waiter, error.clone()));
         self.has_given_up.store(true, Ordering::Release);
         Err(error)

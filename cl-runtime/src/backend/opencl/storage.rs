@@ -15,6 +15,7 @@ use super::context::Context;
 use super::loader::Raw;
 use super::status::{check, failure};
 use super::usm::Usm;
+use crate::backend::interface::{Allocate, Memory};
 use crate::error::Result;
 use crate::info::MemoryKind;
 use crate::sync::lock;
@@ -32,55 +33,77 @@ impl Mem {
         Self(raw)
     }
 
-    /// # Safety
-    ///
-    /// `raw` must be a valid `cl_mem`.
-    pub unsafe fn retain(raw: Raw) -> Result<Self> {
-        call!(clRetainMemObject(raw)).map(|()| Self(raw))
-    }
-
-    pub fn raw(&self) -> Raw {
+    pub(super) fn raw(&self) -> Raw {
         self.0
     }
 
     /// Its size, if it is a buffer of this context.
-    pub fn buffer_size_in(&self, context: &Context) -> Result<Option<usize>> {
+    fn buffer_size_in(&self, context: &Context) -> Result<Option<usize>> {
         let is_buffer = query!(u32, clGetMemObjectInfo(self.0, cl::CL_MEM_TYPE))? == cl::CL_MEM_OBJECT_BUFFER;
         let is_ours =
             query!(usize, clGetMemObjectInfo(self.0, cl::CL_MEM_CONTEXT))? == context.raw() as usize;
         query!(usize, clGetMemObjectInfo(self.0, cl::CL_MEM_SIZE))
             .map(|size| (is_buffer && is_ours).then_some(size))
     }
-
-    /// Whether anyone but this handle has retained it, as drivers may for the commands that use it.
-    pub fn is_shared(&self) -> bool {
-        query!(u32, clGetMemObjectInfo(self.0, cl::CL_MEM_REFERENCE_COUNT)).is_ok_and(|count| count > 1)
-    }
-
-    pub fn sub_buffer(&self, range: Range<usize>) -> Result<Self> {
-        let region = [range.start, range.len()];
-        create!(clCreateSubBuffer(self.0, 0, cl::CL_BUFFER_CREATE_TYPE_REGION, region.as_ptr().cast()))
-            .map(Self)
-    }
 }
 
 pub(crate) enum Storage {
     Object(Mem),
-    /// An address. It is freed only by [`Context::free`].
+    /// An address. It is freed only by [`Allocate::free`].
     Svm(usize),
     Usm(usize, Usm),
 }
 
 impl Storage {
-    pub fn address(&self) -> Option<usize> {
+    /// Gives it with its size, or `None` if it is not a buffer of this context.
+    ///
+    /// # Safety
+    ///
+    /// `raw` must be a valid `cl_mem`.
+    pub unsafe fn retain(context: &Context, raw: Raw) -> Result<Option<(Self, usize)>> {
+        let mem = call!(clRetainMemObject(raw)).map(|()| Mem(raw))?;
+        Ok(mem.buffer_size_in(context)?.map(|bytes| (Self::Object(mem), bytes)))
+    }
+
+    /// Its `cl_mem`, which SVM and USM lack.
+    pub fn raw(&self) -> Option<Raw> {
+        self.object().ok().map(Mem::raw)
+    }
+
+    pub(super) fn object(&self) -> Result<&Mem> {
+        let Self::Object(mem) = self else {
+            return Err(failure("using SVM or USM as a buffer", CL_INVALID_OPERATION));
+        };
+        Ok(mem)
+    }
+}
+
+impl Memory for Storage {
+    #[inline]
+    fn address(&self) -> Option<usize> {
         match self {
             Self::Object(_) => None,
             Self::Svm(address) | Self::Usm(address, _) => Some(*address),
         }
     }
 
-    pub fn is_same_family(&self, other: &Self) -> bool {
+    fn is_same_family(&self, other: &Self) -> bool {
         std::mem::discriminant(self) == std::mem::discriminant(other)
+    }
+
+    fn is_mapped_in_place(&self) -> bool {
+        matches!(self, Self::Usm(..))
+    }
+
+    fn sub_buffer(&self, range: Range<usize>) -> Result<Self> {
+        let (whole, region) = (self.object()?.0, [range.start, range.len()]);
+        create!(clCreateSubBuffer(whole, 0, cl::CL_BUFFER_CREATE_TYPE_REGION, region.as_ptr().cast()))
+            .map(|part| Self::Object(Mem(part)))
+    }
+
+    fn is_shared(&self) -> bool {
+        let count = |mem: &Mem| query!(u32, clGetMemObjectInfo(mem.0, cl::CL_MEM_REFERENCE_COUNT));
+        self.object().and_then(count).is_ok_and(|count| count > 1)
     }
 }
 
@@ -89,8 +112,23 @@ pub(super) fn at(address: usize, offset: usize) -> *mut c_void {
 }
 
 impl Context {
-    /// Uninitialised memory. The device must support `kind`.
-    pub fn allocate(&self, kind: MemoryKind, bytes: usize) -> Result<Storage> {
+    /// The flags for a new buffer or image that make a lack of memory show as an error.
+    pub(super) fn placement(&self) -> u64 {
+        if self.quirks.aborts_when_late_allocation_fails { cl::CL_MEM_ALLOC_HOST_PTR } else { 0 }
+    }
+
+    /// An ordinary buffer.
+    fn allocate_object(&self, bytes: usize) -> Result<Mem> {
+        self.buffer(self.placement(), bytes)
+    }
+
+    fn buffer(&self, flags: u64, bytes: usize) -> Result<Mem> {
+        create!(clCreateBuffer(self.raw(), cl::CL_MEM_READ_WRITE | flags, bytes, null_mut())).map(Mem)
+    }
+}
+
+impl Allocate<Storage> for Context {
+    fn allocate(&self, kind: MemoryKind, bytes: usize) -> Result<Storage> {
         let (context, device) = (self.raw(), self.id.device);
         let svm = |flags| {
             let _turn = lock(&SVM_TURN);
@@ -122,29 +160,11 @@ impl Context {
         check("allocating USM", status).map(|()| Storage::Usm(address as usize, usm))
     }
 
-    /// A buffer in page-locked host memory.
-    pub fn allocate_pinned(&self, bytes: usize) -> Result<Storage> {
+    fn allocate_pinned(&self, bytes: usize) -> Result<Storage> {
         self.buffer(cl::CL_MEM_ALLOC_HOST_PTR, bytes).map(Storage::Object)
     }
 
-    /// The flags for a new buffer or image that make a lack of memory show as an error.
-    pub(super) fn placement(&self) -> u64 {
-        if self.quirks.aborts_when_late_allocation_fails { cl::CL_MEM_ALLOC_HOST_PTR } else { 0 }
-    }
-
-    /// An ordinary buffer.
-    pub(super) fn allocate_object(&self, bytes: usize) -> Result<Mem> {
-        self.buffer(self.placement(), bytes)
-    }
-
-    fn buffer(&self, flags: u64, bytes: usize) -> Result<Mem> {
-        create!(clCreateBuffer(self.raw(), cl::CL_MEM_READ_WRITE | flags, bytes, null_mut())).map(Mem)
-    }
-
-    /// # Safety
-    ///
-    /// `storage` must be of this context, no command may still use it, and nothing may use it afterwards.
-    pub unsafe fn free(&self, storage: &Storage) -> Result<()> {
+    unsafe fn free(&self, storage: &Storage) -> Result<()> {
         match storage {
             Storage::Object(_) => Ok(()),
             Storage::Svm(address) => {

@@ -8,10 +8,10 @@
 /// Calls an OpenCL function and gives its return value.
 macro_rules! invoke {
     ($function:ident($($argument:expr),* $(,)?)) => {
-        $crate::driver::loader::api().and_then(|api| {
-            $crate::driver::oclgrind::check_turn_will_come()?;
-            $crate::driver::oclgrind::in_turn(|| api.$function($($argument),*)).ok_or_else(|| {
-                $crate::driver::status::failure(stringify!($function), cl3::error_codes::DLOPEN_FUNCTION_NOT_AVAILABLE)
+        $crate::backend::opencl::loader::api().and_then(|api| {
+            $crate::backend::opencl::oclgrind::check_turn_will_come()?;
+            $crate::backend::opencl::oclgrind::in_turn(|| api.$function($($argument),*)).ok_or_else(|| {
+                $crate::backend::opencl::status::failure(stringify!($function), cl3::error_codes::DLOPEN_FUNCTION_NOT_AVAILABLE)
             })
         })
     };
@@ -20,7 +20,7 @@ macro_rules! invoke {
 /// Calls an OpenCL function that returns a status.
 macro_rules! call {
     ($function:ident($($argument:expr),* $(,)?)) => {
-        invoke!($function($($argument),*)).and_then(|status| $crate::driver::status::check(stringify!($function), status))
+        invoke!($function($($argument),*)).and_then(|status| $crate::backend::opencl::status::check(stringify!($function), status))
     };
 }
 
@@ -29,7 +29,7 @@ macro_rules! create {
     ($function:ident($($argument:expr),* $(,)?)) => {{
         let mut status = 0;
         invoke!($function($($argument,)* &raw mut status))
-            .and_then(|object| $crate::driver::status::check(stringify!($function), status).map(|()| object))
+            .and_then(|object| $crate::backend::opencl::status::check(stringify!($function), status).map(|()| object))
     }};
 }
 
@@ -55,7 +55,7 @@ macro_rules! handle {
 
         impl Drop for $name {
             fn drop(&mut self) {
-                if !$crate::driver::fork::is_forked() && let Err(error) = call!($release(self.0)) {
+                if !$crate::backend::fork::is_forked() && let Err(error) = call!($release(self.0)) {
                     tracing::warn!(%error, "an OpenCL object could not be released");
                 }
             }

@@ -8,9 +8,11 @@ use std::ops::Range;
 use std::sync::Arc;
 
 use super::access::Access;
-use crate::driver::{DriverQueue, Event, Storage};
+use crate::backend::ops::*;
+use crate::backend::{Event, Storage};
 use crate::error::{Error, Result};
 use crate::info::DriverQuirks;
+use crate::queueing::DriverQueue;
 
 /// As aligned as device memory is.
 #[derive(Clone, Copy)]
@@ -18,7 +20,7 @@ use crate::info::DriverQuirks;
 struct Block(#[expect(dead_code, reason = "it is reached through `address`")] [u8; 128]);
 
 /// It is in its allocation's record, so it outlives a guard that is forgotten.
-pub(super) struct HostRange {
+pub(crate) struct HostRange {
     pub range: Range<usize>,
     pub access: Access,
     pub address: usize,
@@ -44,18 +46,18 @@ impl HostRange {
         quirks: &DriverQuirks,
     ) -> Result<(Self, Event)> {
         let mut mapped = others.iter().filter(|other| other.copy.is_none());
-        // USM is reached in place, with no mapping for a driver to keep track of.
-        let needs_copy = !matches!(storage, Storage::Usm(..))
+        let needs_copy = !storage.is_mapped_in_place()
             && mapped.any(|other| clashes(&range, access, &other.range, quirks));
         let (address, copy, ready) = if needs_copy {
             let mut copy = blocks(range.len())?;
             // SAFETY: the caller's promise. The copy is large enough, and the wait ends the command.
-            let read = unsafe { queue.read(storage, range.clone(), copy.as_mut_ptr().cast()) }?;
+            let read = unsafe { queue.commands()?.read(storage, range.clone(), copy.as_mut_ptr().cast()) }?;
             wait(&read, queue)?;
             (copy.as_mut_ptr() as usize, Some(copy), read)
         } else {
             // SAFETY: the caller's promise.
-            let (address, ready) = unsafe { queue.map(storage, range.clone(), access == Access::Write) }?;
+            let (address, ready) =
+                unsafe { queue.commands()?.map(storage, range.clone(), access == Access::Write) }?;
             (address, None, ready)
         };
         Ok((Self { range, access, address, queue: queue.clone(), guards: 1, copy }, ready))
@@ -75,11 +77,12 @@ impl HostRange {
         // SAFETY: the caller's promise. A copy is as long as the range, and the wait ends the command that reads it.
         unsafe {
             match (&self.copy, self.access) {
-                (None, _) => queue.unmap(storage, self.address),
+                (None, _) => queue.commands()?.unmap(storage, self.address),
                 (Some(_), Access::Read) => Ok(()),
-                (Some(_), Access::Write) => {
-                    wait(&queue.write(storage, self.range.clone(), self.address as *const _)?, queue)
-                }
+                (Some(_), Access::Write) => wait(
+                    &queue.commands()?.write(storage, self.range.clone(), self.address as *const _)?,
+                    queue,
+                ),
             }
         }
     }

@@ -9,7 +9,8 @@ use std::collections::VecDeque;
 use std::ops::Range;
 use std::sync::Arc;
 
-use crate::driver::Mem;
+use crate::backend::Storage;
+use crate::backend::ops::*;
 use crate::error::Result;
 
 /// How many are kept for reuse. There are more for as long as more are in use.
@@ -18,14 +19,14 @@ const KEPT: usize = 16;
 #[derive(Default)]
 pub(super) struct SubBuffers {
     /// Oldest first.
-    parts: VecDeque<(Range<usize>, Arc<Mem>)>,
+    parts: VecDeque<(Range<usize>, Arc<Storage>)>,
     /// One of the whole buffer, which no kernel is given.
-    cover: Option<Mem>,
+    cover: Option<Storage>,
 }
 
 impl SubBuffers {
     /// Leaves no gap for the driver to fill with sub-buffers of its own. Call before the first `get`.
-    pub fn cover(&mut self, whole: &Mem, bytes: usize) -> Result<()> {
+    pub fn cover(&mut self, whole: &Storage, bytes: usize) -> Result<()> {
         if self.cover.is_none() {
             self.cover = Some(whole.sub_buffer(0..bytes)?);
         }
@@ -33,7 +34,7 @@ impl SubBuffers {
     }
 
     /// Call with the buffer's record locked, and hold the result until its launch is enqueued.
-    pub fn get(&mut self, whole: &Mem, range: &Range<usize>) -> Result<Arc<Mem>> {
+    pub fn get(&mut self, whole: &Storage, range: &Range<usize>) -> Result<Arc<Storage>> {
         if let Some((_, known)) = self.parts.iter().rev().take(KEPT).find(|(known, _)| known == range) {
             return Ok(known.clone());
         }
@@ -62,12 +63,11 @@ impl SubBuffers {
 mod tests {
     use super::*;
     use crate::device::Device;
-    use crate::driver::Storage;
 
     #[test]
     fn they_are_reused_and_only_those_in_use_outstay_the_limit() -> Result<()> {
         let buffer = Device::best()?.queue()?.zeros::<u8>(1000)?;
-        let Storage::Object(whole) = buffer.region().storage() else { panic!("it is an ordinary buffer") };
+        let whole = buffer.region().storage();
         let mut kept = SubBuffers::default();
         let in_use = (1..=100).map(|end| kept.get(whole, &(0..end))).collect::<Result<Vec<_>>>()?;
         assert_eq!(kept.parts.len(), 100);

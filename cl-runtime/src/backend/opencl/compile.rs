@@ -1,12 +1,38 @@
-//! Builds from source, and explains a failure.
+//! Builds from source or from a binary, and explains a failure.
 
+use super::context::Context;
+use super::kernel::Kernel;
 use super::line_directives;
-use crate::driver::{Context, Program, Refusal};
+use super::program::Program;
+use super::status::refusal;
+use crate::backend::descriptions::Refusal;
+use crate::backend::interface::{Compile, Launch};
 use crate::error::{Error, Result, Severity};
 use crate::info::DeviceInfo;
 use crate::source::{Rebuild, Rendered, log};
 
-pub(super) fn from_source(context: &Context, device: &DeviceInfo, rendered: &Rendered) -> Result<Program> {
+impl Compile<Program> for Context {
+    fn compile(&self, rendered: &Rendered, device: &DeviceInfo) -> Result<Program> {
+        from_source(self, device, rendered)
+    }
+
+    unsafe fn load(&self, binary: &[u8], rendered: &Rendered) -> Result<Program> {
+        // SAFETY: the caller's promise.
+        let program = unsafe { Program::with_binary(self, binary) }?;
+        program.build(&rendered.flags)?;
+        // Some drivers refuse a binary only when a kernel is made from it. Find out while compiling is still an option.
+        rendered.entries.iter().try_for_each(|entry| Kernel::new(&program, &entry.symbol).map(drop))?;
+        Ok(program)
+    }
+
+    fn trial_build(&self, text: &str, flags: &str) -> String {
+        let Ok(program) = Program::with_source(self, text) else { return String::new() };
+        _ = program.build(flags);
+        program.log().unwrap_or_default()
+    }
+}
+
+fn from_source(context: &Context, device: &DeviceInfo, rendered: &Rendered) -> Result<Program> {
     if device.driver_quirks().is_simulator
         && std::env::var_os("OCLGRIND_INTERACTIVE").is_some_and(|on| on == "1")
     {
@@ -42,7 +68,7 @@ fn as_generated(context: &Context, device: &DeviceInfo, rendered: &Rendered) -> 
     let log = program.log().unwrap_or_default();
     if let Err(error) = outcome {
         return Err(explain(error, log, device, rendered, &|text| {
-            trial_build(context, text, &rendered.flags)
+            context.trial_build(text, &rendered.flags)
         }));
     }
     let mut warnings = log::diagnostics(&log, &rendered.text);
@@ -54,13 +80,6 @@ fn as_generated(context: &Context, device: &DeviceInfo, rendered: &Rendered) -> 
         program = program.with_binary_apart_from_launches();
     }
     Ok(program)
-}
-
-/// The log of a build that is made only to hear what the compiler says, and is neither counted nor kept.
-pub(crate) fn trial_build(context: &Context, text: &str, flags: &str) -> String {
-    let Ok(program) = Program::with_source(context, text) else { return String::new() };
-    _ = program.build(flags);
-    program.log().unwrap_or_default()
 }
 
 fn during_build(error: Error, rendered: &Rendered) -> Error {
@@ -76,7 +95,7 @@ fn explain(
     rebuild: Rebuild<'_>,
 ) -> Error {
     let diagnostics = rendered.explain_failure(&log, rebuild);
-    let log = match Refusal::of(&error) {
+    let log = match refusal(&error) {
         Some(Refusal::Code) => log,
         Some(Refusal::Flags) => format!("the driver refuses the flags `{}`\n{log}", rendered.flags),
         _ if log.trim().is_empty() => return during_build(error, rendered),

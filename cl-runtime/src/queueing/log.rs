@@ -7,19 +7,17 @@
 
 use std::collections::VecDeque;
 use std::ops::Range;
-use std::ptr::{null, null_mut};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use smallvec::SmallVec;
 
-use super::context::Context;
-use super::event::{Event, QueueHandle};
 use super::launch_set::LaunchSet;
 use super::ledger::Ledger;
-use super::loader::Raw;
-use super::storage::Mem;
+use crate::backend::ops::*;
+use crate::backend::{self, Context, Event, Storage};
 use crate::error::Result;
+use crate::info::MemoryKind;
 use crate::source::{HEADER_WORDS, LOG_WORDS, LogContents, Messages};
 use crate::sync::{lock, thread_number};
 
@@ -32,7 +30,7 @@ static EMPTY_HEADER: [u64; HEADER_WORDS] = [0; HEADER_WORDS];
 pub(crate) struct Log {
     /// No other log of the process ever has it.
     id: u64,
-    queue: Arc<QueueHandle>,
+    queue: backend::Queue,
     /// Where each probe puts the log's first word. If that is not zero, the launch that wrote to the log may be later
     /// than the probe that is being waited for. It is freed only when the queue is known to be finished.
     first_word: std::mem::ManuallyDrop<Box<AtomicU64>>,
@@ -46,7 +44,7 @@ pub(crate) struct Log {
 
 struct State {
     /// `None` once the queue has retired.
-    buffer: Option<Mem>,
+    buffer: Option<Storage>,
     /// The kernels that have been launched since the log was last known to be empty.
     writers: Vec<Arc<Messages>>,
     /// The launches that are not examined yet, by the number of the thread that made them.
@@ -83,8 +81,8 @@ impl<'a> LogTurn<'a> {
         self.launch.number as u32
     }
 
-    pub fn buffer(&self) -> Raw {
-        self.state.buffer.as_ref().map_or(null_mut(), Mem::raw)
+    pub fn buffer(&self) -> &Storage {
+        self.state.buffer.as_ref().expect("a queue that has retired launches nothing")
     }
 
     /// Call when the kernel is in the queue.
@@ -94,11 +92,11 @@ impl<'a> LogTurn<'a> {
 }
 
 impl Log {
-    pub(super) fn new(context: &Context, queue: &Arc<QueueHandle>) -> Result<Arc<Self>> {
+    pub(super) fn new(context: &Context, queue: &backend::Queue) -> Result<Arc<Self>> {
         static LOGS: AtomicU64 = AtomicU64::new(0);
-        let buffer = context.allocate_object(LOG_WORDS * size_of::<u64>())?;
-        let (bytes, zeros) = (size_of_val(&EMPTY_HEADER), EMPTY_HEADER.as_ptr().cast());
-        call!(clEnqueueWriteBuffer(queue.raw(), buffer.raw(), 0, 0, bytes, zeros, 0, null(), null_mut()))?;
+        let buffer = context.allocate(MemoryKind::Buffer, LOG_WORDS * size_of::<u64>())?;
+        // SAFETY: the header fits in the buffer, and its source is a static.
+        unsafe { queue.write(&buffer, 0..size_of_val(&EMPTY_HEADER), EMPTY_HEADER.as_ptr().cast()) }?;
         let state = State {
             buffer: Some(buffer),
             writers: Vec::new(),
@@ -156,10 +154,9 @@ impl Log {
         if let Some((last_launch, event)) = state.probes.iter().find(|(last, _)| *last >= launch).cloned() {
             return Ok(Some(Probe { log: self.clone(), last_launch, event }));
         }
-        let (queue, host) = (self.queue.raw(), self.first_word.as_ptr().cast());
-        let event = Arc::new(Event::of(&self.queue, |event| {
-            call!(clEnqueueReadBuffer(queue, buffer.raw(), 0, 0, size_of::<u64>(), host, 0, null(), event))
-        })?);
+        // SAFETY: `first_word` is freed only once the queue has finished, and is read only as an atomic.
+        let read = unsafe { self.queue.read(buffer, 0..size_of::<u64>(), self.first_word.as_ptr().cast()) };
+        let event = Arc::new(read?);
         if state.probes.len() == KEPT_PROBES {
             state.probes.pop_front();
         }
@@ -209,19 +206,15 @@ impl Log {
         Ok(header.printed(&prints, &state.writers))
     }
 
-    fn read(&self, buffer: &Mem, first_word: usize, words: &mut [u64]) -> Result<()> {
+    fn read(&self, buffer: &Storage, first_word: usize, words: &mut [u64]) -> Result<()> {
         if words.is_empty() {
             return Ok(());
         }
-        let (queue, start) = (self.queue.raw(), first_word * size_of::<u64>());
-        let (bytes, host) = (size_of_val(words), words.as_mut_ptr().cast());
-        call!(clEnqueueReadBuffer(queue, buffer.raw(), 1, start, bytes, host, 0, null(), null_mut()))
+        self.queue.read_now(buffer, first_word * size_of::<u64>(), bytemuck::cast_slice_mut(words))
     }
 
-    fn clear(&self, buffer: &Mem, most_turns: u64) -> Result<()> {
-        let header = LogContents::empty(most_turns);
-        let (bytes, host) = (size_of_val(&header.0), header.0.as_ptr().cast());
-        call!(clEnqueueWriteBuffer(self.queue.raw(), buffer.raw(), 1, 0, bytes, host, 0, null(), null_mut()))
+    fn clear(&self, buffer: &Storage, most_turns: u64) -> Result<()> {
+        self.queue.write_now(buffer, bytemuck::cast_slice(&LogContents::empty(most_turns).0))
     }
 }
 

@@ -4,22 +4,17 @@
 //! behind it, and later waits for the same launch share that marker.
 
 use std::collections::VecDeque;
-use std::ptr::{null, null_mut};
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 use std::time::Duration;
 
-use opencl3::command_queue as cl;
-
-use super::context::Context;
-use super::event::{Event, QueueHandle};
-use super::fork::check_not_forked;
 use super::launch_set::LaunchSet;
-use super::loader::Raw;
 use super::log::{LogTurn, show};
 use super::overdue::Overdue;
 use super::probes::{Probes, Purpose, Watch};
 use super::suspects::Suspects;
+use crate::backend::ops::*;
+use crate::backend::{self, Context, Event, check_not_forked};
 use crate::error::{Error, Result};
 use crate::info::DriverQuirks;
 use crate::source::Messages;
@@ -31,9 +26,9 @@ const KEPT_MARKERS: usize = 32;
 /// The queues that may still have work, for the wait at exit.
 static OPEN: Mutex<Vec<Weak<DriverQueue>>> = Mutex::new(Vec::new());
 
-/// A `cl_command_queue`. The buffers that it used keep it alive, to order later work after it.
+/// A back end's queue, with its markers and its faults. The buffers that it used keep it alive, to order later work after it.
 pub(crate) struct DriverQueue {
-    handle: Arc<QueueHandle>,
+    backend: backend::Queue,
     pub quirks: DriverQuirks,
     /// Its owner has finished it and let it go, so it will never have work again.
     is_retired: AtomicBool,
@@ -56,10 +51,10 @@ pub(crate) enum QueuePosition {
 }
 
 impl DriverQueue {
-    fn own(context: &Context, raw: Raw) -> Arc<Self> {
+    pub fn new(backend: backend::Queue, quirks: DriverQuirks) -> Arc<Self> {
         let queue = Arc::new(Self {
-            handle: Arc::new(QueueHandle::own(raw)),
-            quirks: context.quirks,
+            backend,
+            quirks,
             is_retired: AtomicBool::new(false),
             markers: Mutex::default(),
             next_marker: AtomicU64::new(0),
@@ -78,48 +73,31 @@ impl DriverQueue {
         lock(&OPEN).iter().filter_map(Weak::upgrade).collect()
     }
 
-    pub fn new(context: &Context, profiles: bool) -> Result<Arc<Self>> {
-        let properties = if profiles { cl::CL_QUEUE_PROFILING_ENABLE } else { 0 };
-        create!(clCreateCommandQueue(context.raw(), context.id.device, properties))
-            .map(|raw| Self::own(context, raw))
-    }
-
-    /// # Safety
-    ///
-    /// `raw` must be a valid `cl_command_queue`.
-    pub unsafe fn retain(context: &Context, raw: Raw) -> Result<Arc<Self>> {
-        let owner = |name| query!(usize, clGetCommandQueueInfo(raw, name)).map(|handle| handle as Raw);
-        let properties = query!(u64, clGetCommandQueueInfo(raw, cl::CL_QUEUE_PROPERTIES))?;
-        if owner(cl::CL_QUEUE_CONTEXT)? != context.raw() || owner(cl::CL_QUEUE_DEVICE)? != context.id.device {
-            return Err(Error::argument("the raw queue", "it belongs to another context or device"));
-        }
-        if properties & cl::CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE != 0 {
-            return Err(Error::argument(
-                "the raw queue",
-                "it runs commands out of order; it must be in-order",
-            ));
-        }
-        call!(clRetainCommandQueue(raw)).map(|()| Self::own(context, raw))
-    }
-
+    /// The back end's queue, for a launch that has no event and for its raw handle.
     #[inline]
-    pub fn raw(&self) -> Raw {
-        self.handle.raw()
+    pub fn backend(&self) -> &backend::Queue {
+        &self.backend
+    }
+
+    /// The back end's queue, for a command that may be waited for. It fails while earlier work is overdue.
+    #[inline]
+    pub fn commands(&self) -> Result<&backend::Queue> {
+        self.check_not_overdue().map(|()| &self.backend)
     }
 
     pub fn flush(&self) -> Result<()> {
-        call!(clFlush(self.raw()))
+        self.backend.flush()
     }
 
     pub fn finish(&self) -> Result<()> {
-        self.check_not_overdue()?;
-        call!(clFinish(self.raw()))
+        self.commands()?.finish()
     }
 
     /// Gives up with `error` after `patience`. So then does whatever would wait for this queue, until its work ends.
     pub fn finish_within(self: &Arc<Self>, patience: Duration, error: impl FnOnce() -> Error) -> Result<()> {
+        // The waiting thread keeps this queue among the open ones, so that an exit knows that a kernel still runs.
         let queue = self.clone();
-        self.overdue.wait(move || queue.finish(), patience, error)
+        self.overdue.wait(&self.backend, move || queue.finish(), patience, error)
     }
 
     #[inline]
@@ -130,7 +108,7 @@ impl DriverQueue {
     /// Hold it while enqueueing a kernel that can fault or print.
     #[inline]
     pub fn log_turn(&self, context: &Context, writer: &Arc<Messages>) -> Result<LogTurn<'_>> {
-        Ok(self.watch.log(context, &self.handle)?.turn_of(writer))
+        Ok(self.watch.log(context, &self.backend)?.turn_of(writer))
     }
 
     /// Call before a wait that the user asked for, and collect them after it.
@@ -172,15 +150,7 @@ impl DriverQueue {
     /// Has each item of later launches fault after this many turns of its watched loops. 0 sets no limit.
     pub fn limit_turns(&self, context: &Context, most_turns: u64) -> Result<()> {
         show(&self.drain()?);
-        self.watch.log(context, &self.handle)?.limit_turns(most_turns)
-    }
-
-    /// Enqueues a command that has an event.
-    pub(super) fn command(&self, enqueue: impl FnOnce(*mut Raw) -> Result<()>) -> Result<Event> {
-        // USM's functions do not go through the loader, which checks this for all the others.
-        check_not_forked()?;
-        self.check_not_overdue()?;
-        Event::of(&self.handle, enqueue)
+        self.watch.log(context, &self.backend)?.limit_turns(most_turns)
     }
 
     /// Finishes a queue that will get no more work, so that nothing needs to wait for it again.
@@ -198,7 +168,7 @@ impl DriverQueue {
     }
 
     pub fn marker(&self) -> Result<Event> {
-        self.command(|event| call!(clEnqueueMarkerWithWaitList(self.raw(), 0, null(), event)))
+        self.commands()?.marker()
     }
 
     /// The end of the commands whose enqueues have returned.
@@ -241,28 +211,6 @@ impl DriverQueue {
         let event = other.event_at(position)?;
         // A queue that was never flushed may never start, and the wait would not end.
         other.flush()?;
-        call!(clEnqueueBarrierWithWaitList(self.raw(), 1, [event.raw()].as_ptr(), null_mut()))
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::driver::discovery::discover;
-
-    #[test]
-    fn an_event_keeps_its_queue_and_nothing_else_does() -> Result<()> {
-        let (id, info) = &discover()?[0];
-        let context = Context::new(*id, info)?;
-        let queue = DriverQueue::new(&context, false)?;
-        let handle = Arc::downgrade(&queue.handle);
-        // A marker that the queue itself holds, too.
-        let event = queue.event_at(&QueuePosition::End)?;
-        queue.retire()?;
-        drop(queue);
-        assert!(handle.upgrade().is_some() && event.is_complete()?);
-        drop(event);
-        assert!(handle.upgrade().is_none());
-        Ok(())
+        self.backend.wait_for(&event)
     }
 }

@@ -9,6 +9,7 @@ use opencl3::event::{CL_COMPLETE, CL_EVENT_COMMAND_EXECUTION_STATUS};
 
 use super::loader::Raw;
 use super::status::check;
+use crate::backend::interface::Outcome;
 use crate::error::Result;
 
 handle!(EventHandle, clReleaseEvent);
@@ -42,18 +43,19 @@ impl Event {
     pub(super) fn raw(&self) -> Raw {
         self.handle.0
     }
+}
 
-    pub fn wait(&self) -> Result<()> {
+impl Outcome for Event {
+    fn wait(&self) -> Result<()> {
         call!(clWaitForEvents(1, &raw const self.handle.0))
     }
 
-    pub fn is_complete(&self) -> Result<bool> {
+    fn is_complete(&self) -> Result<bool> {
         let status = query!(i32, clGetEventInfo(self.raw(), CL_EVENT_COMMAND_EXECUTION_STATUS))?;
         check("a command on the device", status.min(0)).map(|()| status == CL_COMPLETE)
     }
 
-    /// When a complete command of a profiling queue started and ended, in ticks of the device's clock.
-    pub fn times(&self) -> Result<(u64, u64)> {
+    fn times(&self) -> Result<(u64, u64)> {
         let time = |name| query!(u64, clGetEventProfilingInfo(self.raw(), name));
         Ok((
             time(opencl3::event::CL_PROFILING_COMMAND_START)?,

@@ -1,7 +1,4 @@
 //! The commands that read, write, copy, fill and map memory of every kind.
-//!
-//! None of them blocks. Each needs a range that is not empty, and that lies in storage of the queue's context which
-//! outlives the command; that is the first part of every `# Safety` here.
 
 use std::ffi::c_void;
 use std::ops::Range;
@@ -11,66 +8,13 @@ use opencl3::error_codes::CL_INVALID_OPERATION;
 use opencl3::memory as cl;
 
 use super::event::Event;
-use super::queue::DriverQueue;
+use super::queue::Queue;
 use super::status::{check, failure};
 use super::storage::{Mem, Storage, at};
+use crate::backend::interface::{Memory, Submit, Transfers};
 use crate::error::Result;
 
-impl DriverQueue {
-    /// # Safety
-    ///
-    /// `host` must be writable for the range's length, and unused, until the event completes.
-    pub unsafe fn read(&self, from: &Storage, range: Range<usize>, host: *mut c_void) -> Result<Event> {
-        match from {
-            Storage::Object(mem) => {
-                enqueue!(self, clEnqueueReadBuffer(self.raw(), mem.raw(), 0, range.start, range.len(), host))
-            }
-            // SAFETY: the caller's promise.
-            Storage::Svm(address) | Storage::Usm(address, _) => unsafe {
-                self.copy_pointers(from, at(*address, range.start), host, range.len())
-            },
-        }
-    }
-
-    /// # Safety
-    ///
-    /// `host` must be readable for the range's length, and unchanged, until the event completes.
-    pub unsafe fn write(&self, to: &Storage, range: Range<usize>, host: *const c_void) -> Result<Event> {
-        match to {
-            Storage::Object(mem) => {
-                enqueue!(self, clEnqueueWriteBuffer(self.raw(), mem.raw(), 0, range.start, range.len(), host))
-                    .inspect(|_| self.mark_initialised(mem))
-            }
-            // SAFETY: the caller's promise.
-            Storage::Svm(address) | Storage::Usm(address, _) => unsafe {
-                self.copy_pointers(to, host, at(*address, range.start), range.len())
-            },
-        }
-    }
-
-    /// # Safety
-    ///
-    /// The target range must be in bounds too, and apart from the source.
-    pub unsafe fn copy(
-        &self,
-        from: &Storage,
-        range: Range<usize>,
-        to: &Storage,
-        start: usize,
-    ) -> Result<Event> {
-        match (from, to) {
-            (Storage::Object(from), Storage::Object(to)) => {
-                enqueue!(self, clEnqueueCopyBuffer(self.raw(), from.raw(), to.raw(), range.start, start, range.len())).inspect(|_| self.mark_initialised(to))
-            }
-            (Storage::Svm(source), Storage::Svm(target))
-            // SAFETY: the caller's promise.
-            | (Storage::Usm(source, _), Storage::Usm(target, _)) => unsafe {
-                self.copy_pointers(from, at(*source, range.start), at(*target, start), range.len())
-            },
-            _ => Err(failure("copying between families of memory", CL_INVALID_OPERATION)),
-        }
-    }
-
+impl Queue {
     unsafe fn copy_pointers(
         &self,
         family: &Storage,
@@ -89,10 +33,73 @@ impl DriverQueue {
         })
     }
 
-    /// # Safety
-    ///
-    /// `pattern` must be readable for `size` bytes: a power of two up to 128 that divides both ends of the range.
-    pub unsafe fn fill(
+    /// Call after a write, copy or fill. Oclgrind forgets then that the rest of the buffer was ever written, and of a
+    /// fill it remembers one element. Every buffer here starts initialised, and mapping it for writing says so.
+    pub(super) fn mark_initialised(&self, mem: &Mem) {
+        if !self.quirks.forgets_what_is_initialised {
+            return;
+        }
+        let (queue, mem) = (self.raw(), mem.raw());
+        // A failure costs no more than a false report.
+        _ = query!(usize, clGetMemObjectInfo(mem, cl::CL_MEM_SIZE))
+            .and_then(|size| {
+                create!(clEnqueueMapBuffer(queue, mem, 0, cl::CL_MAP_WRITE, 0, size, 0, null(), null_mut()))
+            })
+            .and_then(|host| call!(clEnqueueUnmapMemObject(queue, mem, host, 0, null(), null_mut())));
+    }
+}
+
+impl Transfers<Storage, Event> for Queue {
+    unsafe fn read(&self, from: &Storage, range: Range<usize>, host: *mut c_void) -> Result<Event> {
+        match from {
+            Storage::Object(mem) => {
+                enqueue!(self, clEnqueueReadBuffer(self.raw(), mem.raw(), 0, range.start, range.len(), host))
+            }
+            // SAFETY: the caller's promise.
+            Storage::Svm(address) | Storage::Usm(address, _) => unsafe {
+                self.copy_pointers(from, at(*address, range.start), host, range.len())
+            },
+        }
+    }
+
+    unsafe fn write(&self, to: &Storage, range: Range<usize>, host: *const c_void) -> Result<Event> {
+        match to {
+            Storage::Object(mem) => {
+                enqueue!(self, clEnqueueWriteBuffer(self.raw(), mem.raw(), 0, range.start, range.len(), host))
+                    .inspect(|_| self.mark_initialised(mem))
+            }
+            // SAFETY: the caller's promise.
+            Storage::Svm(address) | Storage::Usm(address, _) => unsafe {
+                self.copy_pointers(to, host, at(*address, range.start), range.len())
+            },
+        }
+    }
+
+    fn read_now(&self, from: &Storage, start: usize, host: &mut [u8]) -> Result<()> {
+        let (mem, bytes, host) = (from.object()?.raw(), host.len(), host.as_mut_ptr().cast());
+        call!(clEnqueueReadBuffer(self.raw(), mem, 1, start, bytes, host, 0, null(), null_mut()))
+    }
+
+    fn write_now(&self, to: &Storage, host: &[u8]) -> Result<()> {
+        let (mem, bytes, host) = (to.object()?.raw(), host.len(), host.as_ptr().cast());
+        call!(clEnqueueWriteBuffer(self.raw(), mem, 1, 0, bytes, host, 0, null(), null_mut()))
+    }
+
+    unsafe fn copy(&self, from: &Storage, range: Range<usize>, to: &Storage, start: usize) -> Result<Event> {
+        match (from, to) {
+            (Storage::Object(from), Storage::Object(to)) => {
+                enqueue!(self, clEnqueueCopyBuffer(self.raw(), from.raw(), to.raw(), range.start, start, range.len())).inspect(|_| self.mark_initialised(to))
+            }
+            (Storage::Svm(source), Storage::Svm(target))
+            // SAFETY: the caller's promise.
+            | (Storage::Usm(source, _), Storage::Usm(target, _)) => unsafe {
+                self.copy_pointers(from, at(*source, range.start), at(*target, start), range.len())
+            },
+            _ => Err(failure("copying between families of memory", CL_INVALID_OPERATION)),
+        }
+    }
+
+    unsafe fn fill(
         &self,
         to: &Storage,
         range: Range<usize>,
@@ -117,12 +124,7 @@ impl DriverQueue {
         }
     }
 
-    /// Gives the range's host address, which is usable once the event completes.
-    ///
-    /// # Safety
-    ///
-    /// The storage must not be device USM.
-    pub unsafe fn map(&self, storage: &Storage, range: Range<usize>, writes: bool) -> Result<(usize, Event)> {
+    unsafe fn map(&self, storage: &Storage, range: Range<usize>, writes: bool) -> Result<(usize, Event)> {
         let (queue, start, bytes) = (self.raw(), range.start, range.len());
         let flags = cl::CL_MAP_READ | if writes { cl::CL_MAP_WRITE } else { 0 };
         let mut host = storage.address().map_or(0, |address| address + start);
@@ -139,10 +141,7 @@ impl DriverQueue {
         Ok((host, event?))
     }
 
-    /// # Safety
-    ///
-    /// `host` must have come from `map` on this storage, and must not be used again.
-    pub unsafe fn unmap(&self, storage: &Storage, host: usize) -> Result<()> {
+    unsafe fn unmap(&self, storage: &Storage, host: usize) -> Result<()> {
         match storage {
             Storage::Object(mem) => {
                 enqueue!(self, clEnqueueUnmapMemObject(self.raw(), mem.raw(), at(host, 0))).map(drop)
@@ -150,20 +149,5 @@ impl DriverQueue {
             Storage::Svm(_) => enqueue!(self, clEnqueueSVMUnmap(self.raw(), at(host, 0))).map(drop),
             Storage::Usm(..) => Ok(()),
         }
-    }
-
-    /// Call after a write, copy or fill. Oclgrind forgets then that the rest of the buffer was ever written, and of a
-    /// fill it remembers one element. Every buffer here starts initialised, and mapping it for writing says so.
-    pub(super) fn mark_initialised(&self, mem: &Mem) {
-        if !self.quirks.forgets_what_is_initialised {
-            return;
-        }
-        let (queue, mem) = (self.raw(), mem.raw());
-        // A failure costs no more than a false report.
-        _ = query!(usize, clGetMemObjectInfo(mem, cl::CL_MEM_SIZE))
-            .and_then(|size| {
-                create!(clEnqueueMapBuffer(queue, mem, 0, cl::CL_MAP_WRITE, 0, size, 0, null(), null_mut()))
-            })
-            .and_then(|host| call!(clEnqueueUnmapMemObject(queue, mem, host, 0, null(), null_mut())));
     }
 }

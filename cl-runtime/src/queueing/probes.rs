@@ -13,11 +13,10 @@ use std::sync::{Arc, Mutex, Weak};
 use once_cell::sync::OnceCell;
 use smallvec::SmallVec;
 
-use super::context::Context;
-use super::event::QueueHandle;
 use super::launch_set::LaunchSet;
 use super::log::{Log, Probe, show};
 use super::suspects::Suspects;
+use crate::backend::{self, Context};
 use crate::error::Result;
 use crate::sync::lock;
 
@@ -55,7 +54,7 @@ pub(crate) struct Probes {
 
 impl Watch {
     #[inline]
-    pub fn log(&self, context: &Context, queue: &Arc<QueueHandle>) -> Result<&Arc<Log>> {
+    pub fn log(&self, context: &Context, queue: &backend::Queue) -> Result<&Arc<Log>> {
         self.own_log.get_or_try_init(|| Log::new(context, queue))
     }
 

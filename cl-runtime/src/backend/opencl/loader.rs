@@ -4,7 +4,7 @@
 
 use std::ffi::c_void;
 
-use super::fork::check_not_forked;
+use crate::backend::fork::check_not_forked;
 use crate::error::{Error, Result};
 
 /// An OpenCL handle as the C API has it.
@@ -12,8 +12,14 @@ pub(crate) type Raw = *mut c_void;
 
 #[derive(Clone, Copy, PartialEq)]
 pub(crate) struct DeviceId {
-    pub platform: Raw,
-    pub device: Raw,
+    pub(super) platform: Raw,
+    pub(super) device: Raw,
+}
+
+impl DeviceId {
+    pub fn raw(self) -> Raw {
+        self.device
+    }
 }
 
 // SAFETY: platform and device ids name objects that any thread may use.

@@ -8,11 +8,12 @@ use std::sync::Arc;
 
 use super::access::Access;
 use super::host_range::HostRange;
-use crate::driver::{DriverQueue, QueuePosition, Storage, Suspects};
+use crate::backend::Storage;
 use crate::error::Result;
+use crate::queueing::{DriverQueue, QueuePosition, Suspects};
 
 #[derive(Default)]
-pub(super) struct Usage {
+pub(crate) struct Usage {
     writer: Option<User>,
     readers: Vec<User>,
     pub mappings: Vec<HostRange>,

@@ -9,8 +9,8 @@ use std::ops::RangeInclusive;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, Weak};
 
-use super::fork::is_forked;
 use super::launch_set::LaunchSet;
+use crate::backend::is_forked;
 use crate::error::Error;
 use crate::sync::{lock, thread_number};
 

@@ -6,10 +6,6 @@
 
 use super::surroundings::preserved;
 
-/// For a thread of ours on which a driver may compile. The compilers recurse on expressions: 5,000 terms overflow
-/// 2 MiB. Unused stack costs only addresses, which a 32-bit host is short of.
-pub(crate) const COMPILER_STACK: usize = if usize::BITS < 64 { 32 << 20 } else { 256 << 20 };
-
 /// Runs `open`, which may start a driver and its threads. What else that does to the process is undone.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 pub(super) fn with_large_stacks<T>(open: impl FnOnce() -> T) -> T {

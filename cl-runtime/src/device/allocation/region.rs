@@ -8,8 +8,9 @@ use std::sync::{Arc, Mutex};
 
 use super::sub_buffers::SubBuffers;
 use super::usage::Usage;
+use crate::backend::ops::*;
+use crate::backend::{Storage, is_forked};
 use crate::device::Device;
-use crate::driver::{Mem, Storage, is_forked};
 use crate::error::{Error, Result};
 use crate::info::MemoryKind;
 use crate::sync::lock;
@@ -23,7 +24,7 @@ pub(crate) struct Allocation {
     pub storage: Storage,
     pub kind: MemoryKind,
     pub bytes: usize,
-    pub(super) usage: Mutex<Usage>,
+    pub(crate) usage: Mutex<Usage>,
     pub device: Device,
 }
 
@@ -35,7 +36,7 @@ pub(crate) struct Region {
 }
 
 impl Region {
-    pub(super) fn whole(device: &Device, kind: MemoryKind, storage: Storage, bytes: usize) -> Self {
+    pub(crate) fn whole(device: &Device, kind: MemoryKind, storage: Storage, bytes: usize) -> Self {
         static ALLOCATIONS: AtomicU64 = AtomicU64::new(0);
         let id = ALLOCATIONS.fetch_add(1, Ordering::Relaxed);
         let allocation = Allocation {
@@ -63,10 +64,10 @@ impl Region {
         &self.allocation.storage
     }
 
-    /// The range as a sub-buffer of `whole`, which is its storage. Call only inside `ordered`, and hold the result
+    /// The range as a sub-buffer of its storage, which has no address. Call only inside `ordered`, and hold the result
     /// until the command is enqueued.
-    pub fn sub_buffer(&self, whole: &Mem) -> Result<Arc<Mem>> {
-        let quirks = self.allocation.device.info().driver_quirks();
+    pub fn sub_buffer(&self) -> Result<Arc<Storage>> {
+        let (whole, quirks) = (self.storage(), self.allocation.device.info().driver_quirks());
         if quirks.crashes_on_kept_sub_buffers {
             return whole.sub_buffer(self.range.clone()).map(Arc::new);
         }
@@ -77,7 +78,7 @@ impl Region {
         kept.get(whole, &self.range)
     }
 
-    pub(super) fn is_whole(&self) -> bool {
+    pub(crate) fn is_whole(&self) -> bool {
         self.range.len() == self.allocation.bytes
     }
 
@@ -100,7 +101,7 @@ impl Region {
 }
 
 /// The bytes of `len` elements, if the device can allocate them.
-pub(super) fn checked_size<T: ClType>(device: &Device, len: usize) -> Result<usize> {
+pub(crate) fn checked_size<T: ClType>(device: &Device, len: usize) -> Result<usize> {
     let info = device.info();
     let subject = || format!("memory for {len} of `{}`", T::layout());
     if size_of::<T>() == 0 {
@@ -115,7 +116,7 @@ pub(super) fn checked_size<T: ClType>(device: &Device, len: usize) -> Result<usi
     check_alignment::<T>(device).map(|()| bytes)
 }
 
-pub(super) fn check_alignment<T: ClType>(device: &Device) -> Result<()> {
+pub(crate) fn check_alignment<T: ClType>(device: &Device) -> Result<()> {
     // Every device aligns to its widest vector, and SVM and USM to no more.
     let allowed = device.info().buffer_alignment.min(128) as u64;
     Error::check_limit(T::CL_ALIGN as u64, ("the alignment of device memory", allowed), || {
