@@ -24,7 +24,10 @@ macro_rules! in_own_precision {
 
 macro_rules! real_math {
     // For the host, all of std's functions are alike.
-    (std { $($std:tt)* } own $own:tt composed { $($composed:tt)* } shared { $($shared:tt)* } $($tests:tt)*) => {
+    (
+        std { $($std:tt)* } own $own:tt composed { $($composed:tt)* }
+        shared { $($shared:tt)* } $($tests:tt)*
+    ) => {
         real_math! { @all { $($std)* $($composed)* $($shared)* } $own $($tests)* }
     };
     (

@@ -72,7 +72,8 @@ crate::math_functions! {
     numbers {
         // Floats and integers alike.
         Abs abs 1, Signum signum 1, ToLeBytes to_le_bytes 1, ToBeBytes to_be_bytes 1,
-        ToNeBytes to_ne_bytes 1, Min min 2, Max max 2, PartialCmp partial_cmp 2, Clamp clamp 3, DivEuclid div_euclid 2, RemEuclid rem_euclid 2,
+        ToNeBytes to_ne_bytes 1, Min min 2, Max max 2, PartialCmp partial_cmp 2, Clamp clamp 3,
+        DivEuclid div_euclid 2, RemEuclid rem_euclid 2,
 
         // Floats.
         SinCos sin_cos 1, IsNan is_nan 1, IsInfinite is_infinite 1, IsFinite is_finite 1,

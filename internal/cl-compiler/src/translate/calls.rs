@@ -105,7 +105,8 @@ impl Translator {
         let code = &function.tree.code;
         if self.scopes.is_running(function) {
             return self.refuse(format_args!(
-                "`{}` calls itself, and a device has no stack; write it as a loop, with an array for the stack",
+                "`{}` calls itself, and a device has no stack; write it as a loop, with an array for the \
+                 stack",
                 function.header.name
             ));
         }

@@ -35,12 +35,12 @@ impl Builder {
         match (hand_written(shape, what), what) {
             (None, _) => Ok(()),
             (Some(name), Derivable::Clone) => self.refuse(format_args!(
-                "a device clones by copying, and the `Clone` of `{name}` may do something else; copy the value with \
-                 `*` or `copied`, or derive `Clone` (below `#[device]`, if the type has that)"
+                "a device clones by copying, and the `Clone` of `{name}` may do something else; copy the \
+                 value with `*` or `copied`, or derive `Clone` (below `#[device]`, if the type has that)"
             )),
             (Some(name), Derivable::Ord) => self.refuse(format_args!(
-                "a device orders `{name}` as `derive(Ord)` does; derive that below `#[device]`, or use `min_by` or \
-                 `max_by`"
+                "a device orders `{name}` as `derive(Ord)` does; derive that below `#[device]`, or use \
+                 `min_by` or `max_by`"
             )),
         }
     }

@@ -52,8 +52,8 @@ impl Builder {
             });
         }
         escape.map_or(Ok(()), |line| {
-            let problem = "this keeps a `local_array` beyond the turn of the loop that made it, but on a device every \
-                           turn has the same memory; make the arrays before the loop";
+            let problem = "this keeps a `local_array` beyond the turn of the loop that made it, but on a \
+                           device every turn has the same memory; make the arrays before the loop";
             Err(Stop::Error(line, problem.to_owned()))
         })
     }

@@ -119,7 +119,9 @@ macro_rules! formats {
         impl fmt::$Trait for Shown {
             fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
                 match &self.0 {
-                    Form::Number(number) if number.ty == Scalar::Bool => fmt::Display::fmt(&(number.bits != 0), f),
+                    Form::Number(number) if number.ty == Scalar::Bool => {
+                        fmt::Display::fmt(&(number.bits != 0), f)
+                    }
                     Form::Number(number) => as_its_type!($Trait, number, f, $($types),*),
                     Form::Text(text) if stringify!($Trait) == "Display" => f.pad(text),
                     _ => self.fmt_parts(f),

@@ -111,8 +111,8 @@ impl Translator {
         }
         let Some(op) = binary_op(symbol) else { return self.unsupported("this operator") };
         let order = order.map(|order| self.constant_in(order)).transpose()?;
-        let (place, value) = if matches!(order, Some(Constant::Number(is_place_first)) if is_place_first.bits != 0)
-        {
+        let is_place_first = matches!(order, Some(Constant::Number(truth)) if truth.bits != 0);
+        let (place, value) = if is_place_first {
             let (place, position) = (
                 self.place(place, true).and_then(|place| self.builder.peeled(place))?,
                 self.builder.block.len(),

@@ -130,7 +130,10 @@ impl Translator {
             }
             Shape::Leaf(Type::Vector(..)) | Shape::Array(..) | Shape::Elements(..) => {
                 let Some(len) = self.builder.len(&value)?.as_whole() else {
-                    return self.refuse("a slice whose length is not a constant cannot be printed; print its elements in a loop");
+                    return self.refuse(
+                        "a slice whose length is not a constant cannot be printed; print its elements in a \
+                         loop",
+                    );
                 };
                 let mut elements = Vec::new();
                 for index in 0..len as usize {

@@ -25,8 +25,8 @@ use crate::ir::{Builtin, Expr, Memory, Op, Stmt, StmtKind, Type, Variable};
 /// An expression of more nodes than this is computed once, where it would be written twice.
 const LARGEST_REPEATED: usize = 12;
 
-const MIXED_MEMORY: &str = "this may refer to either of two kinds of memory (global, constant, local or private), \
-    but on a device a reference has one; branch around the code that uses it, or copy the value";
+const MIXED_MEMORY: &str = "this may refer to either of two kinds of memory (global, constant, local or \
+    private), but on a device a reference has one; branch around the code that uses it, or copy the value";
 
 impl Translator {
     /// A new cell that holds the value.

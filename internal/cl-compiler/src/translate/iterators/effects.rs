@@ -116,9 +116,9 @@ impl Translator {
                 )?;
             } else if is_indexed(inner) && self.effects_of_an_item(inner, origin)? == Effects::Changes {
                 return self.refuse(
-                    "a closure in this iterator changes something, and Rust does not say for which items it runs \
-                     when `rev` comes after several of `skip`, `take`, `step_by` and `zip`; do the change in the \
-                     loop's body, or put `map` last",
+                    "a closure in this iterator changes something, and Rust does not say for which items \
+                     it runs when `rev` comes after several of `skip`, `take`, `step_by` and `zip`; do the \
+                     change in the loop's body, or put `map` last",
                 );
             }
         }
