@@ -58,7 +58,7 @@ impl Grouping {
                 Op::Builtin(Builtin::Position(Position::GlobalId | Position::GlobalSize, axis)) => {
                     axes = axes.max(axis + 1);
                 }
-                Op::Builtin(Builtin::Position(..) | Builtin::SubGroup(_)) => sees_group = true,
+                Op::Builtin(Builtin::Position(..) | Builtin::SubGroupWidth) => sees_group = true,
                 _ => {}
             });
         }

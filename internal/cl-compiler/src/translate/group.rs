@@ -46,10 +46,6 @@ pub(super) fn fixed_size(size: usize) -> Expr {
     Expr::fixed(Number::wrapping(Scalar::Usize, size as i128))
 }
 
-fn ask(function: &'static str) -> Expr {
-    Expr::builtin(Builtin::SubGroup(function), Vec::new(), Type::U32).cast(Scalar::Usize)
-}
-
 impl Group {
     pub fn new(target: Target, work_group: Option<[usize; 3]>) -> Self {
         Self { target, work_group, limits_group: false, scratch_arrays: Vec::new() }
@@ -59,7 +55,8 @@ impl Group {
         match self.target.sub_group_width {
             Some(width) => fixed_size(width),
             None if self.target.has_sub_groups => {
-                ask("get_max_sub_group_size").binary(BinaryOp::Min, Expr::size(WIDEST))
+                let hardware = Expr::builtin(Builtin::SubGroupWidth, Vec::new(), Type::U32);
+                hardware.cast(Scalar::Usize).binary(BinaryOp::Min, Expr::size(WIDEST))
             }
             None => fixed_size(PORTABLE_WIDTH),
         }

@@ -214,7 +214,11 @@ impl Builder {
             value.walk(&mut |part| {
                 reads_memory |= part.is_load()
                     || part.memory() == Some(Memory::Local)
-                    || matches!(part.op, Op::Call(_) | Op::Builtin(Builtin::LoadVector | Builtin::Math(_)));
+                    || matches!(
+                        part.op,
+                        Op::Call(_)
+                            | Op::Builtin(Builtin::LoadVector | Builtin::Math(_) | Builtin::ImageSize(_))
+                    );
             });
         }
         if is_small && !reads_memory { value } else { self.pinned(job, value) }

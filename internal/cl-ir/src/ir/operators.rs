@@ -3,6 +3,8 @@
 use std::cmp::Ordering;
 use std::sync::Arc;
 
+use super::math::Math;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum UnaryOp {
     Negate,
@@ -84,8 +86,9 @@ pub enum Position {
 /// A function of its arguments alone, which may be moved, repeated or dropped.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Builtin {
-    /// The OpenCL function of this name.
-    Math(&'static str),
+    Math(Math),
+    /// An image's size along one axis, as an `i32`.
+    ImageSize(usize),
     /// Along one of the three dimensions.
     Position(Position, usize),
     /// The same bits as another type.
@@ -94,8 +97,8 @@ pub enum Builtin {
     LoadVector,
     /// The pixel of an image, with or without a sampler, as four lanes.
     ReadPixel,
-    /// A fact about the hardware's own sub-groups, by its OpenCL name.
-    SubGroup(&'static str),
+    /// The most lanes in one of the hardware's own sub-groups, as a `u32`. It is the same for all items.
+    SubGroupWidth,
     /// Its argument, which is the same for all the items of a group although the analysis cannot see that.
     AssumeUniform,
     /// Its argument, which the driver's optimiser must take for any number. See `passes::conceal`.

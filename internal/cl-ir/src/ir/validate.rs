@@ -250,6 +250,8 @@ fn is_well_typed(expr: &Expr) -> bool {
             matches!(ty, Type::Array(..) | Type::Vector(..)) && element.ty == ty.element()
         }
         (Op::Builtin(Builtin::Position(_, axis)), []) => *axis < 3 && is_integer(ty),
+        (Op::Builtin(Builtin::Math(function)), args) => args.len() == function.arity(),
+        (Op::Builtin(Builtin::ImageSize(axis)), [_]) => *axis < 3 && is_integer(ty),
         (Op::Builtin(Builtin::Reinterpret), [value]) => value.ty.size() == ty.size(),
         (Op::Builtin(Builtin::AssumeUniform | Builtin::Concealed), [value]) => *ty == value.ty,
         (Op::Builtin(_), _) => true,

@@ -15,7 +15,7 @@ pub(in crate::source) struct Needs {
     pub is_called: Vec<bool>,
     /// The types that take a typedef or an extension.
     pub layouts: Vec<Layout>,
-    pub builtins: Vec<&'static str>,
+    pub builtins: Vec<Builtin>,
     pub has_sub_groups: bool,
     pub has_fence: bool,
     /// In bytes. Scalars and vectors are left out of the private memory, since they need not be stored.
@@ -63,8 +63,8 @@ impl Needs {
     fn add_expr(&mut self, expr: &Expr) {
         match &expr.op {
             Op::Variable(variable) => return self.add_variable(variable),
-            Op::Builtin(Builtin::Math(name)) if !self.builtins.contains(name) => self.builtins.push(name),
-            Op::Builtin(Builtin::SubGroup(_)) => self.has_sub_groups = true,
+            Op::Builtin(Builtin::SubGroupWidth) => self.has_sub_groups = true,
+            Op::Builtin(builtin) if !self.builtins.contains(builtin) => self.builtins.push(*builtin),
             _ => {}
         }
         self.add_type(&expr.ty);

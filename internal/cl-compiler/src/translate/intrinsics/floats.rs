@@ -106,7 +106,7 @@ impl Translator {
             (Intrinsic::IsInfinite, _) => magnitude().equals(number(f64::INFINITY)),
             (Intrinsic::IsFinite, _) => magnitude().less_than(number(f64::INFINITY)),
             (Intrinsic::IsNormal, _) => {
-                Expr::builtin(Builtin::Math(Math::IsNormal.opencl_name()), args.to_vec(), Type::BOOL)
+                Expr::builtin(Builtin::Math(Math::IsNormal), args.to_vec(), Type::BOOL)
             }
             (Intrinsic::IsSignNegative, [x]) => signed_bits(x).less_than(Expr::whole(signed(scalar), 0)),
             (Intrinsic::IsSignPositive, [x]) => Expr::whole(signed(scalar), 0).at_most(signed_bits(x)),

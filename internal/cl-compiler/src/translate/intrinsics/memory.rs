@@ -101,10 +101,9 @@ impl Translator {
 
     fn image_function(&mut self, request: &Request, image: Expr, rest: &[Value]) -> Flow<Value> {
         let Type::Image { dimensions, is_writable } = image.ty else { return self.unsupported("this image") };
-        let size: Vec<Expr> = ["get_image_width", "get_image_height", "get_image_depth"][..dimensions]
-            .iter()
-            .map(|name| {
-                Expr::builtin(Builtin::Math(name), vec![image.clone()], Type::Scalar(Scalar::I32))
+        let size: Vec<Expr> = (0..dimensions)
+            .map(|axis| {
+                Expr::builtin(Builtin::ImageSize(axis), vec![image.clone()], Type::Scalar(Scalar::I32))
                     .cast(Scalar::Usize)
             })
             .collect();

@@ -296,7 +296,7 @@ impl Builder {
 
 /// A call of a function whose result has the type of its first argument.
 fn math(function: Math, args: &[Expr]) -> Expr {
-    Expr::builtin(crate::ir::Builtin::Math(function.opencl_name()), args.to_vec(), args[0].ty.clone())
+    Expr::builtin(crate::ir::Builtin::Math(function), args.to_vec(), args[0].ty.clone())
 }
 
 /// The same bits as another type of the same size.

@@ -8,7 +8,7 @@
 //! none. Each rule therefore covers every operation that could turn into the faulty pattern. No value changes. The pass
 //! comes last, since other passes would not see through the result either.
 
-use crate::ir::{BinaryOp, Builtin, Expr, Number, Op, Program, Scalar, Stmt, UnaryOp};
+use crate::ir::{BinaryOp, Builtin, Expr, Math, Number, Op, Program, Scalar, Stmt, UnaryOp};
 
 /// What a driver must not see.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -26,7 +26,16 @@ pub struct Secrets {
 }
 
 /// The maths functions that are one instruction, and no code of a library.
-const INSTRUCTIONS: [&str; 8] = ["fabs", "copysign", "sqrt", "fma", "floor", "ceil", "trunc", "rint"];
+const INSTRUCTIONS: [Math; 8] = [
+    Math::Abs,
+    Math::Copysign,
+    Math::Sqrt,
+    Math::MulAdd,
+    Math::Floor,
+    Math::Ceil,
+    Math::Trunc,
+    Math::RoundTiesEven,
+];
 
 pub fn conceal(program: &mut Program, secrets: Secrets) {
     let secrets = Secrets { float_zeros: secrets.float_zeros && !program.is_fast_math, ..secrets };
@@ -128,7 +137,7 @@ impl Secrets {
                 with_concealed(&|arg| !arg.is_constant() && !matches!(arg.op, Op::Exact(_)))
             }
             Op::Binary(BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply | BinaryOp::Divide)
-            | Op::Builtin(Builtin::Math("fma"))
+            | Op::Builtin(Builtin::Math(Math::MulAdd))
                 if self.float_zeros && is_wide_float =>
             {
                 with_concealed(&|arg| constant(arg).is_none_or(|number| number.real() == 0.0))
@@ -136,7 +145,7 @@ impl Secrets {
             Op::Binary(BinaryOp::Remainder) | Op::Builtin(Builtin::Math(_))
                 if self.special_arguments
                     && is_wide_float
-                    && !matches!(expr.op, Op::Builtin(Builtin::Math(name)) if INSTRUCTIONS.contains(&name)) =>
+                    && !matches!(expr.op, Op::Builtin(Builtin::Math(math)) if INSTRUCTIONS.contains(&math)) =>
             {
                 with_concealed(&|arg| {
                     arg.ty.lane() == Some(lane)

@@ -165,11 +165,5 @@ fn continuation(label: Label) -> Label {
 }
 
 fn is_own_to_item(expr: &Expr) -> bool {
-    match expr.op {
-        Op::Builtin(Builtin::Position(position, _)) => {
-            matches!(position, Position::GlobalId | Position::LocalId)
-        }
-        Op::Builtin(Builtin::SubGroup(name)) => name != "get_max_sub_group_size",
-        _ => false,
-    }
+    matches!(expr.op, Op::Builtin(Builtin::Position(Position::GlobalId | Position::LocalId, _)))
 }

@@ -4,13 +4,10 @@
 
 use super::code::{Code, list};
 use super::literals::bare;
+use super::math::{IMAGE_SIZES, function_name, has_native_form};
 use super::types::scalar_name;
 use super::writer::Writer;
 use crate::ir::{Builtin, Expr, Memory, Op, Scalar, Type, Variable};
-
-/// The functions that fast maths replaces by their `native_` forms, which exist for `f32` alone.
-const NATIVE_FUNCTIONS: [&str; 10] =
-    ["sqrt", "rsqrt", "exp", "exp2", "log", "log2", "log10", "sin", "cos", "tan"];
 
 /// A table's initialiser is broken into lines of about this length.
 const TABLE_WIDTH: usize = 100;
@@ -176,14 +173,16 @@ impl Writer<'_, '_> {
     fn builtin(&mut self, builtin: Builtin, expr: &Expr) -> Code {
         let args = self.exact_arguments(&expr.args);
         match builtin {
-            Builtin::Math(name) => {
+            Builtin::Math(function) => {
                 if self.unit.device.compiler_quirks().has_inexact_rounding
                     && !self.facts.program.is_fast_math
-                    && let Some(exact) = expr.ty.lane().and_then(|lane| self.unit.exact_function(name, lane))
+                    && let Some(exact) =
+                        expr.ty.lane().and_then(|lane| self.unit.exact_function(function, lane))
                 {
                     return Code::call(&self.unit.for_each_lane(&exact, &expr.ty, args.len()), args);
                 }
-                let is_native = self.is_fast(&expr.ty) && NATIVE_FUNCTIONS.contains(&name);
+                let is_native = self.is_fast(&expr.ty) && has_native_form(function);
+                let name = function_name(function);
                 Code::call(&format!("{}{name}", if is_native { "native_" } else { "" }), args)
             }
             Builtin::Position(position, axis) => {
@@ -204,7 +203,8 @@ impl Writer<'_, '_> {
                     &expr.ty,
                 )
             }
-            Builtin::SubGroup(name) => Code::call(name, args),
+            Builtin::ImageSize(axis) => Code::call(IMAGE_SIZES[axis], args),
+            Builtin::SubGroupWidth => Code::call("get_max_sub_group_size", args),
             Builtin::AssumeUniform => args[0].clone(),
             Builtin::Concealed => Code::call(&self.unit.concealing(&expr.ty), args),
         }

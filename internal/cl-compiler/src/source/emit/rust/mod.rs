@@ -22,6 +22,7 @@ mod hints;
 mod kernel;
 mod literals;
 mod loops;
+mod math;
 mod names;
 mod output;
 mod positions;

@@ -32,7 +32,11 @@ pub(in crate::source::emit) fn write(
 ) -> Result<()> {
     let mut unit = Unit::new(device, Namer::new(out.as_str(), macros), type_names);
     for needs in kernels.iter().flat_map(|kernel| kernel.forms_in(only)).map(|form| &form.needs) {
-        needs.builtins.iter().for_each(|name| unit.names.reserve(name));
+        needs
+            .builtins
+            .iter()
+            .filter_map(super::math::name_to_reserve)
+            .for_each(|name| unit.names.reserve(name));
         needs.layouts.iter().for_each(|layout| unit.names.reserve(&type_names.of(layout)));
         if needs.has_sub_groups && device.sub_groups() == Some(SubGroups::Khronos) {
             unit.extensions.extend(device.has_extension("cl_khr_subgroups").then_some("cl_khr_subgroups"));

@@ -1,8 +1,9 @@
 //! Functions that round a float, worked out with integers, for a driver whose own are wrong.
 
+use super::math::function_name;
 use super::types::scalar_name;
 use super::unit::{Unit, static_function};
-use crate::ir::Scalar;
+use crate::ir::{Math, Scalar};
 
 /// `x` without its fraction. From 2^52 on a double has none.
 const TRUNC: [&str; 3] = [
@@ -55,22 +56,24 @@ return as_FLOAT((WORD)(sign << (8 * sizeof(WORD) - 1) | kept));";
 
 impl Unit<'_> {
     /// The helper that stands in for an OpenCL function of this type, if it needs any.
-    pub fn exact_function(&mut self, function: &str, float: Scalar) -> Option<String> {
+    pub fn exact_function(&mut self, function: Math, float: Scalar) -> Option<String> {
         // Each result is the whole part, or the next number away from zero.
         let rounds_away = match (function, float) {
-            ("fma", Scalar::F32 | Scalar::F64) => return Some(self.exact_fma(float)),
-            ("trunc", Scalar::F64) => return Some(self.of_double("trunc", &TRUNC)),
-            ("floor", Scalar::F64) => "x < whole",
-            ("ceil", Scalar::F64) => "x > whole",
-            ("round", Scalar::F64) => "fabs(x - whole) >= 0.5",
-            ("rint", Scalar::F64) => "fabs(x - whole) > 0.5 || (fabs(x - whole) == 0.5 && (long)whole & 1)",
+            (Math::MulAdd, Scalar::F32 | Scalar::F64) => return Some(self.exact_fma(float)),
+            (Math::Trunc, Scalar::F64) => return Some(self.of_double("trunc", &TRUNC)),
+            (Math::Floor, Scalar::F64) => "x < whole",
+            (Math::Ceil, Scalar::F64) => "x > whole",
+            (Math::Round, Scalar::F64) => "fabs(x - whole) >= 0.5",
+            (Math::RoundTiesEven, Scalar::F64) => {
+                "fabs(x - whole) > 0.5 || (fabs(x - whole) == 0.5 && (long)whole & 1)"
+            }
             _ => return None,
         };
         let body = [
             format!("double whole = {}(x);", self.of_double("trunc", &TRUNC)),
             format!("return {rounds_away} ? whole + copysign(1.0, x) : whole;"),
         ];
-        Some(self.of_double(function, &body))
+        Some(self.of_double(function_name(function), &body))
     }
 
     fn of_double(&mut self, function: &str, body: &[impl AsRef<str>]) -> String {

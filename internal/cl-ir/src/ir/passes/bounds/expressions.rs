@@ -7,7 +7,7 @@ use super::polynomial::Polynomial;
 use super::prover::Case;
 use super::truth::Truth;
 use super::value::{Integer, Value, part};
-use crate::ir::{BinaryOp, Builtin, Expr, Memory, Op, Scalar, Type, UnaryOp, Variable};
+use crate::ir::{BinaryOp, Builtin, Expr, Math, Memory, Op, Scalar, Type, UnaryOp, Variable};
 
 /// Of a constant table with more nodes, nothing is known.
 const LARGEST_TABLE: usize = 1024;
@@ -131,15 +131,10 @@ impl Analysis<'_> {
             (Op::Builtin(Builtin::Position(position, axis)), _, Some(ty @ Scalar::Usize)) => {
                 self.axes[*axis].as_ref().map_or(Value::Unknown, |axis| Value::exact(axis.get(*position), ty))
             }
-            (Op::Builtin(Builtin::Math(name)), [operand], Some(ty)) => match *name {
-                "get_image_width" => part(operand, 0),
-                "get_image_height" => part(operand, 1),
-                "get_image_depth" => part(operand, 2),
-                "popcount" | "clz" => {
-                    Value::exact(self.prover.any_in(Interval::new(0, ty.bits().into())), ty)
-                }
-                _ => Value::Unknown,
-            },
+            (Op::Builtin(Builtin::ImageSize(axis)), [image], Some(_)) => part(image, *axis),
+            (Op::Builtin(Builtin::Math(Math::CountOnes | Math::LeadingZeros)), [_], Some(ty)) => {
+                Value::exact(self.prover.any_in(Interval::new(0, ty.bits().into())), ty)
+            }
             _ => Value::Unknown,
         }
     }
