@@ -18,6 +18,8 @@ pub mod info;
 
 mod fragment;
 
+mod param;
+
 pub mod translate;
 
 pub mod source;

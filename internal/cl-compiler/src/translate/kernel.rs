@@ -23,6 +23,9 @@ use super::sites::Sites;
 use super::state::{Flow, Stop, Translator};
 use crate::error::{Error, Result};
 use crate::ir::{self, Expr, Input, Line, Memory, Scalar, Type};
+use crate::param::space::Space;
+use crate::param::{Mutability, Param, ParamKind};
+use crate::types::Layout;
 
 /// Each pass after the first learns what one more level of enums holds.
 const MOST_PASSES: usize = 32;
@@ -33,28 +36,26 @@ pub struct KernelRequest<'a> {
     pub function: Lazy,
     /// For a variant's kernel, the variant.
     pub receiver: Option<Constant>,
-    pub inputs: &'a [KernelInput],
+    /// One for each parameter of the Rust function.
+    pub inputs: &'a [RustInput],
+    /// One for each argument of a launch.
+    pub params: &'a [Param],
     pub work_group: Option<[usize; 3]>,
     pub is_fast_math: bool,
     pub target: Target,
 }
 
-/// What a launch passes for one Rust parameter. All but a closure take one argument of the launch.
-pub enum KernelInput {
-    Value(Type),
-    /// C takes it as a `uint`.
-    Bool,
-    Enum(Outline, Scalar),
-    Slice(Type, Memory, bool),
-    /// A reference to the element of a slice that the launch has checked to have exactly one.
-    Single(Box<KernelInput>),
-    /// An `Option` of a slice or reference, which is `None` if the pointer is null.
-    Nullable(Box<KernelInput>),
-    /// An image, which Rust has a reference to.
-    Image(Type),
-    /// One that the kernel's code does not see.
-    Unseen,
-    Closure(Lazy, Vec<KernelInput>),
+/// What Rust code sees of a parameter, where that is more than its [`Param`] tells.
+#[derive(Clone)]
+pub enum RustInput {
+    /// As declared.
+    Plain,
+    /// A `bool`, `usize` or `isize`, which travels as an integer of a fixed size.
+    Number(Scalar),
+    /// A fieldless enum, which travels as its number.
+    Enum(Outline),
+    /// A closure, with what it has captured.
+    Closure(Lazy, Vec<RustInput>),
 }
 
 pub struct Translation {
@@ -127,12 +128,37 @@ pub fn translate(request: &KernelRequest<'_>) -> Result<Translation> {
     Err(refuse(request.line, "a type in it holds a reference to itself; link its values by index".to_owned()))
 }
 
-/// The kernel's parameters so far.
-#[derive(Default)]
-struct Parameters {
+/// The IR function's parameters so far.
+struct Parameters<'a> {
+    /// Those of the launch that are left, each with its position.
+    declared: std::iter::Enumerate<std::slice::Iter<'a, Param>>,
     variables: Vec<std::sync::Arc<ir::Variable>>,
     inputs: Vec<Input>,
-    next_argument: usize,
+}
+
+impl Parameters<'_> {
+    fn add(&mut self, builder: &mut Builder, ty: Type, input: Input) -> Expr {
+        let variable = builder.variable("argument", ty, Memory::Private, false);
+        self.variables.push(variable.clone());
+        self.inputs.push(input);
+        Expr::variable(&variable)
+    }
+
+    /// Adds a pointer and a length, and gives the slice that they make.
+    fn add_slice(
+        &mut self,
+        builder: &mut Builder,
+        argument: usize,
+        element: &Layout,
+        memory: Memory,
+        is_writable: bool,
+    ) -> Value {
+        let element = Type::of(element);
+        let to = Reference { target: Shape::of(&element), memory, is_mutable: is_writable };
+        let pointer = self.add(builder, element.pointer(memory), Input::Pointer { argument, is_writable });
+        let len = self.add(builder, Type::USIZE, Input::Length(argument));
+        Value { shape: Shape::Slice(Rc::new(to), None), leaves: vec![pointer, len] }
+    }
 }
 
 impl Translator {
@@ -140,7 +166,9 @@ impl Translator {
         let Callee::Function(function) = self.target_of(request.function)? else {
             return self.unsupported("this kernel");
         };
-        let (mut params, mut args) = (Parameters::default(), Vec::new());
+        let declared = request.params.iter().enumerate();
+        let mut params = Parameters { declared, variables: Vec::new(), inputs: Vec::new() };
+        let mut args = Vec::new();
         if let Some(variant) = &request.receiver {
             let variant = self.constant(variant, 0)?;
             args.push(self.borrow(variant, false)?);
@@ -160,28 +188,25 @@ impl Translator {
         Ok((kernel, params.inputs))
     }
 
-    fn input(&mut self, input: &KernelInput, params: &mut Parameters) -> Flow<Value> {
-        let argument = params.next_argument;
-        let wraps_others =
-            matches!(input, KernelInput::Closure(..) | KernelInput::Single(_) | KernelInput::Nullable(_));
-        params.next_argument += usize::from(!wraps_others);
-        let mut param = |this: &mut Self, ty: Type, input: Input| {
-            let variable = this.builder.variable("argument", ty, Memory::Private, false);
-            params.variables.push(variable.clone());
-            params.inputs.push(input);
-            Expr::variable(&variable)
-        };
-        Ok(match input {
-            KernelInput::Value(ty) => param(self, ty.clone(), Input::Value(argument)).into(),
-            KernelInput::Bool => param(self, Type::U32, Input::Value(argument))
-                .equals(Expr::whole(Scalar::U32, 0))
-                .negated()
-                .into(),
-            KernelInput::Enum(outline, repr) => {
-                let number = param(self, Type::Scalar(*repr), Input::Value(argument));
+    /// The value of one of the Rust function's parameters.
+    fn input(&mut self, input: &RustInput, params: &mut Parameters<'_>) -> Flow<Value> {
+        if let RustInput::Closure(lazy, captures) = input {
+            return self.closure_input(*lazy, captures, params);
+        }
+        let Some((argument, param)) = params.declared.next() else { return Ok(Value::unit()) };
+        let mut by_value = |ty| params.add(&mut self.builder, ty, Input::Value(argument));
+        Ok(match (&param.kind, input) {
+            // C takes it as a `uint`.
+            (_, RustInput::Number(Scalar::Bool)) => {
+                by_value(Type::U32).equals(Expr::whole(Scalar::U32, 0)).negated().into()
+            }
+            (_, RustInput::Number(scalar)) => by_value(Type::Scalar(*scalar)).into(),
+            (ParamKind::Value(layout), RustInput::Enum(outline)) => {
+                let repr = Type::of(layout).as_scalar().unwrap_or(Scalar::I32);
+                let number = by_value(Type::Scalar(repr));
                 let tag = Enum::tag(outline);
                 let leaves = vec![if tag == Scalar::Bool {
-                    number.equals(Expr::whole(*repr, 1))
+                    number.equals(Expr::whole(repr, 1))
                 } else {
                     number.cast(tag)
                 }];
@@ -191,57 +216,60 @@ impl Translator {
                     leaves,
                 }
             }
-            KernelInput::Slice(element, memory, is_writable) => {
-                let pointer = param(
-                    self,
-                    element.clone().pointer(*memory),
-                    Input::Pointer { argument, is_writable: *is_writable },
-                );
-                let leaves = vec![pointer, param(self, Type::USIZE, Input::Length(argument))];
-                let to = Reference { target: Shape::of(element), memory: *memory, is_mutable: *is_writable };
-                let slice = Value { shape: Shape::Slice(Rc::new(to), None), leaves };
-                if *memory == Memory::Local {
-                    self.zero_together(&slice)?;
-                }
-                slice
-            }
-            KernelInput::Single(slice) => {
-                let is_writable = matches!(**slice, KernelInput::Slice(_, _, true));
-                let element = self
-                    .input(slice, params)
-                    .and_then(|slice| self.builder.element(&slice, Expr::size(0)))?;
-                self.borrow(element, is_writable)?
-            }
-            KernelInput::Nullable(reference) => {
-                let pointer = params.variables.len();
-                let reference = self.input(reference, params)?;
-                let pointer = Expr::variable(&params.variables[pointer]);
-                self.optional(pointer.clone().equals(Expr::zero(&pointer.ty)).negated(), reference)?
-            }
-            KernelInput::Image(ty) => {
-                let image = param(self, ty.clone(), Input::Value(argument));
+            (ParamKind::Value(layout), _) => by_value(Type::of(layout)).into(),
+            (ParamKind::Sampler, _) => by_value(Type::Sampler).into(),
+            (&ParamKind::Image(dimensions, mutability), _) => {
+                let image =
+                    by_value(Type::Image { dimensions, is_writable: mutability == Mutability::Writable });
                 self.borrow(image.into(), false)?
             }
-            KernelInput::Unseen => Value::unit(),
-            KernelInput::Closure(lazy, captures) => {
-                let Callee::Function(function) = self.target_of(*lazy)? else {
-                    return self.unsupported("this closure");
-                };
-                let code = function.tree.code.clone();
-                let mut parts = Vec::new();
-                for (input, variable) in captures.iter().zip(&code.captures) {
-                    let part = self.input(input, params)?;
-                    function
-                        .tree
-                        .variables
-                        .get(*variable)
-                        .into_iter()
-                        .for_each(|name| self.builder.name(name, &part));
-                    parts.push(part);
-                }
-                let closure = Closure { function, code, borrows: vec![false; parts.len()] };
-                Value::positional(RecordKind::Closure(closure), parts)
+            (ParamKind::Local(element), _) => {
+                let slice = params.add_slice(&mut self.builder, argument, element, Memory::Local, true);
+                self.zero_together(&slice).map(|()| slice)?
             }
+            (ParamKind::Slice(element, mutability), _) => {
+                let memory = if param.space == Space::Constant { Memory::Constant } else { Memory::Global };
+                let is_writable = *mutability == Mutability::Writable;
+                let mut value = params.add_slice(&mut self.builder, argument, element, memory, is_writable);
+                let pointer = value.leaves[0].clone();
+                if param.is_single {
+                    // The launch has checked that there is exactly one element.
+                    let element = self.builder.element(&value, Expr::size(0))?;
+                    value = self.borrow(element, is_writable)?;
+                }
+                if param.is_nullable {
+                    let is_null = pointer.clone().equals(Expr::zero(&pointer.ty));
+                    value = self.optional(is_null.negated(), value)?;
+                }
+                value
+            }
+            (ParamKind::Indirect | ParamKind::Absent, _) => Value::unit(),
         })
+    }
+
+    /// A closure from the host, each of whose captures is a parameter of the kernel.
+    fn closure_input(
+        &mut self,
+        lazy: Lazy,
+        captures: &[RustInput],
+        params: &mut Parameters<'_>,
+    ) -> Flow<Value> {
+        let Callee::Function(function) = self.target_of(lazy)? else {
+            return self.unsupported("this closure");
+        };
+        let code = function.tree.code.clone();
+        let mut parts = Vec::new();
+        for (input, variable) in captures.iter().zip(&code.captures) {
+            let part = self.input(input, params)?;
+            function
+                .tree
+                .variables
+                .get(*variable)
+                .into_iter()
+                .for_each(|name| self.builder.name(name, &part));
+            parts.push(part);
+        }
+        let closure = Closure { function, code, borrows: vec![false; parts.len()] };
+        Ok(Value::positional(RecordKind::Closure(closure), parts))
     }
 }

@@ -57,5 +57,5 @@ mod storage;
 
 use cl_syntax::tree as syntax;
 pub use group::Target;
-pub use kernel::{KernelInput, KernelRequest, Translation, translate};
+pub use kernel::{KernelRequest, RustInput, Translation, translate};
 pub use reports::LONGEST_MESSAGE;

@@ -1,12 +1,11 @@
-//! Kernels and their parameters, as descriptions.
+//! Kernels, as descriptions.
 //!
 //! The C signature is written from these and a launch's arguments are checked against them, so the two cannot differ.
 
 use super::fragment::Fragment;
 use super::place::Place;
 use super::rust_body::RustBody;
-use super::space::Space;
-use crate::types::Layout;
+pub use crate::param::{Mutability, Param, ParamKind};
 
 /// A kernel of a [`Source`](super::source::Source): its name, its parameters, and perhaps its body.
 #[derive(Clone, Debug)]
@@ -67,65 +66,4 @@ pub enum Body {
     C(Fragment),
     /// Rust, which is translated for each variant.
     Translated(RustBody),
-}
-
-/// Whether a kernel may change the memory that a parameter names.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Mutability {
-    ReadOnly,
-    Writable,
-}
-
-#[derive(Clone, Debug)]
-pub enum ParamKind {
-    Value(Layout),
-    Slice(Layout, Mutability),
-    Local(Layout),
-    Image(usize, Mutability),
-    Sampler,
-    Indirect,
-    /// One that only other variants have.
-    Absent,
-}
-
-/// One parameter of a [`Kernel`].
-#[derive(Clone, Debug)]
-#[must_use]
-pub struct Param {
-    pub name: String,
-    pub kind: ParamKind,
-    pub space: Space,
-    pub c_type: Option<String>,
-    pub restrict: bool,
-    /// A slice that a launch may leave out, which makes it `NULL`.
-    pub is_nullable: bool,
-    /// A slice of exactly one element: `&T` or `&mut T`.
-    pub is_single: bool,
-    /// An image that has layers.
-    pub is_array: bool,
-    /// A writable image that the kernel also reads.
-    pub is_read_write: bool,
-}
-
-impl Param {
-    pub fn new(name: impl Into<String>, kind: ParamKind) -> Self {
-        Self {
-            name: name.into(),
-            kind,
-            space: Space::Global,
-            c_type: None,
-            restrict: false,
-            is_nullable: false,
-            is_single: false,
-            is_array: false,
-            is_read_write: false,
-        }
-    }
-
-    pub(in crate::source) fn layout(&self) -> Option<&Layout> {
-        match &self.kind {
-            ParamKind::Value(layout) | ParamKind::Slice(layout, _) | ParamKind::Local(layout) => Some(layout),
-            _ => None,
-        }
-    }
 }

@@ -10,6 +10,6 @@ pub(crate) mod options;
 pub(crate) mod place;
 pub(crate) mod rust_body;
 pub(crate) mod source;
-pub(crate) mod space;
 
 pub(crate) use crate::fragment;
+pub(crate) use crate::param::space;
