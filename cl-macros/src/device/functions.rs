@@ -9,7 +9,7 @@ use syn::{Attribute, Block, ItemFn, LitStr, PatType, ReceiverKind, Signature, Ty
 use super::body::{self, Lowered};
 use super::bounds::with_operator_bounds;
 use super::context::{Context, conditions, hidden, quiet, take};
-use super::{hiding, host, signature};
+use super::{fingerprint, hiding, host, signature};
 
 /// What a twin's code is made from.
 pub enum Code<'a> {
@@ -205,7 +205,9 @@ pub fn described(
     let (result, copy) = (signature::result(signature), &lowered.copy);
     let unsafety = signature::is_unsafe(signature).then(|| quote!(unsafe));
     let dead = quote!(let _ = |#(#params),*| -> #result { loop {}; #(#unmarked)* #unsafety #copy };);
-    (marks, callee(context, header(context, signature), &lowered, dead))
+    let (header, fingerprint) = (header(context, signature), fingerprint::of(signature, body));
+    let header = quote!(#language::Header { fingerprint: #fingerprint, ..#header });
+    (marks, callee(context, header, &lowered, dead))
 }
 
 /// The `Twin` that a `Callee` expression describes. The user's code stays outside of every `unsafe` block, since the
@@ -250,6 +252,7 @@ pub fn header_of(
             receiver: #language::Receiver::#receiver,
             is_unsafe: #is_unsafe,
             is_builtin: #is_builtin,
+            fingerprint: ::core::option::Option::None,
         }
     }
 }

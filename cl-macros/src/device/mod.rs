@@ -10,6 +10,7 @@ mod closure;
 mod conditional;
 mod context;
 mod externs;
+mod fingerprint;
 mod functions;
 mod hiding;
 mod host;

@@ -40,6 +40,8 @@ pub struct Header {
     pub is_unsafe: bool,
     /// Part of this crate: it is inlined, and its faults are reported at its caller's line.
     pub is_builtin: bool,
+    /// The hash of its tokens, for a named function that a user wrote in Rust.
+    pub fingerprint: Option<u64>,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -53,6 +55,17 @@ pub struct Definition {
     pub(super) header: Header,
     pub(super) tree: &'static str,
     pub(super) facts: Vec<Fact>,
+}
+
+impl Definition {
+    /// The facts come in the order of their places in the code.
+    pub(crate) fn into_parts(self) -> (Header, Vec<Fact>) {
+        let slots =
+            cl_syntax::tree::Function::from_text(self.tree).map(|tree| tree.fact_slots).unwrap_or_default();
+        let mut facts: Vec<_> = self.facts.into_iter().enumerate().collect();
+        facts.sort_by_key(|(index, _)| slots.get(*index));
+        (self.header, facts.into_iter().map(|(_, fact)| fact).collect())
+    }
 }
 
 impl Callee {
