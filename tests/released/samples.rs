@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
+use tempfile::TempDir;
+
+use crate::support::device;
 
 pub fn path(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released").join(name)
@@ -14,6 +17,32 @@ pub fn path(name: &str) -> PathBuf {
 /// Whether this run is to write a sample that is not there yet.
 pub fn should_record(sample: &Path) -> bool {
     std::env::var_os("CL_TEST_RECORD").is_some() && !sample.exists()
+}
+
+/// Whether the device under test is the one that the stored binaries and tuning results are for.
+pub fn is_samples_device() -> bool {
+    let info = device().info();
+    info.vendor == Vendor::Oclgrind && info.driver_version == "Oclgrind 21.10"
+}
+
+/// A cache folder of this test's own, with the release's files in it.
+pub fn copy_of_cache(sample: &Path) -> TempDir {
+    let copy = tempfile::tempdir().unwrap();
+    for part in ["programs", "tuning"] {
+        create_private_folder(&copy.path().join(part));
+        for file in fs::read_dir(sample.join(part)).unwrap().map(Result::unwrap) {
+            fs::copy(file.path(), copy.path().join(part).join(file.file_name())).unwrap();
+        }
+    }
+    copy
+}
+
+/// The cache refuses a folder that others can write to, which a lax umask would give.
+fn create_private_folder(folder: &Path) {
+    let mut builder = fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder).unwrap();
 }
 
 /// A made-up GPU with doubles and without half arithmetic.

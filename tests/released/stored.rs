@@ -4,13 +4,11 @@
 //! same on every machine. For the drivers whose device is the host's processor, see `keys`.
 
 use std::fs;
-use std::path::Path;
 
 use cl_runtime::prelude::*;
 use cl_runtime::{Bundle, Result};
-use tempfile::TempDir;
 
-use crate::samples::{path, should_record};
+use crate::samples::{copy_of_cache, is_samples_device, path, should_record};
 use crate::support::{cached_in, device, offers};
 
 const LEN: usize = 48;
@@ -38,8 +36,7 @@ fn winner() -> Stretch<f32> {
 
 /// Whether the samples are for the device under test. If they are to be recorded, this does it.
 fn has_samples() -> bool {
-    let info = device().info();
-    let is_their_device = info.vendor == Vendor::Oclgrind && info.driver_version == "Oclgrind 21.10";
+    let is_their_device = is_samples_device();
     if is_their_device {
         static RECORDING: std::sync::Once = std::sync::Once::new();
         RECORDING.call_once(|| record().unwrap());
@@ -61,26 +58,6 @@ fn record() -> Result<()> {
     tuner.run(&mut values, |variant, queue, len, values| variant.stretch(queue, len, 3.0, values)).map(drop)
 }
 
-/// A cache folder of this test's own, with the release's files in it.
-fn copy_of_the_cache() -> TempDir {
-    let copy = tempfile::tempdir().unwrap();
-    for part in ["programs", "tuning"] {
-        create_private_folder(&copy.path().join(part));
-        for file in fs::read_dir(path("stored/cache").join(part)).unwrap().map(Result::unwrap) {
-            fs::copy(file.path(), copy.path().join(part).join(file.file_name())).unwrap();
-        }
-    }
-    copy
-}
-
-/// The cache refuses a folder that others can write to, which a lax umask would give.
-fn create_private_folder(folder: &Path) {
-    let mut builder = fs::DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder).unwrap();
-}
-
 /// The launch goes through a view, so an old binary must also get its hidden offset and length as it expects.
 fn assert_runs(device: &Device) -> Result<()> {
     let queue = device.queue()?;
@@ -95,7 +72,7 @@ fn a_cache_entry_serves_with_no_compile() -> Result<()> {
     if !has_samples() {
         return Ok(());
     }
-    let cache = copy_of_the_cache();
+    let cache = copy_of_cache(&path("stored/cache"));
     let device = cached_in(cache.path());
     assert_runs(&device)?;
     assert_eq!((device.cache_stats().disk_hits, device.cache_stats().compiles), (1, 0));
@@ -120,7 +97,7 @@ fn a_winner_serves_with_no_search() -> Result<()> {
     if !has_samples() {
         return Ok(());
     }
-    let cache = copy_of_the_cache();
+    let cache = copy_of_cache(&path("stored/cache"));
     let device = cached_in(cache.path());
     let tuner = || Tuner::new(&device, Stretch::default(), LEN);
     assert_eq!(tuner().lookup()?, winner());

@@ -9,5 +9,6 @@ mod files;
 mod processes;
 mod reports;
 mod results;
+mod rust_families;
 mod search;
 mod support;

@@ -23,7 +23,7 @@ impl<V: Variant, S: ProblemSize> Tuner<'_, V, S> {
     pub fn stored_winner(&self) -> Result<Option<V>> {
         let candidates = self.candidates()?;
         let problem = candidates.problem(&self.name);
-        let known = self.known(self.store(&problem).as_ref())?;
+        let known = self.known(&candidates, self.store(&problem).as_ref(), false)?;
         let found = nearest_first(&known, &self.size.dimensions())
             .filter(|entry| entry.problem == problem)
             .find_map(|entry| Some((candidates.revive(entry.winner.as_ref()?)?.variant, &entry.size)));

@@ -72,10 +72,11 @@ impl<V: Variant, S: ProblemSize> Tuner<'_, V, S> {
         let blank = self.blank_entry(&candidates);
         let resume = || {
             let store = self.store(&blank.problem);
-            let known = self.known(store.as_ref())?;
-            let earlier = known.iter().find(|entry| !self.is_fresh && entry.is_same_search(&blank));
-            let entry = earlier.unwrap_or(&blank);
-            let journal = Journal::open(&candidates, store, entry.clone());
+            let known = self.known(&candidates, store.as_ref(), true)?;
+            let is_same = |entry: &&Entry| entry.is_same_search(&blank) || entry.is_migrated_search(&blank);
+            let earlier = known.iter().find(is_same).filter(|_| !self.is_fresh);
+            let entry = Entry { source: blank.source.clone(), ..earlier.unwrap_or(&blank).clone() };
+            let journal = Journal::open(&candidates, store, entry);
             let agenda = self.agenda(&candidates, &journal, &known, &blank);
             Ok::<_, Error>((journal, agenda))
         };

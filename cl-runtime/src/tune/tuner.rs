@@ -153,15 +153,29 @@ impl<'a, V: Variant, S: ProblemSize> Tuner<'a, V, S> {
     }
 
     /// Every result within reach: this machine's, newest first, then the shipped ones.
-    pub(super) fn known(&self, store: Option<&Store>) -> Result<Vec<Entry>> {
-        let mut entries = Vec::new();
+    ///
+    /// Those of the first release are migrated. That is written back to the cache, and if `may_write` to the user's file.
+    pub(super) fn known(
+        &self,
+        candidates: &Candidates<'_, V>,
+        store: Option<&Store>,
+        may_write: bool,
+    ) -> Result<Vec<Entry>> {
+        let (problem, mut entries) = (candidates.problem(&self.name), Vec::new());
         for text in &self.shipped {
             let decoded = format::decode(text.as_bytes());
-            entries.extend(
-                decoded.map_err(|problem| Error::argument("the text for `Tuner::shipped`", problem))?,
-            );
+            let mut shipped =
+                decoded.map_err(|problem| Error::argument("the text for `Tuner::shipped`", problem))?;
+            candidates.migrate(&problem, &mut shipped);
+            entries.extend(shipped);
         }
-        entries.extend(store.map(Store::read).transpose()?.unwrap_or_default());
+        if let Some(store) = store {
+            let mut stored = store.read()?;
+            if candidates.migrate(&problem, &mut stored) && (may_write || store.is_cache) {
+                store.update_if_possible(|entries| _ = candidates.migrate(&problem, entries));
+            }
+            entries.extend(stored);
+        }
         entries.reverse();
         Ok(entries)
     }

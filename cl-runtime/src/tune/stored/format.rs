@@ -13,6 +13,16 @@ use crate::tune::report::results::{Outcome, milliseconds};
 const FORMAT: &str = "cl-runtime tuning";
 const VERSION: u64 = 1;
 
+/// A hash of source ends in one of these, by whether the variant has Rust kernels. The first releases wrote neither,
+/// which tells their results, that may need [migration](super::migration), from later ones.
+pub(super) const RUST_MARK: &str = "-rust";
+pub(super) const C_MARK: &str = "-c";
+
+/// The hash of C is the same in every release, but for its mark.
+pub(super) fn is_same_hash(first: &str, second: &str) -> bool {
+    first.trim_end_matches(C_MARK) == second.trim_end_matches(C_MARK)
+}
+
 #[derive(Deserialize)]
 struct Header {
     format: String,
@@ -70,7 +80,7 @@ pub(crate) struct Entry {
 
 impl Entry {
     pub fn is_same_search(&self, other: &Self) -> bool {
-        self.is_same_task(other) && self.source == other.source && self.checks == other.checks
+        self.is_same_task(other) && is_same_hash(&self.source, &other.source) && self.checks == other.checks
     }
 
     pub fn is_same_task(&self, other: &Self) -> bool {

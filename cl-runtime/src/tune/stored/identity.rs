@@ -1,9 +1,8 @@
 //! How a problem and its variants are named in a file, and when a stored trial still counts.
 
-use super::format::{Measured, Problem};
+use super::format::{C_MARK, Measured, Problem, RUST_MARK, is_same_hash};
 use super::store::short_hash;
 use crate::cache::key::Key;
-use crate::source::Reading;
 use crate::tune::report::results::Trial;
 use crate::tune::search::candidates::Candidates;
 use crate::variant::field::Field;
@@ -27,13 +26,12 @@ impl<V: Variant> Candidates<'_, V> {
         }
     }
 
-    /// The hash of the variant's source and flags; empty if it has none on this device.
+    /// The hash of what the user wrote for the variant; empty if it has no source on this device.
     pub fn source_hash(&self, variant: &V) -> String {
-        let render = |constant| {
-            declared::describe(variant, self.device, constant)?.rendered(self.device, Reading::Embedded)
-        };
-        let rendered = render(false).or_else(|_| render(true));
-        rendered.map(|rendered| short_hash(&[rendered.text.as_str(), &rendered.flags])).unwrap_or_default()
+        let identify = |constant| declared::describe(variant, self.device, constant)?.0.identity(self.device);
+        let Ok(identity) = identify(false).or_else(|_| identify(true)) else { return String::new() };
+        let parts: Vec<&str> = identity.parts.iter().map(String::as_str).collect();
+        short_hash(&parts) + if identity.has_rust { RUST_MARK } else { C_MARK }
     }
 
     pub fn to_stored(&self, trial: &Trial<V>) -> Measured {
@@ -44,7 +42,7 @@ impl<V: Variant> Candidates<'_, V> {
     /// A stored trial, if its variant is still a candidate and its source is unchanged.
     pub fn revive(&self, stored: &Measured) -> Option<Trial<V>> {
         let variant = self.parse(&stored.options)?;
-        (self.source_hash(&variant) == stored.source)
+        is_same_hash(&self.source_hash(&variant), &stored.source)
             .then(|| Trial { variant, outcome: stored.outcome.clone() })
     }
 }

@@ -6,4 +6,5 @@
 pub(crate) mod format;
 mod identity;
 pub(super) mod journal;
+mod migration;
 pub(crate) mod store;

@@ -17,10 +17,11 @@ const WRITE_PATIENCE: Duration = Duration::from_secs(60);
 const SEARCH_PATIENCE: Duration = Duration::from_secs(600);
 const RIVAL: &str = "another tuner";
 
+#[derive(Clone)]
 pub(crate) struct Store {
     path: PathBuf,
     /// The cache is a convenience, so a search goes on when it cannot be written.
-    is_cache: bool,
+    pub is_cache: bool,
     has_given_up: bool,
     /// A file that the user named stays, since their build may include it.
     pub is_removed_when_empty: bool,
@@ -53,6 +54,13 @@ impl Store {
 
     pub fn read(&self) -> Result<Vec<Entry>> {
         format::read(&self.path)
+    }
+
+    /// Like [`update`](Self::update), for a change that can be done without. A file that is read-only stays as it is.
+    pub(in crate::tune) fn update_if_possible(&self, change: impl FnOnce(&mut Vec<Entry>)) {
+        if fs::metadata(&self.path).is_ok_and(|file| !file.permissions().readonly()) {
+            _ = self.clone().update(change);
+        }
     }
 
     /// Waits for any other search of the same task: two at once would spoil each other's timings.

@@ -8,6 +8,7 @@ mod describe;
 mod diagnostics;
 mod emit;
 mod entry;
+mod identity;
 mod pipeline;
 mod preprocess;
 mod rendered;

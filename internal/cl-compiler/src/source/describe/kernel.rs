@@ -38,7 +38,7 @@ impl Kernel {
         }
     }
 
-    pub(in crate::source) fn is_translated(&self) -> bool {
+    pub fn is_translated(&self) -> bool {
         matches!(self.body, Body::Translated(_))
     }
 
