@@ -6,7 +6,8 @@ use crate::support::{fails_with, queue};
 
 agree!(
     skipped_items_are_made stepped_over_items_are_made items_beyond_a_reversed_take_are_made
-    zip_makes_the_items_that_std_does widest_ranges endless_ranges iterators_in_variables
+    zip_makes_the_items_that_std_does widest_ranges endless_ranges long_jumps
+    iterators_in_variables
     any_adaptor_after_a_filter
 );
 
@@ -94,6 +95,23 @@ fn endless_ranges(x: u32) -> u32 {
         .take(2)
         .zip(x..)
         .fold(0, |total, (a, b)| mix_wide(total ^ b, a))
+}
+
+/// Taken one by one, the items that these pass over would take centuries.
+#[device]
+fn long_jumps(x: u32) -> u32 {
+    let (all, far) = (u64::from(x)..u64::MAX, usize::MAX / 5);
+    let mut forwards = all.clone().skip(far).step_by(2).take(far + 9);
+    let mut backwards = (x as usize..usize::MAX).skip(3).step_by(2).take(2 * far).rev();
+    let items = [
+        forwards.nth(far),
+        forwards.nth(x as usize % 12),
+        forwards.next(),
+        all.skip(usize::MAX - 1).nth(far),
+        backwards.nth(far).map(|item| item as u64),
+        backwards.nth(far - x as usize % 3).map(|item| item as u64),
+    ];
+    items.iter().fold(0, |total, item| mix_wide(total, item.unwrap_or(7)))
 }
 
 #[device]

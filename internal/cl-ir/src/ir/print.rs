@@ -180,7 +180,10 @@ impl<'a> Printer<'a> {
             StmtKind::If { condition, then, otherwise } => {
                 let head = format!("if {}", self.expr(condition));
                 self.braced(head, then);
-                return if otherwise.is_empty() { () } else { self.braced("else", otherwise) };
+                if !otherwise.is_empty() {
+                    self.braced("else", otherwise);
+                }
+                return;
             }
             StmtKind::Loop { label, counter, unrolls, body } => {
                 let head = counter.as_ref().map_or("loop".to_owned(), |counter| self.counter(counter));

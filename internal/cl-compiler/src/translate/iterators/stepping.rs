@@ -6,7 +6,8 @@
 //! x.iter().filter(f).next()     loop { if x.len == 0 { break 'end }  item = x[0];  x = x[1..];  if f(item) { break } }
 //! ```
 //!
-//! Ranges and slices pass over any number of items at once. Most adaptors make each item that they pass over.
+//! Ranges and slices pass over any number of items at once, and `skip`, `take` and `step_by` hand the number on to
+//! them. Most other adaptors make each item that they pass over.
 //!
 //! Invariant: the iterator's variables are left as std leaves its own, so a later step goes on from the same item.
 
@@ -106,13 +107,22 @@ impl Translator {
                 }
                 Value::tuple(vec![index.into(), item])
             }
-            _ if skipped.as_whole() == Some(0) => self.step_once(adaptor, &parts, walk, end, origin)?,
+            _ if skipped.as_whole() == Some(0) => {
+                self.step_once((adaptor, &parts), skipped, walk, end, origin)?
+            }
             _ => {
                 let left = self.stored("left", skipped.into(), true)?;
                 self.search(&mut |this, found| {
-                    let item = this.step_once(adaptor, &parts, walk, end, origin)?;
-                    this.leave_with_when(number(&left).equals(Expr::size(0)), found, item)?;
-                    this.add_to(&left, -1)
+                    let longest = this.longest_jump(adaptor, &parts, walk)?;
+                    let jump = match longest {
+                        Some(longest) => {
+                            this.builder.temporary("jump", number(&left).binary(BinaryOp::Min, longest))
+                        }
+                        None => Expr::size(0),
+                    };
+                    let item = this.step_once((adaptor, &parts), jump.clone(), walk, end, origin)?;
+                    this.leave_with_when(number(&left).equals(jump.clone()), found, item)?;
+                    this.store(&left, number(&left).minus(jump).minus(Expr::size(1)).into())
                 })?
             }
         };
@@ -189,11 +199,28 @@ impl Translator {
         self.store(slice, self.builder.sub_slice(slice, used.clone(), len.minus(used))).map(|()| item)
     }
 
-    /// One step of an adaptor that cannot pass over items without making them.
+    /// How many items the adaptor can pass over in its next step, before it ends or its inner iterator's count would
+    /// overflow. `None` if it has to make each.
+    fn longest_jump(&mut self, adaptor: Adaptor, parts: &[Value], walk: Walk) -> Flow<Option<Expr>> {
+        let (most, one) = (Expr::size(usize::MAX), Expr::size(1));
+        Ok(match adaptor {
+            // These two wrap where nothing is left, but then the step ends before it jumps.
+            Adaptor::Take => Some(number(&parts[1]).minus(one)),
+            Adaptor::Skip if walk.is_backwards => {
+                Some(self.item_count(&parts[0])?.minus(number(&parts[1])).minus(one))
+            }
+            Adaptor::Skip => Some(most.minus(number(&parts[1]))),
+            // From either end, fewer items than one step come before the next that it gives.
+            Adaptor::StepBy => Some(most.binary(BinaryOp::Divide, number(&parts[1])).minus(one)),
+            _ => None,
+        })
+    }
+
+    /// One step of an adaptor, after it has passed over `jump` items. That is at most its `longest_jump`, or else 0.
     fn step_once(
         &mut self,
-        adaptor: Adaptor,
-        parts: &[Value],
+        (adaptor, parts): (Adaptor, &[Value]),
+        jump: Expr,
         walk: Walk,
         end: End,
         origin: Origin,
@@ -231,28 +258,29 @@ impl Translator {
             Adaptor::Take => {
                 let count = self.builder.temporary("count", number(&parts[1]));
                 self.leave_when(count.clone().equals(zero.clone()), end)?;
-                self.add_to(&parts[1], -1)?;
+                self.store(&parts[1], count.clone().minus(jump.clone()).minus(one).into())?;
                 let len = if walk.is_backwards { self.item_count(&parts[0])? } else { zero };
                 let beyond = len.binary(BinaryOp::Max, count.clone()).minus(count);
-                inner_item(self, if walk.is_backwards { beyond } else { Expr::size(0) })
+                inner_item(self, if walk.is_backwards { beyond.plus(jump) } else { jump })
             }
             Adaptor::Skip if walk.is_backwards => {
                 let len = self.item_count(&parts[0])?;
-                self.leave_when(len.at_most(number(&parts[1])), end).and_then(|()| inner_item(self, zero))
+                self.leave_when(len.at_most(number(&parts[1])), end).and_then(|()| inner_item(self, jump))
             }
             Adaptor::StepBy if walk.is_backwards => {
                 let (len, lead) = (self.item_count(&parts[0])?, number(&parts[2]));
                 let len = self.builder.pinned("len", len);
                 let after_last = len.clone().minus(one).minus(lead.clone());
                 let trailing = after_last.binary(BinaryOp::Remainder, number(&parts[1]));
-                inner_item(self, lead.less_than(len.clone()).select(trailing, len))
+                let passed = trailing.plus(jump.times(number(&parts[1])));
+                inner_item(self, lead.less_than(len.clone()).select(passed, len))
             }
             Adaptor::Skip | Adaptor::StepBy => {
-                let (lead, later) = match adaptor {
-                    Adaptor::Skip => (&parts[1], zero),
-                    _ => (&parts[2], number(&parts[1]).minus(one)),
+                let (lead, later, jumped) = match adaptor {
+                    Adaptor::Skip => (&parts[1], zero, jump),
+                    _ => (&parts[2], number(&parts[1]).minus(one), jump.times(number(&parts[1]))),
                 };
-                let skipped = self.builder.temporary("skipped", number(lead));
+                let skipped = self.builder.temporary("skipped", number(lead).plus(jumped));
                 self.store(lead, later.into()).and_then(|()| inner_item(self, skipped))
             }
             Adaptor::Zip => self.step_zip(parts, walk, end, origin),

@@ -26,16 +26,8 @@ pub struct Secrets {
 }
 
 /// The maths functions that are one instruction, and no code of a library.
-const INSTRUCTIONS: [Math; 8] = [
-    Math::Abs,
-    Math::Copysign,
-    Math::Sqrt,
-    Math::MulAdd,
-    Math::Floor,
-    Math::Ceil,
-    Math::Trunc,
-    Math::RoundTiesEven,
-];
+const INSTRUCTIONS: [Math; 7] =
+    [Math::Abs, Math::Copysign, Math::Sqrt, Math::MulAdd, Math::Floor, Math::Ceil, Math::Trunc];
 
 pub fn conceal(program: &mut Program, secrets: Secrets) {
     let secrets = Secrets { float_zeros: secrets.float_zeros && !program.is_fast_math, ..secrets };
