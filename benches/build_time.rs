@@ -1,4 +1,5 @@
-//! What the macros add to `cargo check`, beside the same structs without them; and a cold build of the runtime.
+//! What the macros add to `cargo check`, beside the same structs without them; and a cold build of the
+//! runtime.
 
 use std::fs;
 use std::path::Path;

@@ -1,4 +1,5 @@
-//! Density filtering of a 3840 x 2160 histogram: each variant beside the CPU reference and the device's limits.
+//! Density filtering of a 3840 x 2160 histogram: each variant beside the CPU reference and the device's
+//! limits.
 //!
 //! The limit of a case is the longer of two times, both measured in the same run: that of copying the
 //! histogram, and that of four multiply-adds for each tap whose weight is not zero.

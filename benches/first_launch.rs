@@ -1,11 +1,12 @@
-//! The first launch of a Rust kernel beside that of its twin in C, each in a new process with every cache off.
+//! The first launch of a Rust kernel beside that of its twin in C, each in a new process with every cache
+//! off.
 //!
 //! ```text
 //! cargo bench --bench first_launch -- [--rounds N]
 //! ```
 //!
-//! A launch is timed from an open device, with its buffers filled, to the end of the kernel. The inputs are so small
-//! that translating and compiling is all the work.
+//! A launch is timed from an open device, with its buffers filled, to the end of the kernel. The inputs are
+//! so small that translating and compiling is all the work.
 
 #[allow(dead_code)]
 #[path = "gemm/in_c.rs"]

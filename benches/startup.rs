@@ -4,8 +4,8 @@
 //! cargo bench --bench startup -- [--rounds N] [photons] [flame]
 //! ```
 //!
-//! Every contender builds the same OpenCL C, makes the same launches, and must get the same bytes. All caches are
-//! in a temporary folder.
+//! Every contender builds the same OpenCL C, makes the same launches, and must get the same bytes. All caches
+//! are in a temporary folder.
 
 mod support;
 

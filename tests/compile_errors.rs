@@ -1,7 +1,8 @@
 //! Mistakes that do not compile, with their messages.
 //!
-//! The folders of `tests/ui` have a file for each message of the macros. The files beside them show that several
-//! mistakes are reported together, and what Rust itself refuses. One `cargo check` goes through them all.
+//! The folders of `tests/ui` have a file for each message of the macros. The files beside them show that
+//! several mistakes are reported together, and what Rust itself refuses. One `cargo check` goes through them
+//! all.
 
 mod support;
 

@@ -4,8 +4,8 @@
 //! cargo bench --bench algorithms -- [--peers NAME,..] [POWER...]
 //! ```
 //!
-//! On NVIDIA the peers are CUB and PyTorch, which need `nvcc` and `torch`. Elsewhere they are Boost.Compute, which
-//! needs its headers and a C++ compiler, PyOpenCL, and on a CPU `rayon`.
+//! On NVIDIA the peers are CUB and PyTorch, which need `nvcc` and `torch`. Elsewhere they are Boost.Compute,
+//! which needs its headers and a C++ compiler, PyOpenCL, and on a CPU `rayon`.
 
 mod peers;
 mod tasks;

@@ -67,7 +67,8 @@ impl Ours {
         Ok(Self { queue, input, keys, values, noise, profile: Default::default() })
     }
 
-    /// On a GPU, from the start of the first command to the end of the last kernel. On a CPU, the wall clock's time.
+    /// On a GPU, from the start of the first command to the end of the last kernel. On a CPU, the wall
+    /// clock's time.
     fn once(&mut self, task: Task) -> Result<f64> {
         let Self { queue, input, keys, values, noise, .. } = self;
         if matches!(task, Task::Sort | Task::Pairs) {

@@ -23,7 +23,8 @@ pub struct Race {
 }
 
 impl Race {
-    /// `launch` runs the Rust kernel, or the C one of the variant that it is given. Its output starts as `len` zeros.
+    /// `launch` runs the Rust kernel, or the C one of the variant that it is given. Its output starts as
+    /// `len` zeros.
     pub fn run<T: ClType>(
         &self,
         len: usize,

@@ -1,4 +1,5 @@
-//! `saxpy` with no group size, on a round grid and on a prime one, beside the driver's own choice for the same code in C.
+//! `saxpy` with no group size, on a round grid and on a prime one, beside the driver's own choice for the
+//! same code in C.
 
 use std::time::{Duration, Instant};
 

@@ -4,8 +4,9 @@
 //! cargo bench --bench launch [--features ocl] [-- --rounds N]
 //! ```
 //!
-//! cl-runtime skips an argument that has not changed, and asks for no event. A program written by hand can do both
-//! too, so the arguments are raced unchanged and changing, and the yardstick is a raw call that makes no event.
+//! cl-runtime skips an argument that has not changed, and asks for no event. A program written by hand can do
+//! both too, so the arguments are raced unchanged and changing, and the yardstick is a raw call that makes no
+//! event.
 
 mod by_hand;
 mod group_size;

@@ -1,4 +1,5 @@
-//! What every contestant does: launch `y[i] += a * x[i] + 1` on one group of work-items, many times, and wait.
+//! What every contestant does: launch `y[i] += a * x[i] + 1` on one group of work-items, many times, and
+//! wait.
 
 use anyhow::{Result, ensure};
 
@@ -6,7 +7,8 @@ use anyhow::{Result, ensure};
 pub const ITEMS: usize = 64;
 pub const LAUNCHES: usize = 2000;
 
-/// The arguments of one launch. Each set has its own buffers of `len` elements: one full of `x`, and an output.
+/// The arguments of one launch. Each set has its own buffers of `len` elements: one full of `x`, and an
+/// output.
 #[derive(Clone, Copy)]
 pub struct Arguments {
     pub a: f32,

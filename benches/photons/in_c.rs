@@ -29,7 +29,8 @@ kernel_variant! {
         include!("photon.cl");
         include!("tally.cl");
 
-        /// Follows the beam's photons to their ends, and adds what became of them to `tallies`. Any grid will do.
+        /// Follows the beam's photons to their ends, and adds what became of them to `tallies`. Any grid will
+        /// do.
         #[work_group(group)]
         pub safe fn walk(
             #[space(table)] layers: &[Layer<R, P>],
@@ -46,8 +47,8 @@ kernel_variant! {
             Photon photon = new_photon(beam.weight);
             Tally tally = {{0, 0}, {0, 0}, {0, 0}, 0};
 
-            // One loop over steps, not one over photons around it: an item whose photon ends starts the next at
-            // once, instead of waiting for the longest walk among its neighbours.
+            // One loop over steps, not one over photons around it: an item whose photon ends starts the next
+            // at once, instead of waiting for the longest walk among its neighbours.
             while (left_in_run > 0) {
                 TABLE const Layer *layer = &layers[photon.layer];
                 bool interacts = travel(&photon, layer, &random), goes_on = true;

@@ -79,7 +79,8 @@ fn compare<P: Phase<f32> + Formula>(
     Ok(())
 }
 
-/// The shortest time of each kernel for the same photons. They take turns, and each must get the published answer.
+/// The shortest time of each kernel for the same photons. They take turns, and each must get the published
+/// answer.
 fn race<P: Phase<f32> + Formula>(queue: &Queue, case: Case, phase: P, photons: u64) -> Result<[Duration; 2]> {
     let (stack, rust, c) =
         (case.stack(), Transport::<f32, P>::default(), TransportInC::<f32, InC<P>>::default());

@@ -6,7 +6,8 @@ use cl_runtime::prelude::*;
 
 /// How long the device is busy with what `launch` puts in its queue.
 ///
-/// That is the wall clock's time, but on a CPU it is this process's processor time, shared out over the device's cores.
+/// That is the wall clock's time, but on a CPU it is this process's processor time, shared out over the
+/// device's cores.
 pub fn busy_time(
     queue: &Queue,
     launch: impl FnOnce() -> cl_runtime::Result<()>,

@@ -87,9 +87,9 @@ pub fn derive_cl_enum(input: TokenStream) -> TokenStream {
 /// ```
 ///
 /// The struct implements `Variant`. A launcher takes the queue, the grid, then the declared parameters.
-/// `safe fn` promises that the kernel stays in bounds, writes only through `&mut` and fits its private memory,
-/// for every grid, argument, type argument and option value that passes `#[require]`. Any other `fn` gives an
-/// unsafe launcher.
+/// `safe fn` promises that the kernel stays in bounds, writes only through `&mut` and fits its private
+/// memory, for every grid, argument, type argument and option value that passes `#[require]`. Any other `fn`
+/// gives an unsafe launcher.
 ///
 /// In every attribute's expression the options are in scope by name, and `device` is the `&DeviceInfo`.
 /// Integer arithmetic and comparisons there are exact, whatever the operands' types and wherever they stand.
@@ -128,7 +128,8 @@ pub fn kernel_variant(input: TokenStream) -> TokenStream {
     variant::expand(input.into()).into()
 }
 
-/// A `Fragment` of inline OpenCL C. Build errors point at its line, and the files that it includes are embedded.
+/// A `Fragment` of inline OpenCL C. Build errors point at its line, and the files that it includes are
+/// embedded.
 ///
 /// The argument is any constant string: a literal, a `const`, or a macro such as `concat!`.
 #[proc_macro]
@@ -163,10 +164,11 @@ pub fn cl_include(input: TokenStream) -> TokenStream {
 /// # Ok::<(), cl_runtime::Error>(())
 /// ```
 ///
-/// The body does what the same Rust does on the host in release mode. What would panic there is an `Error::Fault`,
-/// which the next wait or download returns. An `unsafe fn` gives an unsafe launcher.
+/// The body does what the same Rust does on the host in release mode. What would panic there is an
+/// `Error::Fault`, which the next wait or download returns. An `unsafe fn` gives an unsafe launcher.
 ///
-/// In the `#[device] impl` of a [`kernel_variant!`] struct, a kernel takes `&self`, whose options are constants.
+/// In the `#[device] impl` of a [`kernel_variant!`] struct, a kernel takes `&self`, whose options are
+/// constants.
 ///
 /// | The body sees | The launcher takes |
 /// | --- | --- |
@@ -183,7 +185,8 @@ pub fn cl_include(input: TokenStream) -> TokenStream {
 /// | `#[only_if(condition)]` | a kernel that only some variants or devices have |
 /// | `#[space(self.table)]`, `#[space(constant)]` | the address space of a `&[T]` parameter |
 ///
-/// The others go below `#[kernel]`. All their expressions may use `self`, and all but a space `device`, the `&DeviceInfo`.
+/// The others go below `#[kernel]`. All their expressions may use `self`, and all but a space `device`, the
+/// `&DeviceInfo`.
 #[proc_macro_attribute]
 pub fn kernel(arguments: TokenStream, item: TokenStream) -> TokenStream {
     device::expand_kernel(arguments.into(), item.into()).into()
@@ -214,11 +217,11 @@ pub fn device(arguments: TokenStream, item: TokenStream) -> TokenStream {
 
 /// A closure that a kernel can take: `device_fn!(|x| gain * x + table[0])`. It gives a `DeviceFn`.
 ///
-/// Its body is device code. It copies the values that it captures, and sees a captured buffer or view as a slice.
-/// These become arguments of the launch, so changing them compiles nothing.
+/// Its body is device code. It copies the values that it captures, and sees a captured buffer or view as a
+/// slice. These become arguments of the launch, so changing them compiles nothing.
 ///
-/// To call another `DeviceFn` that it has captured, put that in parentheses: `device_fn!(|x| (f)(x) + 1.0)`. With
-/// `move` it then owns the other one.
+/// To call another `DeviceFn` that it has captured, put that in parentheses: `device_fn!(|x| (f)(x) + 1.0)`.
+/// With `move` it then owns the other one.
 #[proc_macro]
 pub fn device_fn(input: TokenStream) -> TokenStream {
     device::expand_closure(input.into()).into()

@@ -1,4 +1,5 @@
-//! The parameters that are pointers to device memory in C: `&[T]`, `&T`, their `mut` forms, and an `Option` of any.
+//! The parameters that are pointers to device memory in C: `&[T]`, `&T`, their `mut` forms, and an `Option`
+//! of any.
 //!
 //! A launcher takes a buffer or a view for each, so its signature has another type than the declaration.
 

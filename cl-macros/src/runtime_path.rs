@@ -5,8 +5,8 @@ use proc_macro2::TokenStream;
 use quote::{ToTokens, format_ident, quote};
 use syn::Path;
 
-/// The path that `#[cl(crate = ..)]` gives, which [`Cl::crate_path`](crate::attr::Cl::crate_path) reads. Without
-/// one it is the name under which the user's package depends on the runtime.
+/// The path that `#[cl(crate = ..)]` gives, which [`Cl::crate_path`](crate::attr::Cl::crate_path) reads.
+/// Without one it is the name under which the user's package depends on the runtime.
 pub fn runtime_path(given: Option<&Path>) -> TokenStream {
     if let Some(path) = given {
         return path.to_token_stream();

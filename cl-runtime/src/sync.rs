@@ -8,7 +8,8 @@ pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-/// Counts up from 0 as threads first ask. Unlike `thread::current`, it also works in a handler that runs at exit.
+/// Counts up from 0 as threads first ask. Unlike `thread::current`, it also works in a handler that runs at
+/// exit.
 #[inline]
 pub(crate) fn thread_number() -> usize {
     static THREADS: AtomicUsize = AtomicUsize::new(0);

@@ -52,7 +52,8 @@ pub fn count_failures<R: Real>(queue: &Queue) -> Result<usize> {
     Ok(failures)
 }
 
-/// Lone hits on the left, and a crowd on the right, so that the widest and the narrowest filters are all used.
+/// Lone hits on the left, and a crowd on the right, so that the widest and the narrowest filters are all
+/// used.
 pub fn sample([width, height]: [usize; 2]) -> Histogram {
     let mut rng = fastrand::Rng::with_seed(1);
     let cell = |index| {

@@ -1,7 +1,8 @@
 //! Renders a fractal flame to a PNG.
 //!
-//! The kernel that draws it (`walk.rs`) is put together at run time from the variations that you name. Density
-//! estimation (`density.rs`) is one `kernel_variant!`, chosen from the supersample, the filters and the device.
+//! The kernel that draws it (`walk.rs`) is put together at run time from the variations that you name.
+//! Density estimation (`density.rs`) is one `kernel_variant!`, chosen from the supersample, the filters and
+//! the device.
 //!
 //! ```text
 //! cargo run --release --example flame -- --variations linear,spherical,bubble --seed 14

@@ -1,7 +1,8 @@
 //! The kernel: C = A B, for row-major matrices of any size.
 //!
-//! A work-group computes a tile of C, and each of its items some sums that stay in registers. They do so only if every
-//! index into them is a constant, which is why the loops over them are unrolled. Columns are counted in packs.
+//! A work-group computes a tile of C, and each of its items some sums that stay in registers. They do so only
+//! if every index into them is a constant, which is why the loops over them are unrolled. Columns are counted
+//! in packs.
 
 use cl_runtime::prelude::*;
 
@@ -92,7 +93,8 @@ impl<R: Real> Gemm<R> {
         b: &DeviceSlice<R>,
         c: &mut DeviceSlice<R>,
     ) -> cl_runtime::Result<()> {
-        // The launch checks `#[require]`, but the grid is sized first. Options that would break that get their error here.
+        // The launch checks `#[require]`, but the grid is sized first. Options that would break that get
+        // their error here.
         if [self.tile_m, self.tile_n, self.item_m, self.item_n].iter().any(|side| !(1..=256).contains(side)) {
             self.options(queue.device().info())?;
         }

@@ -108,8 +108,8 @@ pub fn row_of<T>(matrix: &[T], len: usize, row: usize) -> &[T] {
     &matrix[start..start + len]
 }
 
-/// Packs with up to so many lanes are quickest a lane at a time, without a loop. For the wide ones of a CPU that is
-/// slow to compile and to run.
+/// Packs with up to so many lanes are quickest a lane at a time, without a loop. For the wide ones of a CPU
+/// that is slow to compile and to run.
 const NARROW: usize = 4;
 
 /// Calls `visit` with each lane of the pack at the column `first` that lies before the column `end`.

@@ -1,5 +1,5 @@
-//! The way through local memory, which suits GPUs: the group copies a slab of A and one of B there, `tile_k` deep,
-//! multiplies them, and goes on to the next.
+//! The way through local memory, which suits GPUs: the group copies a slab of A and one of B there, `tile_k`
+//! deep, multiplies them, and goes on to the next.
 
 use cl_runtime::prelude::*;
 

@@ -46,8 +46,8 @@ impl<R: Real> Gemm<R> {
         self.left() + self.tile_packs() <= columns / self.width
     }
 
-    /// Items go across the tile two rows at a time. NVIDIA's local memory is twice as quick when each pack that is
-    /// read goes to a pair of close neighbours, and this gives both A and B such pairs.
+    /// Items go across the tile two rows at a time. NVIDIA's local memory is twice as quick when each pack
+    /// that is read goes to a pair of close neighbours, and this gives both A and B such pairs.
     fn rows_at_once(&self) -> usize {
         if self.items_down().is_multiple_of(2) { 2 } else { 1 }
     }
@@ -71,7 +71,8 @@ impl<R: Real> Gemm<R> {
         j * self.items_across() + local_id(0) / self.rows_at_once() % self.items_across()
     }
 
-    /// One step of all the item's sums, given the element of A for each of its rows and B's for each of its packs.
+    /// One step of all the item's sums, given the element of A for each of its rows and B's for each of its
+    /// packs.
     pub fn add_products<P: Pack<R>>(
         &self,
         sums: &mut [P],

@@ -13,7 +13,8 @@ kernel_variant! {
         /// The bodies that one item moves. It uses each body that it reads for all of them.
         #[values(1, 2, 4)]
         pub per_item: usize = 1,
-        /// Whether a group first copies a tile of bodies to local memory. That helps a GPU, and hinders a CPU.
+        /// Whether a group first copies a tile of bodies to local memory. That helps a GPU, and hinders a
+        /// CPU.
         pub tiled: bool = false,
     }
 }

@@ -1,7 +1,8 @@
-//! The physics, written once. Kernels call these functions on the device, and the tests call them on the host.
+//! The physics, written once. Kernels call these functions on the device, and the tests call them on the
+//! host.
 //!
-//! The units make the gravitational constant 1. Gravity is softened: each body acts as a small cloud, not as a point,
-//! so that a close pass does not need a tiny time step.
+//! The units make the gravitational constant 1. Gravity is softened: each body acts as a small cloud, not as
+//! a point, so that a close pass does not need a tiny time step.
 
 use cl_runtime::prelude::*;
 

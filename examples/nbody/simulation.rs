@@ -39,7 +39,8 @@ impl<R: Real> Simulation<R> {
         })
     }
 
-    /// Takes the fastest variant that `tuner` finds for these bodies. The tuner puts the velocities back afterwards.
+    /// Takes the fastest variant that `tuner` finds for these bodies. The tuner puts the velocities back
+    /// afterwards.
     pub fn tune(&mut self, tuner: Tuner<'_, Gravity<R>, usize>) -> Result<()> {
         // Pulls from opposite sides cancel, so a relative tolerance alone would be too strict.
         let tuner = tuner.tolerance(Tolerance::relative(1e-4).plus_absolute(1e-4));
@@ -60,8 +61,8 @@ impl<R: Real> Simulation<R> {
 
     /// Starts one leapfrog step, and returns without waiting for it.
     ///
-    /// The kick comes between two half drifts. That makes the step reversible, so its error in energy stays small
-    /// where a plain Euler step's would grow.
+    /// The kick comes between two half drifts. That makes the step reversible, so its error in energy stays
+    /// small where a plain Euler step's would grow.
     pub fn step(&mut self, time: f64) -> Result<()> {
         let Self { gravity, queue, softening, bodies, velocities } = self;
         let (count, half) = (bodies.len(), R::from_f64(time / 2.0));

@@ -1,7 +1,7 @@
 //! Discs of diameter 1 and mass 1 that push each other apart where they overlap.
 //!
-//! A spatial hash finds the neighbours. Each step sorts the discs by the square cell that they are in, counts the
-//! discs of each cell, and scans the counts to find where each cell's discs start.
+//! A spatial hash finds the neighbours. Each step sorts the discs by the square cell that they are in, counts
+//! the discs of each cell, and scans the counts to find where each cell's discs start.
 
 use cl_runtime::Result;
 use cl_runtime::prelude::*;

@@ -43,7 +43,8 @@ pub struct Flags {
     #[arg(long, default_value = "henyey-greenstein")]
     phase: PhaseName,
 
-    /// A measured phase function for all layers, in place of their g: lines of degrees,intensity from 0 to 180
+    /// A measured phase function for all layers, in place of their g: lines of degrees,intensity from 0 to
+    /// 180
     #[arg(long, value_name = "FILE", requires = "layer", conflicts_with_all = ["phase", "case"])]
     profile: Option<PathBuf>,
 

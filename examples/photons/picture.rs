@@ -11,8 +11,8 @@ pub const DECADES: f64 = 5.0;
 const COLOURS: [[u8; 3]; 6] =
     [[0, 0, 8], [45, 15, 100], [150, 35, 110], [230, 90, 45], [250, 190, 40], [255, 255, 230]];
 
-/// The weight absorbed per cm³ that is drawn white. The beam's own line would outshine all else, so a few cells
-/// may be brighter.
+/// The weight absorbed per cm³ that is drawn white. The beam's own line would outshine all else, so a few
+/// cells may be brighter.
 pub fn white(map: &Map) -> f64 {
     let densities = (0..MAP_SIDE * MAP_SIDE).map(|cell| map.density(cell / MAP_SIDE, cell % MAP_SIDE));
     let mut lit: Vec<f64> = densities.filter(|density| *density > 0.0).collect();

@@ -1,6 +1,7 @@
 //! What Microsoft's static start-up library gives a program, so that a test links with free tools alone.
 //!
-//! Exit goes through the Universal C Runtime as it does with the real one, so `atexit` handlers run under its lock.
+//! Exit goes through the Universal C Runtime as it does with the real one, so `atexit` handlers run under its
+//! lock.
 
 #![no_std]
 
@@ -17,7 +18,8 @@ unsafe extern "C" {
 
 #[unsafe(no_mangle)]
 extern "C" fn mainCRTStartup() -> ! {
-    // SAFETY: the linker puts only initialisers between the two marks. On Windows, Rust ignores `main`'s arguments.
+    // SAFETY: the linker puts only initialisers between the two marks. On Windows, Rust ignores `main`'s
+    // arguments.
     unsafe {
         _initterm(&raw const initialisers_start, &raw const initialisers_end);
         exit(main(0, core::ptr::null()))
@@ -61,7 +63,8 @@ core::arch::global_asm!(
     "#
 );
 
-// Called before a frame of `rax` bytes is made. Windows grows a stack only when its pages are touched in order.
+// Called before a frame of `rax` bytes is made. Windows grows a stack only when its pages are touched in
+// order.
 core::arch::global_asm!(
     r#"
     .text

@@ -1,4 +1,5 @@
-//! Launches that fault, copies and waits, at random over queues and threads, against a model of who must see each fault.
+//! Launches that fault, copies and waits, at random over queues and threads, against a model of who must see
+//! each fault.
 //!
 //! The threads take turns, so a seed always gives the same steps. Each fault is known by its bad index.
 
@@ -189,7 +190,8 @@ fn run(seed: u64, steps: usize) -> Result<Model> {
             scope.spawn(move || {
                 for _ in 0..steps {
                     if whose.usize(..THREADS) == thread {
-                        // A failure poisons the lock, which ends the steps. This thread must still meet the others.
+                        // A failure poisons the lock, which ends the steps. This thread must still meet the
+                        // others.
                         _ = std::panic::catch_unwind(std::panic::AssertUnwindSafe(|| {
                             _ = world.lock().map(|mut world| world.step(thread).unwrap());
                         }));

@@ -1,4 +1,5 @@
-//! A kernel object keeps its arguments, and only changed ones are set again. No launch may see an earlier one's.
+//! A kernel object keeps its arguments, and only changed ones are set again. No launch may see an earlier
+//! one's.
 
 use cl_runtime::Result;
 use cl_runtime::prelude::*;

@@ -1,5 +1,5 @@
-//! Random functions give the same bits on the device as on the host. The workspace turns overflow checks off here,
-//! since device code does what a release build does.
+//! Random functions give the same bits on the device as on the host. The workspace turns overflow checks off
+//! here, since device code does what a release build does.
 
 #[path = "../support/mod.rs"]
 mod support;

@@ -1,6 +1,7 @@
 //! Writes random well-typed functions: `CL_TEST_FUNCTIONS` of them, from the seed `CL_TEST_SEED`.
 //!
-//! They never panic, and never look at what Rust leaves open: the bits of a NaN, and the sign of `0.0.min(-0.0)`.
+//! They never panic, and never look at what Rust leaves open: the bits of a NaN, and the sign of
+//! `0.0.min(-0.0)`.
 
 mod expressions;
 mod iterators;

@@ -1,4 +1,5 @@
-//! Device code in a crate of its own: what the random functions call, and a trait for another crate to implement.
+//! Device code in a crate of its own: what the random functions call, and a trait for another crate to
+//! implement.
 
 #![forbid(unsafe_code)]
 #![deny(missing_docs)]

@@ -7,7 +7,8 @@ use cl_runtime::prelude::*;
 
 use crate::support::queue;
 
-/// Adds its number to each vector's lanes, and gives the count of vectors, or `u32::MAX` if there is no such view.
+/// Adds its number to each vector's lanes, and gives the count of vectors, or `u32::MAX` if there is no such
+/// view.
 #[kernel]
 fn number_the_vectors(from: &[u32], to: &mut [u32], count: &mut u32) {
     let (Some(from), Some(to)) = (Uint4::cast_slice(from), Uint4::cast_slice_mut(to)) else {

@@ -1,5 +1,5 @@
-//! Random attribute expressions agree with exact arithmetic, or are refused. CI runs this with overflow checks on,
-//! as in a debug build, and off, as in a release build.
+//! Random attribute expressions agree with exact arithmetic, or are refused. CI runs this with overflow
+//! checks on, as in a debug build, and off, as in a release build.
 
 use cl_runtime::Error;
 use cl_runtime::prelude::*;

@@ -1,4 +1,5 @@
-//! Writes random attribute expressions, each with a twin that says in plain checked `i128` what it should give.
+//! Writes random attribute expressions, each with a twin that says in plain checked `i128` what it should
+//! give.
 
 use std::fmt::Write;
 

@@ -1,4 +1,5 @@
-//! Faults that need a process of their own: too little memory, an old loader, and a kernel that leaves its view.
+//! Faults that need a process of their own: too little memory, an old loader, and a kernel that leaves its
+//! view.
 
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -51,7 +52,8 @@ pub fn play(role: &str) -> Result<()> {
         "stray" => {
             let queue = device.queue()?;
             let (mut values, mut out, kernels) = (queue.zeros(100)?, queue.zeros(1)?, Straying::default());
-            // SAFETY: this role runs only on the simulator, which reports these accesses and does not make them.
+            // SAFETY: this role runs only on the simulator, which reports these accesses and does not make
+            // them.
             unsafe {
                 kernels.past_the_end(&queue, 1, &mut values.slice_mut(..4)?)?;
                 kernels.before_the_start(&queue, 1, &values.slice(8..12)?, &mut out)?;

@@ -23,8 +23,8 @@ fn resident_kib() -> u64 {
     line.trim_end_matches("kB").trim().parse().unwrap()
 }
 
-/// The role is the cache's bound and a number of rounds. Each round launches that many new variants, and then prints the
-/// resident memory. The first round is only one variant, which loads the compiler.
+/// The role is the cache's bound and a number of rounds. Each round launches that many new variants, and then
+/// prints the resident memory. The first round is only one variant, which loads the compiler.
 pub fn play(role: &str) -> Result<()> {
     let [bound, rounds] = [0, 1].map(|word| role.split(' ').nth(word).unwrap().parse::<u32>().unwrap());
     let device = Device::best()?;

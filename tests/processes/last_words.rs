@@ -1,4 +1,5 @@
-//! What Rust kernels leave for the end of a process: faults that no call returned, prints, and programs to store.
+//! What Rust kernels leave for the end of a process: faults that no call returned, prints, and programs to
+//! store.
 
 use std::path::Path;
 use std::process::{Output, Stdio};

@@ -1,7 +1,8 @@
 //! The keys that real drivers give to programs.
 //!
-//! Besides the source, a key has the compiler's flags, some of them added for one driver, and the device's names.
-//! Only a real device shows those. The names differ between machines, so here they are checked by their form.
+//! Besides the source, a key has the compiler's flags, some of them added for one driver, and the device's
+//! names. Only a real device shows those. The names differ between machines, so here they are checked by
+//! their form.
 
 use std::fs;
 

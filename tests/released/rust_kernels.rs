@@ -1,7 +1,7 @@
 //! What commit 6cbfd01, the first release with kernels in Rust, stored for a family in Rust and for one in C.
 //!
-//! The binaries of C kernels must go on serving. Those of Rust kernels need only open, since their text is free to
-//! improve. The tuning results of both must serve.
+//! The binaries of C kernels must go on serving. Those of Rust kernels need only open, since their text is
+//! free to improve. The tuning results of both must serve.
 
 use std::fs;
 use std::path::PathBuf;

@@ -1,7 +1,7 @@
 //! A cache folder and a bundle as the release wrote them, used by a program of today.
 //!
-//! A binary serves only the device and driver that made it. These are Oclgrind's, whose simulated device is the
-//! same on every machine. For the drivers whose device is the host's processor, see `keys`.
+//! A binary serves only the device and driver that made it. These are Oclgrind's, whose simulated device is
+//! the same on every machine. For the drivers whose device is the host's processor, see `keys`.
 
 use std::fs;
 

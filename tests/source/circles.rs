@@ -1,4 +1,5 @@
-//! No file of the runtime, the compiler or the macros imports itself by way of others, unless a recursive type needs it.
+//! No file of the runtime, the compiler or the macros imports itself by way of others, unless a recursive
+//! type needs it.
 //!
 //! An import counts against the file that defines the item, whichever `mod.rs` passes it on.
 

@@ -54,7 +54,8 @@ fn an_option_is_hidden_only_from_code_that_could_not_build_with_it() -> Result<(
     ] {
         assert!(!is_changed(code, "")?, "{code}");
     }
-    // The author of the option has made this clash, and an option that did nothing would be worse than an error.
+    // The author of the option has made this clash, and an option that did nothing would be worse than an
+    // error.
     assert!(!is_changed("", "__constant int K = 1;")?);
     Ok(())
 }

@@ -1,4 +1,5 @@
-//! Modules import one way: each only from those that its `lib.rs` declares before it. The compiler sees no driver.
+//! Modules import one way: each only from those that its `lib.rs` declares before it. The compiler sees no
+//! driver.
 
 use std::fs;
 use std::path::{Path, PathBuf};

@@ -1,4 +1,5 @@
-//! Random trees of headers give the tokens that a real C preprocessor gives, from text in step with the input.
+//! Random trees of headers give the tokens that a real C preprocessor gives, from text in step with the
+//! input.
 //!
 //! `CL_TEST_TREES` and `CL_TEST_SEED` set how many trees there are, and which.
 

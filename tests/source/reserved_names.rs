@@ -17,7 +17,8 @@ fn in_llvm(file: &str) -> Option<PathBuf> {
         .find(|path| path.exists())
 }
 
-/// Every word of Clang's OpenCL headers and of its table of keywords. Those after two underscores are the compiler's own.
+/// Every word of Clang's OpenCL headers and of its table of keywords. Those after two underscores are the
+/// compiler's own.
 fn candidates(clang: &Path, keywords: &Path) -> Vec<String> {
     let folder = Command::new(clang).arg("-print-resource-dir").output().unwrap().stdout;
     let headers = Path::new(str::from_utf8(&folder).unwrap().trim()).join("include");
@@ -56,8 +57,8 @@ fn every_name_that_clang_keeps_is_known() {
     for language in ["-cl-std=CL1.2", "-cl-std=CL2.0", "-cl-std=CL3.0"] {
         let mut refused = refused_by(&clang, language, &names);
         assert!(refused.contains("image2d_t") && !refused.contains("length"), "{refused:?}");
-        // Programs in 1.2 may use the later versions' macros as names. Those are in capitals, which no variable
-        // of a Rust kernel has.
+        // Programs in 1.2 may use the later versions' macros as names. Those are in capitals, which no
+        // variable of a Rust kernel has.
         let is_later_macro = |name: &str| language != "-cl-std=CL1.2" && name == name.to_uppercase();
         refused.retain(|name| !is_known(name) && !is_later_macro(name));
         assert!(refused.is_empty(), "{language} also keeps {refused:?}");

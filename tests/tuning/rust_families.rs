@@ -221,7 +221,8 @@ fn a_lookup_takes_over_a_result_of_the_first_release_in_the_cache() -> Result<()
     Ok(())
 }
 
-/// Never edit this family: its hash stands for those in users' files. It uses what a release is likely to rewrite.
+/// Never edit this family: its hash stands for those in users' files. It uses what a release is likely to
+/// rewrite.
 mod pinned {
     use cl_runtime::prelude::*;
 

@@ -1,4 +1,5 @@
-//! One use of each of the algorithms' kernels, with the strategy and the tiles that the library picks for the device.
+//! One use of each of the algorithms' kernels, with the strategy and the tiles that the library picks for the
+//! device.
 
 use cl_runtime::Result;
 use cl_runtime::prelude::*;

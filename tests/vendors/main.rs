@@ -1,7 +1,7 @@
 //! Asks for the programs of the built-ins and of the algorithms, for `scripts/check-vendors` to collect.
 //!
-//! It runs on `recorder.c`, where a launch does nothing and so every result is wrong. The tests of the built-ins are
-//! compiled here a second time, with assertions that work out their operands and go on.
+//! It runs on `recorder.c`, where a launch does nothing and so every result is wrong. The tests of the
+//! built-ins are compiled here a second time, with assertions that work out their operands and go on.
 
 macro_rules! assert {
     ($condition:expr,) => {

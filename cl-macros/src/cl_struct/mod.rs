@@ -1,6 +1,7 @@
 //! `#[derive(ClStruct)]`: names the fields and their offsets, and leaves the layout rules to the runtime.
 //!
-//! After an error it still implements `ClType`, so that each use of the struct does not add an error of its own.
+//! After an error it still implements `ClType`, so that each use of the struct does not add an error of its
+//! own.
 
 mod emit;
 mod parse;

@@ -49,7 +49,8 @@ fn emit(context: &Context, mut closure: ExprClosure) -> TokenStream {
         true => quote_spanned!(name.span()=> #name.for_device_fn_to_change(&mut #list)),
         false => quote_spanned!(name.span()=> #name.for_device_fn(&mut #list)),
     });
-    // Calling a closure that changes something needs `mut`. A copied value does not get it, since a change would be lost.
+    // Calling a closure that changes something needs `mut`. A copied value does not get it, since a change
+    // would be lost.
     let mutable = captures.iter().map(|capture| capture.is_called.then(|| quote!(mut)));
     let nested = if closure.capture.is_some() { quote!(MoveClosure) } else { quote!(BorrowClosure) };
 

@@ -1,7 +1,8 @@
 //! `#[cfg]` on a statement or a `match` arm.
 //!
-//! A macro cannot tell whether a condition holds. So the item is written twice, with and without what the condition
-//! guards, each under a `#[cfg]` and with our attribute again. rustc expands only one, which splits on the next.
+//! A macro cannot tell whether a condition holds. So the item is written twice, with and without what the
+//! condition guards, each under a `#[cfg]` and with our attribute again. rustc expands only one, which splits
+//! on the next.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote};
@@ -43,7 +44,8 @@ impl Settler {
         attrs.len() < count
     }
 
-    /// What is left of a statement. Each kind keeps its attributes in another place, so they are read from its tokens.
+    /// What is left of a statement. Each kind keeps its attributes in another place, so they are read from
+    /// its tokens.
     fn settle(&mut self, statement: Stmt) -> Vec<Stmt> {
         let parts =
             |input: ParseStream| Ok((input.call(Attribute::parse_outer)?, input.parse::<TokenStream>()?));

@@ -1,4 +1,5 @@
-//! What every part of one expansion needs: the attribute's settings, the runtime's path, and the errors so far.
+//! What every part of one expansion needs: the attribute's settings, the runtime's path, and the errors so
+//! far.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{format_ident, quote};

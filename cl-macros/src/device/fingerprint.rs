@@ -1,7 +1,8 @@
 //! A hash of a function as its author wrote it, by which stored tuning results know a kernel.
 //!
-//! It is taken from the tokens, so comments, white space and the function's place do not count, and neither does
-//! anything that these macros make of it. Users' files hold it: it must never change for the same tokens.
+//! It is taken from the tokens, so comments, white space and the function's place do not count, and neither
+//! does anything that these macros make of it. Users' files hold it: it must never change for the same
+//! tokens.
 
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use quote::{ToTokens, quote};
@@ -9,7 +10,8 @@ use syn::{Block, Signature};
 
 use super::signature;
 
-/// An expression for an `Option<u64>`. The runtime's own functions have none, since a release may rewrite them.
+/// An expression for an `Option<u64>`. The runtime's own functions have none, since a release may rewrite
+/// them.
 pub fn of(signature: &Signature, body: Option<&Block>) -> TokenStream {
     if std::env::var_os("CARGO_CRATE_NAME").is_some_and(|name| name == "cl_runtime") {
         return quote!(::core::option::Option::None);

@@ -37,7 +37,8 @@ impl<'a> Code<'a> {
         Self::Intrinsic(name, ty)
     }
 
-    /// The block of a twin, which gives a `Twin`. `guard` are statements that may return another callee first.
+    /// The block of a twin, which gives a `Twin`. `guard` are statements that may return another callee
+    /// first.
     fn twin(
         &self,
         context: &Context,
@@ -84,7 +85,8 @@ pub fn free(context: &Context, function: &mut ItemFn) -> TokenStream {
     quote!(#lints #function #twin)
 }
 
-/// A struct of the function's name. Being in the other namespace, it goes wherever a `use` takes the function.
+/// A struct of the function's name. Being in the other namespace, it goes wherever a `use` takes the
+/// function.
 pub fn free_twin(
     context: &Context,
     signature: &Signature,
@@ -157,7 +159,8 @@ pub fn method_twin(
         signature.receiver().is_some_and(|found| matches!(found.kind, ReceiverKind::Reference(..)));
     let (described, block, is_for_sized) = match code {
         Code::Intrinsic(None, None) => {
-            // The translator goes by the name in the call, so this only checks that there is such an intrinsic.
+            // The translator goes by the name in the call, so this only checks that there is such an
+            // intrinsic.
             intrinsic_path(context, None, signature);
             (quote!(#language::Builtin), quote!({ #language::Twin::NEW }), !is_by_reference)
         }
@@ -210,8 +213,8 @@ pub fn described(
     (marks, callee(context, header, &lowered, dead))
 }
 
-/// The `Twin` that a `Callee` expression describes. The user's code stays outside of every `unsafe` block, since the
-/// twin may hold some that a macro of the user's has kept from the host.
+/// The `Twin` that a `Callee` expression describes. The user's code stays outside of every `unsafe` block,
+/// since the twin may hold some that a macro of the user's has kept from the host.
 pub fn twin_of(Context { language, .. }: &Context, callee: TokenStream) -> TokenStream {
     let describe = hidden("describe");
     quote!({ let #describe = move || #callee; unsafe { #language::twin(#describe) } })

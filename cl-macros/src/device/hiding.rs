@@ -1,7 +1,9 @@
-//! Finds a plain inherent method that hides a device trait's. The host would call the first, and the twin the second.
+//! Finds a plain inherent method that hides a device trait's. The host would call the first, and the twin the
+//! second.
 //!
-//! `<Self>::name` means the inherent method if there is one, so it is compared with `<Self as Trait>::name`. That is
-//! done in the `impl`, where the type is known, and for a generic method inside its twin, where its generics are.
+//! `<Self>::name` means the inherent method if there is one, so it is compared with `<Self as Trait>::name`.
+//! That is done in the `impl`, where the type is known, and for a generic method inside its twin, where its
+//! generics are.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};

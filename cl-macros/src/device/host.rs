@@ -36,8 +36,8 @@ fn without_unroll(code: TokenStream) -> TokenStream {
     kept.into_iter().collect()
 }
 
-/// `macro_rules!` puts invisible parentheses around an expression, and rustc ignores those in what a procedural macro
-/// returns. `2 * $sum` would change its meaning, so they become real ones.
+/// `macro_rules!` puts invisible parentheses around an expression, and rustc ignores those in what a
+/// procedural macro returns. `2 * $sum` would change its meaning, so they become real ones.
 pub fn with_visible_groups(tokens: TokenStream) -> TokenStream {
     let tokens: Vec<TokenTree> = tokens.into_iter().collect();
     let is_dot =

@@ -108,6 +108,7 @@ fn with_twins(context: &Context, block: &mut ItemImpl, path: Option<&Path>) -> T
     let (language, mut name) = (&context.language, path.clone());
     name.segments.last_mut().into_iter().for_each(|last| last.arguments = syn::PathArguments::None);
     let kind = format_ident!("{kind}");
-    // The twins go through the trait's macro, so that a plain trait, which has none, is one error and not many.
+    // The twins go through the trait's macro, so that a plain trait, which has none, is one error and not
+    // many.
     quote!(#head { #(#items)* #name! { #kind [#language] [#path] #(#twins)* } })
 }

@@ -1,8 +1,8 @@
 //! `#[kernel]`, `#[device]` and `device_fn!`: Rust as device code.
 //!
-//! Each keeps the user's code for rustc to check, and adds a twin that describes it to the runtime's translator. The
-//! runtime's `language` module says how twins work. `body` turns one function's code into its twin's copy and its
-//! tree; the other files each handle one kind of item.
+//! Each keeps the user's code for rustc to check, and adds a twin that describes it to the runtime's
+//! translator. The runtime's `language` module says how twins work. `body` turns one function's code into its
+//! twin's copy and its tree; the other files each handle one kind of item.
 
 mod body;
 mod bounds;

@@ -91,8 +91,8 @@ pub fn of_method_twin(
     quote!(fn #name #generics(#receiver #(#params),*) -> #language::Twin<#result, #described> #where_clause)
 }
 
-/// Names a parameter such as `impl Into<u64>`, so that the twin can ask for its operator's device code. A method with
-/// generics of its own stays as it is, since a caller's `::<..>` would no longer fit.
+/// Names a parameter such as `impl Into<u64>`, so that the twin can ask for its operator's device code. A
+/// method with generics of its own stays as it is, since a caller's `::<..>` would no longer fit.
 fn with_named_operands(context: &Context, signature: &Signature) -> Signature {
     let mut named = signature.clone();
     let unnamed = name_impl_traits(&mut named);

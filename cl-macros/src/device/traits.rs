@@ -1,8 +1,9 @@
 //! `#[device] trait`: each method gets a twin with a default, so that a plain `impl` still serves the host.
 //!
-//! Two things would make a device call other code than the host does: an `impl` without the attribute, and a plain
-//! inherent method of the same name. The hidden method `device_obstacle` reports both. A `#[device] impl` gets its
-//! own from a macro that has the trait's name, since only the trait knows all of its methods.
+//! Two things would make a device call other code than the host does: an `impl` without the attribute, and a
+//! plain inherent method of the same name. The hidden method `device_obstacle` reports both. A
+//! `#[device] impl` gets its own from a macro that has the trait's name, since only the trait knows all of
+//! its methods.
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 
@@ -85,7 +86,8 @@ fn obstacles(context: &Context, definition: &ItemTrait) -> (TokenStream, TokenSt
         (body::is_number_method(&text), quote!(#text => #obstacle,))
     });
     let checks: Vec<_> = checks.collect();
-    // A number's own methods have twins that come first already, and a type parameter has no methods of its own.
+    // A number's own methods have twins that come first already, and a type parameter has no methods of its
+    // own.
     let rules = [("other", [true, true]), ("number", [true, false]), ("parameter", [false, false])].map(
         |(kind, checks_name)| {
             let kind = format_ident!("{kind}");

@@ -1,7 +1,8 @@
 //! The argument of `source!`, `include!` and their kin: a string that is known when the crate compiles.
 //!
-//! A macro gets its input before any `concat!` in it is expanded. To find files it must therefore work out the string
-//! itself, which it can do for the standard library's macros. It cannot see the value of a `const`.
+//! A macro gets its input before any `concat!` in it is expanded. To find files it must therefore work out
+//! the string itself, which it can do for the standard library's macros. It cannot see the value of a
+//! `const`.
 
 use proc_macro2::{Span, TokenStream};
 use quote::ToTokens;

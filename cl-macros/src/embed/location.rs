@@ -1,4 +1,5 @@
-//! Walks paths on disk, and notes the links on the way, so that the runtime can take the same walk without a disk.
+//! Walks paths on disk, and notes the links on the way, so that the runtime can take the same walk without a
+//! disk.
 
 use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
@@ -6,7 +7,8 @@ use std::path::{Path, PathBuf};
 use cl_syntax::paths::{FileId, step};
 use proc_macro2::Span;
 
-/// A path with no links in it: as messages show it, and as it is on disk. They differ when the compiler remaps paths.
+/// A path with no links in it: as messages show it, and as it is on disk. They differ when the compiler
+/// remaps paths.
 #[derive(Clone)]
 pub struct Location {
     pub shown: PathBuf,

@@ -43,7 +43,8 @@ fn literal_name(operand: &str) -> Option<&str> {
     directives::header_name(operand).map(|(name, _)| name)
 }
 
-/// Whatever stands between quotes or angles in a macro's text, since any of it may end up after an `#include`.
+/// Whatever stands between quotes or angles in a macro's text, since any of it may end up after an
+/// `#include`.
 fn names_within(text: &str) -> impl Iterator<Item = &str> {
     text.match_indices(['"', '<']).filter_map(|(start, _)| literal_name(&text[start..]))
 }

@@ -1,7 +1,7 @@
 //! Builds OpenCL C files into the program.
 //!
-//! This only gathers every file that an `#include` might name. The runtime decides which ones count, so a header is
-//! reported missing here only when it is sure to be needed.
+//! This only gathers every file that an `#include` might name. The runtime decides which ones count, so a
+//! header is reported missing here only when it is sure to be needed.
 
 mod argument;
 mod location;
@@ -144,7 +144,8 @@ impl Embedder {
         Path::new(&argument.start().file()).with_file_name("").join(path).to_string_lossy().into_owned()
     }
 
-    /// Calls `add` with the folder of the argument's Rust file, and then embeds all that the new code mentions.
+    /// Calls `add` with the folder of the argument's Rust file, and then embeds all that the new code
+    /// mentions.
     fn embed(
         &mut self,
         argument: &Argument,

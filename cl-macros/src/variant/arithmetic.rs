@@ -1,8 +1,8 @@
 //! Rewrites an attribute's expression so that its integer arithmetic is exact, wherever in it that stands.
 //!
 //! There are two kinds of position. An operand of arithmetic or of a comparison can be the runtime's `Exact`.
-//! Anywhere else, as in a function's argument, the expression must keep the type that Rust gives it. There the exact
-//! result is narrowed to that type, which a copy of the original under `if false` supplies.
+//! Anywhere else, as in a function's argument, the expression must keep the type that Rust gives it. There
+//! the exact result is narrowed to that type, which a copy of the original under `if false` supplies.
 
 use proc_macro2::{Ident, TokenStream};
 use quote::{ToTokens, quote};
@@ -195,7 +195,8 @@ impl VisitMut for Rewriter {
     fn visit_type_mut(&mut self, _: &mut syn::Type) {}
 }
 
-/// The arguments of `matches!` as the `match` that they stand for, since a pattern and its guard are no expression.
+/// The arguments of `matches!` as the `match` that they stand for, since a pattern and its guard are no
+/// expression.
 fn as_match(input: ParseStream) -> syn::Result<Expr> {
     let (value, _): (Expr, Token![,]) = (input.parse()?, input.parse()?);
     let pattern = syn::Pat::parse_multi_with_leading_vert(input)?;

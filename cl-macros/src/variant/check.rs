@@ -1,6 +1,7 @@
 //! Finds the mistakes that the tokens show, so that each is reported on its own token with the fix.
 //!
-//! A macro sees no types. Whatever hides behind an alias or a type parameter is left to trait bounds and the runtime.
+//! A macro sees no types. Whatever hides behind an alias or a type parameter is left to trait bounds and the
+//! runtime.
 
 use cl_syntax::rust_names::METHODS;
 use cl_syntax::{lexer, names};

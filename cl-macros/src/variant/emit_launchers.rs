@@ -1,7 +1,7 @@
 //! Emits one typed launcher for each kernel.
 //!
-//! A launcher's arguments and the kernel's declaration come from the same `Parameter` implementation, which is what
-//! makes the unchecked launch inside it sound.
+//! A launcher's arguments and the kernel's declaration come from the same `Parameter` implementation, which
+//! is what makes the unchecked launch inside it sound.
 
 use proc_macro2::TokenStream;
 use quote::{ToTokens, quote, quote_spanned};

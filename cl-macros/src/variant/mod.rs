@@ -1,7 +1,8 @@
-//! `kernel_variant!`: the `parse_` files build an [`ast::Variant`], `check` looks it over, and the `emit_` files write Rust.
+//! `kernel_variant!`: the `parse_` files build an [`ast::Variant`], `check` looks it over, and the `emit_`
+//! files write Rust.
 //!
-//! No OpenCL C is written here. The output describes the variant through the run-time API, so a declaration and a
-//! `Source` that is put together by hand take the same path to the driver.
+//! No OpenCL C is written here. The output describes the variant through the run-time API, so a declaration
+//! and a `Source` that is put together by hand take the same path to the driver.
 
 mod arithmetic;
 mod ast;

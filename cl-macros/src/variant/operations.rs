@@ -1,4 +1,5 @@
-//! What can be told about an expression from its tokens: whether it may be integer arithmetic, and of which kind.
+//! What can be told about an expression from its tokens: whether it may be integer arithmetic, and of which
+//! kind.
 
 use proc_macro2::Ident;
 use syn::{
@@ -181,7 +182,8 @@ pub fn is_diverging(expr: &Expr) -> bool {
     }
 }
 
-/// The expressions that give an `if`, a `match` or a block its value. There are none for any other expression.
+/// The expressions that give an `if`, a `match` or a block its value. There are none for any other
+/// expression.
 pub fn branch_results(expr: &mut Expr) -> Vec<&mut Expr> {
     match expr {
         Expr::If(choice) => {

@@ -7,10 +7,11 @@ use super::chains::{Chain, Enumerate, Filter, IntoDeviceIterator, Map, Scanned, 
 use super::storable::{Storable, Summable};
 use super::{ends, totals};
 
-/// A lazy sequence of `Item`s on a device, which [`Algorithms`](cl_runtime::algorithms::Algorithms) starts. Sealed.
+/// A lazy sequence of `Item`s on a device, which [`Algorithms`](cl_runtime::algorithms::Algorithms) starts.
+/// Sealed.
 ///
-/// Nothing runs until the chain is ended. Its closures are then fused into as few kernels as they allow, and are
-/// called in no particular order. Those of `map` and `filter` may be called twice for an item.
+/// Nothing runs until the chain is ended. Its closures are then fused into as few kernels as they allow, and
+/// are called in no particular order. Those of `map` and `filter` may be called twice for an item.
 ///
 /// ```no_run
 /// use cl_runtime::prelude::*;
@@ -25,10 +26,11 @@ use super::{ends, totals};
 ///
 /// # Errors
 ///
-/// Every end gives [`Error::Argument`](cl_runtime::Error::Argument) if the sides of a `zip` differ in length, and
-/// [`Error::Limit`](cl_runtime::Error::Limit) or [`Error::Driver`](cl_runtime::Error::Driver) if the device has too
-/// little memory. It has then changed nothing. A closure that panics gives
-/// [`Error::Fault`](cl_runtime::Error::Fault), from the end itself if that waits, and otherwise from the next wait.
+/// Every end gives [`Error::Argument`](cl_runtime::Error::Argument) if the sides of a `zip` differ in length,
+/// and [`Error::Limit`](cl_runtime::Error::Limit) or [`Error::Driver`](cl_runtime::Error::Driver) if the
+/// device has too little memory. It has then changed nothing. A closure that panics gives
+/// [`Error::Fault`](cl_runtime::Error::Fault), from the end itself if that waits, and otherwise from the next
+/// wait.
 #[must_use = "a chain does nothing until it is ended"]
 pub trait DeviceIterator: Chain + Sized {
     /// Turns each item into another.
@@ -36,7 +38,8 @@ pub trait DeviceIterator: Chain + Sized {
         Map(self, f)
     }
 
-    /// Pairs the items with those of another chain, or with the elements of device memory. There must be as many.
+    /// Pairs the items with those of another chain, or with the elements of device memory. There must be as
+    /// many.
     fn zip<O: IntoDeviceIterator>(self, other: O) -> impl DeviceIterator<Item = (Self::Item, O::Item)> {
         let other = other.into_chain(self.facts().queue.clone());
         Zip(self, other)
@@ -87,12 +90,13 @@ pub trait DeviceIterator: Chain + Sized {
 
     /// Writes the items to `target`, and gives their number.
     ///
-    /// If a `filter` decides that number, the call waits for it, and the target may be longer. Otherwise it does not
-    /// wait, and the target must be exactly as long.
+    /// If a `filter` decides that number, the call waits for it, and the target may be longer. Otherwise it
+    /// does not wait, and the target must be exactly as long.
     ///
     /// # Errors
     ///
-    /// [`Error::Argument`](cl_runtime::Error::Argument) if the items do not fit. The target is then as it was.
+    /// [`Error::Argument`](cl_runtime::Error::Argument) if the items do not fit. The target is then as it
+    /// was.
     fn write_to(self, target: &mut DeviceSlice<Self::Item>) -> Result<usize>
     where
         Self::Item: ClType,
@@ -136,7 +140,8 @@ pub trait DeviceIterator: Chain + Sized {
         })
     }
 
-    /// Like [`reduce`](Self::reduce), but leaves the result in `target`, which has one element, and does not wait.
+    /// Like [`reduce`](Self::reduce), but leaves the result in `target`, which has one element, and does not
+    /// wait.
     fn reduce_to<T, F>(self, first: T, op: DeviceFn<'_, F>, target: &mut DeviceSlice<T>) -> Result<()>
     where
         Self: Chain<Item = T>,

@@ -15,10 +15,11 @@ pub trait Sealed {}
 
 impl Sealed for Queue {}
 
-/// Iterators and sorts, as methods of a [`Queue`]. They take buffers and views of every kind of memory. Sealed.
+/// Iterators and sorts, as methods of a [`Queue`]. They take buffers and views of every kind of memory.
+/// Sealed.
 ///
-/// A sort is stable, and does not wait. It puts -0.0 before 0.0, and every NaN last, whatever its sign. It borrows as
-/// much [scratch memory](Queue::scratch) as it sorts.
+/// A sort is stable, and does not wait. It puts -0.0 before 0.0, and every NaN last, whatever its sign. It
+/// borrows as much [scratch memory](Queue::scratch) as it sorts.
 ///
 /// ```no_run
 /// use cl_runtime::prelude::*;
@@ -33,7 +34,8 @@ impl Sealed for Queue {}
 ///
 /// # Errors
 ///
-/// A sort gives [`Error::Limit`] or [`Error::Driver`] if the device has too little memory, and then changes nothing.
+/// A sort gives [`Error::Limit`] or [`Error::Driver`] if the device has too little memory, and then changes
+/// nothing.
 pub trait Algorithms: Sealed {
     /// The elements, by value.
     fn iter<'a, T: ClType>(

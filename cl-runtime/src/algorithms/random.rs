@@ -1,4 +1,5 @@
-//! Random numbers from Philox4x32-10 (Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1, 2, 3").
+//! Random numbers from Philox4x32-10 (Salmon, Moraes, Dror and Shaw, "Parallel random numbers: as easy as 1,
+//! 2, 3").
 //!
 //! It scrambles a counter with a key, so a stream needs no set-up and no memory between kernels.
 
@@ -12,8 +13,8 @@ const KEY_STEPS: (u32, u32) = (0x9E37_79B9, 0xBB67_AE85);
 
 /// A stream of random numbers, for device code and the host alike. It is not for cryptography.
 ///
-/// Each seed has 2^64 independent streams, so give each work-item its own. Integers and uniform values are the same
-/// on the host and on every device.
+/// Each seed has 2^64 independent streams, so give each work-item its own. Integers and uniform values are
+/// the same on the host and on every device.
 ///
 /// ```no_run
 /// use cl_runtime::prelude::*;
@@ -31,7 +32,8 @@ pub struct Rng {
     stream: u64,
     /// How many words it has given.
     position: u64,
-    /// What is left of the last block. The words move up, since an array with a changing index leaves the registers.
+    /// What is left of the last block. The words move up, since an array with a changing index leaves the
+    /// registers.
     spare: (u32, u32, u32),
 }
 

@@ -20,7 +20,8 @@ pub enum Strategy {
     Runs,
     /// For GPUs: each work-group takes a tile. A first pass sums up the tiles.
     Tiles,
-    /// Tiles in one pass, where a group waits for earlier ones. OpenCL does not promise that those keep running.
+    /// Tiles in one pass, where a group waits for earlier ones. OpenCL does not promise that those keep
+    /// running.
     LookBack,
 }
 
@@ -55,7 +56,8 @@ impl Tiling {
     }
 }
 
-/// A queue, with the choices for its device. Only this module can make one, which keeps users out of what takes it.
+/// A queue, with the choices for its device. Only this module can make one, which keeps users out of what
+/// takes it.
 pub struct Runner {
     pub(super) queue: Queue,
     pub(super) strategy: Strategy,
@@ -78,9 +80,9 @@ impl Runner {
 
     /// Runs `work`, and again with smaller groups and tiles for as long as the device finds them too large.
     ///
-    /// Only a built kernel shows how large its groups can be. A refused launch runs nothing, but the launches of `work`
-    /// before it are repeated, so they must be harmless to repeat. Nothing is remembered, which keeps the grouping of
-    /// a sum of floats the same on every run.
+    /// Only a built kernel shows how large its groups can be. A refused launch runs nothing, but the launches
+    /// of `work` before it are repeated, so they must be harmless to repeat. Nothing is remembered, which
+    /// keeps the grouping of a sum of floats the same on every run.
     pub(super) fn fitted<T>(&self, mut work: impl FnMut(&Self) -> Result<T>) -> Result<T> {
         let (mut outcome, mut largest_group) = (work(self), self.largest_group);
         while largest_group > 1 && outcome.as_ref().is_err_and(is_about_groups) {
@@ -108,7 +110,8 @@ impl Runner {
         self.device().vectorised_items().unwrap_or(1).min(self.largest_group)
     }
 
-    /// The bytes of local memory for a tile. Without the hardware's warps, ranking its elements takes room too.
+    /// The bytes of local memory for a tile. Without the hardware's warps, ranking its elements takes room
+    /// too.
     pub(super) fn tile_bytes(&self) -> usize {
         let device = self.device();
         let bytes = if self.looks_back() && device.hardware_sub_group_width() == Some(WARP) {
@@ -134,7 +137,8 @@ impl Runner {
         (self.strategy != Strategy::Runs && group >= WARP).then_some(Tiling { group, rows: (rows - 1) | 1 })
     }
 
-    /// How many of `len` elements each group takes, so that all compute units have work: a multiple of `group`.
+    /// How many of `len` elements each group takes, so that all compute units have work: a multiple of
+    /// `group`.
     pub(super) fn share(&self, len: usize, group: usize, most_per_item: usize) -> usize {
         // A CPU's many short runs even out its cores. A GPU is faster with fewer and longer pieces.
         let groups_per_unit = if group == 1 { 8 } else { 2 };

@@ -4,7 +4,8 @@ use std::ops::Add;
 
 use cl_runtime::prelude::*;
 
-/// An item that a scan or a reduction can keep: any [`ClType`], `usize`, `bool`, and pairs and triples of those.
+/// An item that a scan or a reduction can keep: any [`ClType`], `usize`, `bool`, and pairs and triples of
+/// those.
 ///
 /// Other items, such as references, can pass through a chain but cannot be its result.
 #[diagnostic::on_unimplemented(
@@ -64,7 +65,8 @@ impl Storable for bool {
 
 #[derive(ClStruct, Clone, Copy)]
 #[repr(C)]
-// On 32-bit x86, Rust aligns a 64-bit number to 4 bytes, and OpenCL to 8. Packed, both sides agree for any fields.
+// On 32-bit x86, Rust aligns a 64-bit number to 4 bytes, and OpenCL to 8. Packed, both sides agree for any
+// fields.
 #[cfg_attr(target_arch = "x86", repr(packed(4)))]
 pub struct StoredPair<A: ClType, B: ClType> {
     pub first: A,
@@ -98,7 +100,8 @@ impl<A: Storable, B: Storable, C: Storable> Storable for (A, B, C) {
     }
 }
 
-/// An item that has a sum: a number, a vector, or a struct with a [`Default`] and a `#[device]` `impl` of [`Add`].
+/// An item that has a sum: a number, a vector, or a struct with a [`Default`] and a `#[device]` `impl` of
+/// [`Add`].
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be summed on a device",
     note = "give it a `Default` and a `#[device] impl Add`, or use `reduce`"

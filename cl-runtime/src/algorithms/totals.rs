@@ -63,7 +63,8 @@ pub fn extreme<T: Storable, K: Storable<Stored: Number>, const IS_MAX: bool>(
     mut chain: impl Chain<Item = T>,
     key: DeviceFn<'_, impl Fn(&T) -> K>,
 ) -> Result<Option<T>> {
-    /// A key, a place that breaks ties, and the item. The least wins, so the order of combining does not matter.
+    /// A key, a place that breaks ties, and the item. The least wins, so the order of combining does not
+    /// matter.
     type Candidate<S> = (u64, u64, S);
     const NOWHERE: u64 = u64::MAX;
 

@@ -1,8 +1,8 @@
 //! Refuses OpenCL in a child of `fork`.
 //!
-//! The child has a copy of the driver's state but none of its threads, so its commands would be waited for for ever.
-//! It may also have a copy of one of this crate's locks, held by a thread that is not there. So besides each call
-//! into the driver, whatever takes such a lock checks first.
+//! The child has a copy of the driver's state but none of its threads, so its commands would be waited for
+//! for ever. It may also have a copy of one of this crate's locks, held by a thread that is not there. So
+//! besides each call into the driver, whatever takes such a lock checks first.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 

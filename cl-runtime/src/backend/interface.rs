@@ -3,12 +3,16 @@
 //! # Invariants
 //!
 //! - A handle is only ever given to handles of its own context. The layers above check that.
-//! - A queue runs its commands in order. None of them blocks unless it says so; its event tells when it has ended.
-//! - A range is in bytes, is not empty, and lies in its storage. That is the first part of every `# Safety` here.
-//! - Storage without an address lives until the commands that use it have ended, even if it is dropped before.
+//! - A queue runs its commands in order. None of them blocks unless it says so; its event tells when it has
+//!   ended.
+//! - A range is in bytes, is not empty, and lies in its storage. That is the first part of every `# Safety`
+//!   here.
+//! - Storage without an address lives until the commands that use it have ended, even if it is dropped
+//!   before.
 //!
-//! A back end is given a whole [`Rendered`] program, and may compile its text or run the IR that it came from. Either
-//! way a kernel takes its arguments as its C function does: the declared ones, then the hidden words and the log.
+//! A back end is given a whole [`Rendered`] program, and may compile its text or run the IR that it came
+//! from. Either way a kernel takes its arguments as its C function does: the declared ones, then the hidden
+//! words and the log.
 
 use std::ffi::c_void;
 use std::ops::Range;
@@ -19,8 +23,8 @@ use crate::error::{Error, Result};
 use crate::info::{DeviceInfo, MemoryKind};
 use crate::source::Rendered;
 
-/// For a thread of ours on which a back end may compile. The compilers recurse on expressions: 5,000 terms overflow
-/// 2 MiB. Unused stack costs only addresses, which a 32-bit host is short of.
+/// For a thread of ours on which a back end may compile. The compilers recurse on expressions: 5,000 terms
+/// overflow 2 MiB. Unused stack costs only addresses, which a 32-bit host is short of.
 pub(crate) const COMPILER_STACK: usize = if usize::BITS < 64 { 32 << 20 } else { 256 << 20 };
 
 /// One kind of device.
@@ -114,7 +118,8 @@ pub(crate) trait Compile<Program> {
     /// Builds a program and logs its warnings. A failure is explained in the user's own files and lines.
     fn compile(&self, rendered: &Rendered, device: &DeviceInfo) -> Result<Program>;
 
-    /// The program that was compiled from `rendered` earlier. It fails unless every kernel can be made from it.
+    /// The program that was compiled from `rendered` earlier. It fails unless every kernel can be made from
+    /// it.
     ///
     /// # Safety
     ///
@@ -126,7 +131,8 @@ pub(crate) trait Compile<Program> {
 }
 
 pub(crate) trait Executable<Queue> {
-    /// Call before a launch of one of its kernels on `queue`, and keep the result until the launch is enqueued.
+    /// Call before a launch of one of its kernels on `queue`, and keep the result until the launch is
+    /// enqueued.
     fn launch_turn(&self, queue: &Queue) -> impl Sized;
 
     /// The bytes for the cache and for bundles.
@@ -137,8 +143,8 @@ pub(crate) trait Executable<Queue> {
 pub(crate) trait Arguments<Storage, Sampler> {
     /// # Safety
     ///
-    /// `value` must be `size` bytes of the parameter's type. Most drivers take the wrong kind of argument without a
-    /// word, then crash.
+    /// `value` must be `size` bytes of the parameter's type. Most drivers take the wrong kind of argument
+    /// without a word, then crash.
     unsafe fn set_value(&mut self, index: u32, size: usize, value: *const c_void) -> Result<()>;
 
     /// # Safety
@@ -182,8 +188,8 @@ pub(crate) trait Launch<Program, Queue, Event>: Sized {
     /// The bytes of private memory for each work-item.
     fn private_mem_size(&self, program: &Program) -> Result<u64>;
 
-    /// Runs it with the arguments that it has now. Without `local`, the back end chooses a size that divides the grid.
-    /// Unless an event is wanted, this must not allocate.
+    /// Runs it with the arguments that it has now. Without `local`, the back end chooses a size that divides
+    /// the grid. Unless an event is wanted, this must not allocate.
     ///
     /// # Safety
     ///
@@ -221,8 +227,8 @@ pub(crate) trait Submit<Event> {
     /// Has later commands wait for an event of another queue, which has been flushed.
     fn wait_for(&self, event: &Event) -> Result<()>;
 
-    /// Says that a thread has been left in [`finish`](Self::finish), where it is for as long as `waiter` lives. Calls
-    /// that could not go on until it returns are to fail with `error`.
+    /// Says that a thread has been left in [`finish`](Self::finish), where it is for as long as `waiter`
+    /// lives. Calls that could not go on until it returns are to fail with `error`.
     fn abandon_wait(&self, waiter: Weak<()>, error: Error);
 }
 
@@ -250,7 +256,8 @@ pub(crate) trait Transfers<Storage, Event> {
 
     /// # Safety
     ///
-    /// `pattern` must be readable for `size` bytes: a power of two up to 128 that divides both ends of the range.
+    /// `pattern` must be readable for `size` bytes: a power of two up to 128 that divides both ends of the
+    /// range.
     unsafe fn fill(
         &self,
         to: &Storage,

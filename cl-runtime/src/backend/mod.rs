@@ -1,11 +1,13 @@
 //! What a device does, behind one interface. Start at [`interface`].
 //!
-//! A back end allocates, copies, compiles and launches, and trusts its caller. All that is the same for every kind of
-//! device stands above it: the checks of a launch, the order between queues, the ledger of faults, and the cache.
+//! A back end allocates, copies, compiles and launches, and trusts its caller. All that is the same for every
+//! kind of device stands above it: the checks of a launch, the order between queues, the ledger of faults,
+//! and the cache.
 //!
-//! The layers above hold the handles below, and call them through the traits in [`ops`]. The handles are OpenCL's own
-//! types, so nothing is dispatched at run time. To run a second back end beside it, make [`Active`] one whose handles are
-//! enums of both. Only the public functions that take or give a raw OpenCL handle reach past the interface.
+//! The layers above hold the handles below, and call them through the traits in [`ops`]. The handles are
+//! OpenCL's own types, so nothing is dispatched at run time. To run a second back end beside it, make
+//! [`Active`] one whose handles are enums of both. Only the public functions that take or give a raw OpenCL
+//! handle reach past the interface.
 
 mod descriptions;
 mod fork;

@@ -8,8 +8,9 @@ use crate::types::ClType;
 
 /// An array of zeros that all the items of a work-group share.
 ///
-/// `len` must follow from constants and options alone. The items zero the array together, so all of them must reach
-/// the call, as they must a [`barrier`](crate::barrier). On the host each call allocates an array that is never freed.
+/// `len` must follow from constants and options alone. The items zero the array together, so all of them must
+/// reach the call, as they must a [`barrier`](crate::barrier). On the host each call allocates an array that
+/// is never freed.
 ///
 /// ```
 /// use cl_runtime::prelude::*;
@@ -33,7 +34,8 @@ pub fn local_array<T: ClType>(len: usize) -> &'static mut [T] {
 
 /// `[value; len]`, for a length that follows from constants and options. Each work-item has its own.
 ///
-/// A GPU keeps the array in registers only if every index is a constant, so mark the loops over it `#[unroll]`.
+/// A GPU keeps the array in registers only if every index is a constant, so mark the loops over it
+/// `#[unroll]`.
 #[device(builtin)]
 #[intrinsic]
 pub fn private_array<T: Copy>(value: T, len: usize) -> PrivateArray<T> {

@@ -1,7 +1,7 @@
 //! Updates that many work-items can make to one number at once.
 //!
-//! Each gives the value from before its update, and orders no other access. On the host `&mut` already rules out
-//! anyone else, so there they are plain updates.
+//! Each gives the value from before its update, and orders no other access. On the host `&mut` already rules
+//! out anyone else, so there they are plain updates.
 
 use std::mem::replace;
 

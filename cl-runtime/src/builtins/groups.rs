@@ -1,7 +1,8 @@
 //! Operations across a work-group.
 //!
-//! Each sub-group first combines its own lanes, and then one item combines the sub-groups' totals. Values are always
-//! combined in the items' order, so an operator need not be commutative, and floats give the same bits on every run.
+//! Each sub-group first combines its own lanes, and then one item combines the sub-groups' totals. Values are
+//! always combined in the items' order, so an operator need not be commutative, and floats give the same bits
+//! on every run.
 //!
 //! A result that counts as uniform is read from one place in local memory. Items that each worked it out for
 //! themselves could disagree, if the operator looked at their ids, and then part ways at a barrier.
@@ -19,8 +20,8 @@ use super::work_items::barrier;
 
 /// The sum of `value` over the work-group. Integers wrap.
 ///
-/// Every item of the group must reach the call, as for all the group operations. So give an item that has no work a
-/// neutral value, and do not let it return early.
+/// Every item of the group must reach the call, as for all the group operations. So give an item that has no
+/// work a neutral value, and do not let it return early.
 ///
 /// ```
 /// use cl_runtime::prelude::*;
@@ -41,8 +42,8 @@ pub fn group_sum<T: Copy + Add<Output = T>>(value: T) -> T {
 
 /// All the items' values, combined in the items' order by `op`, which must be associative.
 ///
-/// Every item gets the same result, so it may decide whether a [`barrier`] is reached. A value can be of any type that
-/// holds no reference.
+/// Every item gets the same result, so it may decide whether a [`barrier`] is reached. A value can be of any
+/// type that holds no reference.
 #[device(builtin)]
 pub fn group_reduce<T: Copy>(value: T, op: impl Fn(T, T) -> T) -> T {
     let (_, through, _) = scan_lanes(value, &op);
@@ -50,7 +51,8 @@ pub fn group_reduce<T: Copy>(value: T, op: impl Fn(T, T) -> T) -> T {
     total
 }
 
-/// The values of the items up to and including this one, combined by `op`, and then what [`group_reduce`] gives.
+/// The values of the items up to and including this one, combined by `op`, and then what [`group_reduce`]
+/// gives.
 #[device(builtin)]
 pub fn group_inclusive_scan<T: Copy>(value: T, op: impl Fn(T, T) -> T) -> (T, T) {
     let (_, through, _) = scan_lanes(value, &op);
@@ -58,7 +60,8 @@ pub fn group_inclusive_scan<T: Copy>(value: T, op: impl Fn(T, T) -> T) -> (T, T)
     (if sub_group_id() == 0 { through } else { op(earlier, through) }, total)
 }
 
-/// `first` and the values of the items before this one, combined by `op`, and then the total of `first` and all values.
+/// `first` and the values of the items before this one, combined by `op`, and then the total of `first` and
+/// all values.
 ///
 /// `first` counts once, and is what the first item gets. If the items give different ones, it is that item's.
 ///
@@ -93,7 +96,8 @@ pub fn group_exclusive_scan<T: Copy>(value: T, first: T, op: impl Fn(T, T) -> T)
     (prefix, total)
 }
 
-/// The `value` of one item, which all must name alike. Items are counted with the first dimension changing fastest.
+/// The `value` of one item, which all must name alike. Items are counted with the first dimension changing
+/// fastest.
 ///
 /// Every item gets the same result, so it may decide whether a [`barrier`] is reached.
 ///
@@ -119,7 +123,8 @@ pub fn group_broadcast<T: Copy>(value: T, item: usize) -> T {
     }
 }
 
-/// Whether `condition` is true for any item of the work-group. It may decide whether a [`barrier`] is reached.
+/// Whether `condition` is true for any item of the work-group. It may decide whether a [`barrier`] is
+/// reached.
 #[device(builtin)]
 pub fn group_any(condition: bool) -> bool {
     if has_sub_groups() {
@@ -130,14 +135,15 @@ pub fn group_any(condition: bool) -> bool {
     }
 }
 
-/// Whether `condition` is true for every item of the work-group. It may decide whether a [`barrier`] is reached.
+/// Whether `condition` is true for every item of the work-group. It may decide whether a [`barrier`] is
+/// reached.
 #[device(builtin)]
 pub fn group_all(condition: bool) -> bool {
     !group_any(!condition)
 }
 
-/// Takes the value of each sub-group's last lane. Gives those of the sub-groups before this one, and those of all,
-/// each combined in order. For sub-group 0 the first means nothing.
+/// Takes the value of each sub-group's last lane. Gives those of the sub-groups before this one, and those of
+/// all, each combined in order. For sub-group 0 the first means nothing.
 #[device(builtin)]
 fn scan_sub_groups<T: Copy>(value: T, op: &impl Fn(T, T) -> T) -> (T, T) {
     // Place `k` comes to hold what the first `k` sub-groups give, and place 0 what all of them do.

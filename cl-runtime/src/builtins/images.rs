@@ -30,7 +30,8 @@ impl<P: Pixel, const D: usize> Image<P, D> {
         panic!("only a kernel can use {sampler:?} at {position:?}; on the host use `Queue::download_image`")
     }
 
-    /// Sets the pixel at `[x, y, z]`, in a kernel that takes the image as `&mut`. One outside the image is a fault.
+    /// Sets the pixel at `[x, y, z]`, in a kernel that takes the image as `&mut`. One outside the image is a
+    /// fault.
     ///
     /// ```
     /// use cl_runtime::prelude::*;

@@ -8,8 +8,8 @@ use crate::types::{Integer, Lanes, Vector};
 
 /// `std`'s integer methods for every [`Integer`], on the host and on a device.
 ///
-/// Shift with [`wrapping_shl`](Self::wrapping_shl) and [`wrapping_shr`](Self::wrapping_shr). [`Number`] has the
-/// wrapping sum, difference and product.
+/// Shift with [`wrapping_shl`](Self::wrapping_shl) and [`wrapping_shr`](Self::wrapping_shr). [`Number`] has
+/// the wrapping sum, difference and product.
 #[device(builtin)]
 pub trait IntegerMath: Integer {
     /// As [`i32::wrapping_neg`].

@@ -1,8 +1,8 @@
 //! What device code can call beyond `core`: work-items, atomics, group operations, vector maths and images.
 //!
-//! Each function is also an ordinary one, so that the host's tests can call the code that uses it. The host acts as a
-//! grid of one item. A function marked `#[intrinsic]` has its body for the host alone, and on a device it is the
-//! operation of that name in `translate::intrinsics`. The two must give the same result.
+//! Each function is also an ordinary one, so that the host's tests can call the code that uses it. The host
+//! acts as a grid of one item. A function marked `#[intrinsic]` has its body for the host alone, and on a
+//! device it is the operation of that name in `translate::intrinsics`. The two must give the same result.
 
 mod arrays;
 mod atomics;

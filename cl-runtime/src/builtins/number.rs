@@ -74,8 +74,8 @@ pub trait Number: Lanes<2> + Lanes<3> + Lanes<4> + Lanes<8> + Lanes<16> {
         self.lane_mul(other)
     }
 
-    /// An unsigned key with no more bits than the number has. Keys are in the order of `cmp` for integers, and of
-    /// `total_cmp` for floats.
+    /// An unsigned key with no more bits than the number has. Keys are in the order of `cmp` for integers,
+    /// and of `total_cmp` for floats.
     #[intrinsic]
     fn to_sort_key(self) -> u64 {
         let bits = bits_of(self);

@@ -1,7 +1,7 @@
 //! `std`'s float methods, for a float whose type is generic and for vectors of floats.
 //!
-//! For scalars they are on a trait of their own. As methods of `Real` they would be ambiguous in code that has the
-//! bound `R: Real + num_traits::Float`.
+//! For scalars they are on a trait of their own. As methods of `Real` they would be ambiguous in code that
+//! has the bound `R: Real + num_traits::Float`.
 
 use std::cmp::Ordering;
 

@@ -1,7 +1,7 @@
 //! The local memory that group operations pass values through.
 //!
-//! It is neither zeroed nor bounds-checked, so that a group operation adds no pass over memory and no fault to a
-//! kernel. A value that a faulted item never wrote may be any number, but it holds no reference.
+//! It is neither zeroed nor bounds-checked, so that a group operation adds no pass over memory and no fault
+//! to a kernel. A value that a faulted item never wrote may be any number, but it holds no reference.
 
 use std::cell::Cell;
 
@@ -11,7 +11,8 @@ pub struct Scratch<T>(Vec<Cell<T>>);
 
 /// Room for `len` values of the same type as `like`. It lasts until the next call, which may take it over.
 ///
-/// Memory that has been used before comes after a barrier, since other items may still be reading the old values.
+/// Memory that has been used before comes after a barrier, since other items may still be reading the old
+/// values.
 #[device(builtin)]
 #[intrinsic]
 pub fn scratch<T: Copy>(like: T, len: usize) -> Scratch<T> {

@@ -1,8 +1,9 @@
 //! Operations across a sub-group: the items of a work-group that the hardware runs in step.
 //!
-//! Where the hardware can pass values between lanes, these use that and need no barrier. Elsewhere a sub-group is 32
-//! consecutive items, which pass values through local memory. That form has barriers, so on every device the whole
-//! work-group must reach each operation: a kernel that translates on one device then translates on all.
+//! Where the hardware can pass values between lanes, these use that and need no barrier. Elsewhere a
+//! sub-group is 32 consecutive items, which pass values through local memory. That form has barriers, so on
+//! every device the whole work-group must reach each operation: a kernel that translates on one device then
+//! translates on all.
 
 use std::ops::Add;
 
@@ -11,7 +12,8 @@ use cl_macros::device;
 use super::scratch::{group_capacity, item_in_group, scratch};
 use super::work_items::barrier;
 
-/// The number of lanes in a full sub-group, which is at most 64. The last sub-group of a group may have fewer.
+/// The number of lanes in a full sub-group, which is at most 64. The last sub-group of a group may have
+/// fewer.
 #[device(builtin)]
 #[intrinsic]
 pub fn sub_group_width() -> usize {
@@ -32,7 +34,8 @@ pub fn sub_group_lane() -> usize {
     0
 }
 
-/// The `value` of another lane of the item's sub-group. Asking for a lane that is not there gives the item's own.
+/// The `value` of another lane of the item's sub-group. Asking for a lane that is not there gives the item's
+/// own.
 ///
 /// Every item of the work-group must reach the call, as for all the sub-group operations.
 #[device(builtin)]
@@ -51,7 +54,8 @@ pub fn sub_group_shuffle<T: Copy>(value: T, lane: usize) -> T {
     }
 }
 
-/// A bit for each lane of the item's sub-group, from the lowest, which is set if that lane's `condition` is true.
+/// A bit for each lane of the item's sub-group, from the lowest, which is set if that lane's `condition` is
+/// true.
 #[device(builtin)]
 pub fn sub_group_ballot(condition: bool) -> u64 {
     if has_sub_groups() {
@@ -89,8 +93,8 @@ pub fn sub_group_exclusive_scan<T: Copy>(value: T, first: T, op: impl Fn(T, T) -
     (if sub_group_lane() == 0 { first } else { before }, total)
 }
 
-/// The values of the lanes before this one, of those and this one, and of all, each combined in order. For lane 0
-/// the first means nothing. A result that is not used costs nothing.
+/// The values of the lanes before this one, of those and this one, and of all, each combined in order. For
+/// lane 0 the first means nothing. A result that is not used costs nothing.
 #[device(builtin)]
 pub(super) fn scan_lanes<T: Copy>(value: T, op: &impl Fn(T, T) -> T) -> (T, T, T) {
     if has_sub_groups() { scan_by_shuffles(value, op) } else { scan_in_memory(value, op) }
@@ -120,7 +124,8 @@ fn double_reach<T: Copy>(value: T, reach: usize, op: &impl Fn(T, T) -> T) -> T {
     }
 }
 
-/// Lane 0 does the work. That takes two barriers where doubling would take ten, and on a CPU it is less work too.
+/// Lane 0 does the work. That takes two barriers where doubling would take ten, and on a CPU it is less work
+/// too.
 #[device(builtin)]
 fn scan_in_memory<T: Copy>(value: T, op: &impl Fn(T, T) -> T) -> (T, T, T) {
     let values = scratch(value, group_capacity());

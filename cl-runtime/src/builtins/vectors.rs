@@ -1,7 +1,7 @@
 //! Vectors in device code: making them, their geometry, and moving them to and from slices of scalars.
 //!
-//! Sums run from the first lane to the last, with no fused step, on the host and on a device alike. OpenCL's own `dot`
-//! and `length` promise no order, and so no equal bits.
+//! Sums run from the first lane to the last, with no fused step, on the host and on a device alike. OpenCL's
+//! own `dot` and `length` promise no order, and so no equal bits.
 
 use cl_macros::device;
 
@@ -31,11 +31,11 @@ impl<T: Number + Lanes<N>, const N: usize> Vector<T, N> {
         slice[start..start.wrapping_add(N)].copy_from_slice(&self.to_array());
     }
 
-    /// A slice of numbers as one of vectors, or `None` if it is not aligned for them. Numbers at its end that are too
-    /// few for a vector are left out. A whole buffer is always aligned.
+    /// A slice of numbers as one of vectors, or `None` if it is not aligned for them. Numbers at its end that
+    /// are too few for a vector are left out. A whole buffer is always aligned.
     ///
-    /// A GPU moves each of these vectors with one instruction, where [`load`](Self::load) takes one for each lane.
-    /// A vector of three lanes has the room of four, so for it this does not compile.
+    /// A GPU moves each of these vectors with one instruction, where [`load`](Self::load) takes one for each
+    /// lane. A vector of three lanes has the room of four, so for it this does not compile.
     ///
     /// ```
     /// use cl_runtime::prelude::*;

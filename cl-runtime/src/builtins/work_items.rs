@@ -1,7 +1,7 @@
 //! Where a work-item stands in the grid, and how it waits for the others.
 //!
-//! A dimension that the grid does not have counts as one item long, so its ids are 0 and its sizes 1. On the host
-//! that holds for every dimension.
+//! A dimension that the grid does not have counts as one item long, so its ids are 0 and its sizes 1. On the
+//! host that holds for every dimension.
 
 #![allow(unused_variables, reason = "the host has one item in every dimension")]
 
@@ -11,7 +11,8 @@ use cl_macros::device;
 
 /// The item's position in the whole grid.
 ///
-/// With `#[work_group(..)]` the grid is rounded up to whole groups, so compare this with a length before using it as an index.
+/// With `#[work_group(..)]` the grid is rounded up to whole groups, so compare this with a length before
+/// using it as an index.
 ///
 /// ```
 /// use cl_runtime::prelude::*;
@@ -65,8 +66,8 @@ pub fn group_count(dimension: usize) -> usize {
     1
 }
 
-/// Waits for all the items of the work-group. After it, each sees what the others wrote before it, in local and in
-/// global memory.
+/// Waits for all the items of the work-group. After it, each sees what the others wrote before it, in local
+/// and in global memory.
 ///
 /// A kernel in which only some items of a group could reach a barrier is refused when it is translated.
 #[device(builtin)]
@@ -75,7 +76,8 @@ pub fn barrier() {}
 
 /// Completes the item's earlier reads and writes before its later ones begin. It waits for no other item.
 ///
-/// Put it between writing a result and the atomic operation that tells other work-groups that the result is there.
+/// Put it between writing a result and the atomic operation that tells other work-groups that the result is
+/// there.
 #[device(builtin)]
 #[intrinsic]
 pub fn memory_fence() {

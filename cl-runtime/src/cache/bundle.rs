@@ -1,6 +1,7 @@
 //! Programs compiled ahead of time, in one file.
 //!
-//! A `Bundle` only ever holds binaries that a driver gave out or that passed the checksum, at most one for each key.
+//! A `Bundle` only ever holds binaries that a driver gave out or that passed the checksum, at most one for
+//! each key.
 
 use std::fmt;
 use std::path::Path;

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-/// Where and how much a device caches. Change it with [`Device::configure_cache`](crate::Device::configure_cache).
+/// Where and how much a device caches. Change it with
+/// [`Device::configure_cache`](crate::Device::configure_cache).
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CacheConfig {

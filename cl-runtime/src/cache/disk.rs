@@ -1,7 +1,8 @@
 //! The cache folder: one file for each compiled program.
 //!
-//! Any number of processes may use the folder at once, so a file may vanish between any two calls. Only files with
-//! this cache's own form of name are ever removed, since the user may point it at a folder that holds others.
+//! Any number of processes may use the folder at once, so a file may vanish between any two calls. Only files
+//! with this cache's own form of name are ever removed, since the user may point it at a folder that holds
+//! others.
 
 use std::fs::{self, File};
 use std::io;

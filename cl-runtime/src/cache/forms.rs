@@ -8,8 +8,8 @@
 //! | the proved part | each kernel's proved form, or its only one | a launch that takes the proved form |
 //! | the checked part | each kernel's checked form, or its only one | any other launch |
 //!
-//! Each has its own key. The whole can serve in place of a part, and both parts in place of the whole, so whichever
-//! is in the nearer tier is taken.
+//! Each has its own key. The whole can serve in place of a part, and both parts in place of the whole, so
+//! whichever is in the nearer tier is taken.
 
 use super::kernel::KernelForm;
 use super::key::Key;
@@ -39,7 +39,8 @@ impl Cache {
         let parts = missing.into_iter().map(|form| whole.part(form, device)).collect::<Result<Vec<_>>>()?;
         let tier = |text: &Rendered| self.nearest_tier(text, &Key::new(text, device));
         let (of_whole, of_parts) = (Some(tier(whole)), parts.iter().map(tier).max());
-        // Of two that are equally near, one part is quicker to get than the whole, and the whole than two parts.
+        // Of two that are equally near, one part is quicker to get than the whole, and the whole than two
+        // parts.
         if of_whole < of_parts || of_whole == of_parts && parts.len() > 1 {
             return build(whole);
         }

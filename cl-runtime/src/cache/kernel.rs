@@ -1,7 +1,7 @@
 //! A module's kernels, and the forms in which each can be built.
 //!
-//! A kernel in C has one form. One in Rust may have a second, without the checks that a launch can prove. A form is
-//! built when it is first needed, and then stays for as long as its module does.
+//! A kernel in C has one form. One in Rust may have a second, without the checks that a launch can prove. A
+//! form is built when it is first needed, and then stays for as long as its module does.
 
 use std::fmt;
 use std::ops::Deref;
@@ -104,7 +104,8 @@ impl KernelForm {
         self.compiled.get()
     }
 
-    /// Finds the form in `built`, which was made from `rendered`. If another program gave it already, that one stays.
+    /// Finds the form in `built`, which was made from `rendered`. If another program gave it already, that
+    /// one stays.
     pub(super) fn take_from(&self, built: &Arc<Built>, rendered: &Rendered) -> Result<()> {
         self.compiled.get_or_try_init(|| CompiledKernel::new(&self.expected, built, rendered)).map(drop)
     }

@@ -1,7 +1,7 @@
 //! The driver's objects for one kernel, each with the arguments that it was last given.
 //!
-//! A kernel object keeps its arguments, so a launch sets only those that changed. Only one thread may use it at a
-//! time, so it stays locked from the first argument to the enqueue.
+//! A kernel object keeps its arguments, so a launch sets only those that changed. Only one thread may use it
+//! at a time, so it stays locked from the first argument to the enqueue.
 
 use cl_compiler::source::Kernel;
 use smallvec::SmallVec;
@@ -11,8 +11,8 @@ use crate::backend::ops::*;
 use crate::error::Result;
 use crate::source::{Entry, HiddenWords};
 
-/// Equal for two arguments of one parameter only if they are the same: a small value's bytes, or an allocation's id
-/// and an offset.
+/// Equal for two arguments of one parameter only if they are the same: a small value's bytes, or an
+/// allocation's id and an offset.
 pub(crate) type ArgumentId = [u64; 2];
 
 pub(crate) struct KernelObject {

@@ -1,8 +1,8 @@
 //! What identifies a compiled program outside this process.
 //!
-//! Stored files outlive releases, so the digest that names an entry never changes for a build that has not. Parts
-//! that were added later are absent from older files: they count only where both sides have them, or, like
-//! `environment`, are empty in the ordinary case.
+//! Stored files outlive releases, so the digest that names an entry never changes for a build that has not.
+//! Parts that were added later are absent from older files: they count only where both sides have them, or,
+//! like `environment`, are empty in the ordinary case.
 
 use std::ffi::OsString;
 

@@ -3,8 +3,9 @@
 //! A variant is looked up by its options in memory. On a miss its source is generated, and looked up by its
 //! hash among the programs in memory, the loaded bundles and the disk cache, before the compiler runs.
 //!
-//! Two rules hold throughout. No byte from a file reaches a driver before its checksum has passed, because drivers
-//! crash on damaged binaries. And a fault of the disk cache never fails a build; it only costs a compile.
+//! Two rules hold throughout. No byte from a file reaches a driver before its checksum has passed, because
+//! drivers crash on damaged binaries. And a fault of the disk cache never fails a build; it only costs a
+//! compile.
 
 pub(crate) mod background;
 pub(crate) mod bundle;

@@ -1,7 +1,7 @@
 //! One variant on one device: its kernels, and the programs that have been built for them so far.
 //!
-//! A module whose kernels each have one form is built at once. Any other waits until a launch has chosen a form: see
-//! [`forms`](super::forms).
+//! A module whose kernels each have one form is built at once. Any other waits until a launch has chosen a
+//! form: see [`forms`](super::forms).
 
 use std::sync::{Arc, Mutex, OnceLock};
 
@@ -18,7 +18,8 @@ use crate::sync::lock;
 pub(crate) struct Module {
     pub label: Arc<str>,
     pub kernels: Vec<DeclaredKernel>,
-    /// The text with every form. It is kept only if there are Rust kernels, whose other texts are made from it.
+    /// The text with every form. It is kept only if there are Rust kernels, whose other texts are made from
+    /// it.
     pub(super) whole: Option<Rendered>,
     pub(super) keep: Keep,
     /// Holding a `SharedBuild` keeps it on offer to other variants with the same source.
@@ -55,7 +56,8 @@ impl Module {
         self.kernels.iter().flat_map(DeclaredKernel::forms)
     }
 
-    /// The same kernels with code added to them, or `None` if none needs it. Their forms are built on demand too.
+    /// The same kernels with code added to them, or `None` if none needs it. Their forms are built on demand
+    /// too.
     pub fn instrumented(&self, instrumentation: Instrumentation, device: &DeviceInfo) -> Option<&Self> {
         let derive = || {
             let whole = self.whole.as_ref()?.instrumented(instrumentation, device)?;

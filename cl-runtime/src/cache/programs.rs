@@ -1,7 +1,7 @@
 //! One device's cache: what it holds in memory, and the way to the other tiers on a miss.
 //!
-//! Threads that ask for the same source at the same time share one build. No lock is held during a build, so a
-//! compile never delays a hit on another variant.
+//! Threads that ask for the same source at the same time share one build. No lock is held during a build, so
+//! a compile never delays a hit on another variant.
 
 use std::collections::HashMap;
 use std::sync::atomic::Ordering;
@@ -50,7 +50,8 @@ impl Cache {
         self.modules.find(variant)
     }
 
-    /// Keeps a module under `variant`. It is built first, unless a launch has yet to choose the form to build.
+    /// Keeps a module under `variant`. It is built first, unless a launch has yet to choose the form to
+    /// build.
     pub fn insert(
         &self,
         (context, device): (&Context, &DeviceInfo),

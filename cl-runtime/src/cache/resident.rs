@@ -1,8 +1,10 @@
-//! The memory tier: the modules that are resident, by their variants' options. The least recently used go first.
+//! The memory tier: the modules that are resident, by their variants' options. The least recently used go
+//! first.
 //!
-//! Threads that shared one lock or one reference count would queue for its cache line on every launch. So each
-//! thread looks in a small table of its own, called a stripe, whose entries have their own reference counts. The full
-//! table is behind them. Whatever is in a stripe is in the full table too, so an eviction removes it from all.
+//! Threads that shared one lock or one reference count would queue for its cache line on every launch. So
+//! each thread looks in a small table of its own, called a stripe, whose entries have their own reference
+//! counts. The full table is behind them. Whatever is in a stripe is in the full table too, so an eviction
+//! removes it from all.
 
 use std::any::TypeId;
 use std::ops::Deref;

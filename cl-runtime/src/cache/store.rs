@@ -4,7 +4,8 @@
 //! before it was first asked for. So there the store waits for the first launches, but never for long, since
 //! other processes may be waiting for the entry.
 //!
-//! Where the end of the process cannot wait for a thread, the program is stored at once, by the thread that built it.
+//! Where the end of the process cannot wait for a thread, the program is stored at once, by the thread that
+//! built it.
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -44,7 +45,8 @@ impl FirstLaunches {
         lock(&self.events).iter_mut().for_each(|events| events.push(event.clone()));
     }
 
-    /// Returns when it is time to take the binary. `is_wanted` says whether another process waits for the entry.
+    /// Returns when it is time to take the binary. `is_wanted` says whether another process waits for the
+    /// entry.
     fn wait(&self, is_wanted: impl Fn() -> bool) {
         let start = Instant::now();
         loop {

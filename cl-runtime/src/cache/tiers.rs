@@ -1,7 +1,7 @@
 //! Obtains one program: from a bundle, from the disk cache, or from the compiler.
 //!
-//! A miss on disk takes the entry's lock and looks again before it compiles, since another process may have been
-//! compiling meanwhile. The lock is then held until the binary is stored.
+//! A miss on disk takes the entry's lock and looks again before it compiles, since another process may have
+//! been compiling meanwhile. The lock is then held until the binary is stored.
 
 use std::path::Path;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -57,7 +57,8 @@ pub(super) enum Tier {
 }
 
 impl Tiers {
-    /// The first tier beyond memory that seems to have the program. Nothing is read, so it may yet be refused.
+    /// The first tier beyond memory that seems to have the program. Nothing is read, so it may yet be
+    /// refused.
     pub fn nearest(&self, config: &CacheConfig, rendered: &Rendered, key: &Key) -> Tier {
         let is_on_disk = |folder| Disk::new(folder).entry_path(&rendered.name, key).exists();
         if self.bundled(key).is_some() {

@@ -1,7 +1,8 @@
 //! The proofs that are kept for one Rust kernel.
 //!
-//! The analysis takes far longer than a launch, so its verdicts are kept. Each covers a family of launches, and a
-//! few multiplications show whether a new one belongs to it. With unchanged numbers not even those are needed.
+//! The analysis takes far longer than a launch, so its verdicts are kept. Each covers a family of launches,
+//! and a few multiplications show whether a new one belongs to it. With unchanged numbers not even those are
+//! needed.
 
 use crate::ir::passes::bounds::{Obligations, Quantity, Verdict};
 

@@ -1,6 +1,7 @@
 //! The `cl-runtime` command line.
 //!
-//! Each command returns a `Report` with its text and its JSON, and only `main` prints, so the two forms cannot drift apart.
+//! Each command returns a `Report` with its text and its JSON, and only `main` prints, so the two forms
+//! cannot drift apart.
 
 mod cache;
 mod devices;

@@ -1,4 +1,5 @@
-//! What a queue has been told about the checks in Rust kernels: to keep them all, or to note those that remain.
+//! What a queue has been told about the checks in Rust kernels: to keep them all, or to note those that
+//! remain.
 
 use std::collections::BTreeSet;
 use std::fmt;
@@ -19,7 +20,8 @@ pub struct RemainingCheck {
     pub file: String,
     /// The line in that file, from 1.
     pub line: u32,
-    /// Whether other launches can prove this check, but this one could not and so kept all of the kernel's checks.
+    /// Whether other launches can prove this check, but this one could not and so kept all of the kernel's
+    /// checks.
     pub spoils_proof: bool,
 }
 

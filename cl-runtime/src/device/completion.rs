@@ -1,7 +1,8 @@
 //! Awaiting a command, under any executor.
 //!
-//! A thread waits for the command and wakes the task. A driver's callback would instead run the executor's code on
-//! the driver's thread, inside its locks. There is no such thread until a poll finds the command unfinished.
+//! A thread waits for the command and wakes the task. A driver's callback would instead run the executor's
+//! code on the driver's thread, inside its locks. There is no such thread until a poll finds the command
+//! unfinished.
 
 use std::sync::{Arc, Mutex};
 use std::task::{Context, Poll, Waker};
@@ -17,8 +18,8 @@ pub(crate) struct Completion {
 }
 
 impl Completion {
-    /// Once this is ready the caller waits for the event, which gives the command's error if it has one. That wait
-    /// blocks only if no thread could be started.
+    /// Once this is ready the caller waits for the event, which gives the command's error if it has one. That
+    /// wait blocks only if no thread could be started.
     pub fn poll(&mut self, event: &Arc<Event>, context: &Context<'_>) -> Poll<()> {
         if event.is_complete() != Ok(false) {
             return Poll::Ready(());

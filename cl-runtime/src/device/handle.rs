@@ -1,6 +1,7 @@
 //! [`Device`]: one device's context and cache.
 //!
-//! Two values are equal exactly when they share a context, which is what decides whether they can share memory.
+//! Two values are equal exactly when they share a context, which is what decides whether they can share
+//! memory.
 
 use std::any::TypeId;
 use std::ffi::c_void;
@@ -154,7 +155,8 @@ impl Device {
         self.0.context.get_or_try_init(open)
     }
 
-    /// The kernels of a variant, whose forms may not be built yet. `describe` runs only when they are not in memory.
+    /// The kernels of a variant, whose forms may not be built yet. `describe` runs only when they are not in
+    /// memory.
     #[inline]
     pub(crate) fn module(
         &self,

@@ -1,6 +1,7 @@
 //! Waiting for a part of a queue's work, and timing it, on any queue.
 //!
-//! A launch has no event, because events are slow. A marker is the event that a user asks for when one is worth it.
+//! A launch has no event, because events are slow. A marker is the event that a user asks for when one is
+//! worth it.
 
 use std::fmt;
 use std::pin::Pin;
@@ -15,7 +16,8 @@ use crate::backend::ops::*;
 use crate::error::{Error, Result};
 use crate::queueing::{Probes, Purpose};
 
-/// The end of the work that a queue had when [`Queue::marker`] was called. It is a `Future` under any executor.
+/// The end of the work that a queue had when [`Queue::marker`] was called. It is a `Future` under any
+/// executor.
 ///
 /// It keeps its queue alive. Dropping it waits for nothing, unless that drops the queue.
 #[must_use = "a marker does nothing unless it is waited for or polled"]
@@ -46,8 +48,9 @@ impl Queue {
 
     /// How long it takes to run `work` and to finish what it queues here, by the host's clock.
     ///
-    /// Earlier work is finished first, and does not count. A kernel's first launch includes its build, so launch it
-    /// once beforehand. For the device's own time for each launch, use a [profiling queue](super::Device::profiling_queue).
+    /// Earlier work is finished first, and does not count. A kernel's first launch includes its build, so
+    /// launch it once beforehand. For the device's own time for each launch, use a [profiling
+    /// queue](super::Device::profiling_queue).
     ///
     /// ```no_run
     /// # let queue = cl_runtime::Device::best()?.queue()?;
@@ -78,7 +81,8 @@ impl Marker {
     ///
     /// # Errors
     ///
-    /// [`Error::Driver`] if that work failed on the device, and [`Error::Fault`] if a Rust kernel in it faulted.
+    /// [`Error::Driver`] if that work failed on the device, and [`Error::Fault`] if a Rust kernel in it
+    /// faulted.
     pub fn wait(&self) -> Result<()> {
         self.event.wait().and_then(|()| self.probes.collect())
     }

@@ -1,7 +1,7 @@
 //! Devices and their queues, as users hold them.
 //!
-//! Both are cheap to clone and shared by reference count. A queue keeps its device alive, and so does every buffer,
-//! so they may be dropped in any order.
+//! Both are cheap to clone and shared by reference count. A queue keeps its device alive, and so does every
+//! buffer, so they may be dropped in any order.
 
 pub(crate) mod allocation;
 mod checks;

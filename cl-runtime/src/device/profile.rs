@@ -1,7 +1,7 @@
 //! Device time per launch and copy.
 //!
-//! A profiling queue keeps each command's event until its times are read. Finished ones are read early, so that a
-//! long run does not fill the driver with events.
+//! A profiling queue keeps each command's event until its times are read. Finished ones are read early, so
+//! that a long run does not fill the driver with events.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::fmt;
@@ -50,7 +50,8 @@ pub struct ProfileTotal {
     pub duration: Duration,
 }
 
-/// The timings that [`Queue::take_profile`](super::Queue::take_profile) gives. It prints as a table of totals.
+/// The timings that [`Queue::take_profile`](super::Queue::take_profile) gives. It prints as a table of
+/// totals.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Profile {
     entries: Vec<ProfileEntry>,

@@ -1,7 +1,7 @@
 //! [`Queue`]: the user's handle on a command queue. `memory` adds the methods that copy.
 //!
-//! Dropping the last clone finishes the work. The [`DriverQueue`] may live on in the records of the buffers that it
-//! used, but it is marked as retired, so nothing waits for it again.
+//! Dropping the last clone finishes the work. The [`DriverQueue`] may live on in the records of the buffers
+//! that it used, but it is marked as retired, so nothing waits for it again.
 
 use std::ffi::c_void;
 use std::fmt;
@@ -91,9 +91,9 @@ impl Queue {
     ///
     /// # Errors
     ///
-    /// [`Error::Fault`] if a Rust kernel has faulted since the last wait. So does every other call that waits, and
-    /// so does the first read of what that kernel could write.
-    /// [`Error::Driver`] if some of that work failed on the device.
+    /// [`Error::Fault`] if a Rust kernel has faulted since the last wait. So does every other call that
+    /// waits, and so does the first read of what that kernel could write. [`Error::Driver`] if some of that
+    /// work failed on the device.
     pub fn finish(&self) -> Result<()> {
         let probes = self.0.driver_queue.probes(Purpose::Finish, false)?;
         self.0.driver_queue.finish()?;
@@ -123,14 +123,17 @@ impl Queue {
         lock(recorder).take()
     }
 
-    /// With `true`, Rust kernels on this queue make every check from now on, also those that a launch could prove.
+    /// With `true`, Rust kernels on this queue make every check from now on, also those that a launch could
+    /// prove.
     ///
-    /// The results are the same, only slower. `CL_RUNTIME_FORCE_CHECKS=1` makes every new queue start that way.
+    /// The results are the same, only slower. `CL_RUNTIME_FORCE_CHECKS=1` makes every new queue start that
+    /// way.
     pub fn force_checks(&self, is_forced: bool) {
         self.0.checks.force(is_forced);
     }
 
-    /// Runs `launches`, and lists the lines on which the Rust kernels that it gave this queue still check something.
+    /// Runs `launches`, and lists the lines on which the Rust kernels that it gave this queue still check
+    /// something.
     ///
     /// ```no_run
     /// use cl_runtime::prelude::*;

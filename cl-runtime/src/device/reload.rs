@@ -43,8 +43,8 @@ impl Reload {
         std::mem::take(&mut lock(&self.errors))
     }
 
-    /// The latest good build of a variant whose files now give `rendered`. `None` if no edit has built yet, so
-    /// that the embedded files are to be used.
+    /// The latest good build of a variant whose files now give `rendered`. `None` if no edit has built yet,
+    /// so that the embedded files are to be used.
     pub fn module(
         &self,
         (family, options): VariantKey<'_>,

@@ -32,10 +32,11 @@ impl Device {
         OPENED.get_or_try_init(|| Ok(Active::discover()?.iter().map(open).collect())).cloned()
     }
 
-    /// The strongest GPU, or failing that any device. `CL_RUNTIME_DEVICE` overrides it, as in [`select`](Self::select).
+    /// The strongest GPU, or failing that any device. `CL_RUNTIME_DEVICE` overrides it, as in
+    /// [`select`](Self::select).
     ///
-    /// It passes over a device that is unavailable, is older than OpenCL 1.2, has the other byte order, or has no
-    /// 64-bit integers.
+    /// It passes over a device that is unavailable, is older than OpenCL 1.2, has the other byte order, or
+    /// has no 64-bit integers.
     ///
     /// ```
     /// let device = cl_runtime::Device::best()?;
@@ -55,8 +56,8 @@ impl Device {
     ///
     /// # Errors
     ///
-    /// [`Error::NoDriver`] if there is no device at all. [`Error::NoDevice`] if none matches or can be used; it lists
-    /// the devices that there are.
+    /// [`Error::NoDriver`] if there is no device at all. [`Error::NoDevice`] if none matches or can be used;
+    /// it lists the devices that there are.
     pub fn select(wanted: &str) -> Result<Self> {
         let mut devices = Self::all()?;
         let infos: Vec<&DeviceInfo> = devices.iter().map(Self::info).collect();

@@ -1,7 +1,8 @@
 //! What the tuner tells its queue, so that a kernel which never ends cannot hang the search.
 //!
-//! OpenCL cannot stop a kernel. One in Rust can be built in a *stoppable* form, which counts the turns of its loops and
-//! faults at a limit. For any other, all that can be done is to stop waiting. Other queues pay one load for each launch.
+//! OpenCL cannot stop a kernel. One in Rust can be built in a *stoppable* form, which counts the turns of its
+//! loops and faults at a limit. For any other, all that can be done is to stop waiting. Other queues pay one
+//! load for each launch.
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -33,8 +34,8 @@ struct Orders {
 }
 
 impl Watchdog {
-    /// Until it is turned off, each launch waits for its kernel, for at most `patience`. With a `leeway`, kernels run
-    /// in their stoppable forms, and get that much longer.
+    /// Until it is turned off, each launch waits for its kernel, for at most `patience`. With a `leeway`,
+    /// kernels run in their stoppable forms, and get that much longer.
     pub fn turn_on(&self, patience: Duration, leeway: Option<Duration>) {
         *lock(&self.orders) = Orders { patience, leeway, has_met_stoppable_form: false };
         self.is_on.store(true, Ordering::Relaxed);

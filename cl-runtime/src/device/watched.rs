@@ -7,7 +7,8 @@ use super::queue::Queue;
 use crate::error::{Error, Result};
 
 impl Queue {
-    /// Waits for the work, and if that takes too long, blames `culprit` and fails every use of the queue until it ends.
+    /// Waits for the work, and if that takes too long, blames `culprit` and fails every use of the queue
+    /// until it ends.
     #[cold]
     pub(crate) fn finish_within(&self, patience: Duration, culprit: &dyn Display) -> Result<()> {
         self.driver_queue().finish_within(patience, || {

@@ -10,8 +10,9 @@ use super::twins::{Builtin, Describe, Slot, never};
 use crate::ir::Type;
 use crate::translate::definition::Callee;
 
-/// What a method's twin is looked up on. The methods of numbers are inherent here, so that they come before any
-/// trait's, as they do on the host. It is unsized to keep the macro's catch-all for plain methods from matching it.
+/// What a method's twin is looked up on. The methods of numbers are inherent here, so that they come before
+/// any trait's, as they do on the host. It is unsized to keep the macro's catch-all for plain methods from
+/// matching it.
 pub struct Subject<T: ?Sized> {
     _type: PhantomData<T>,
     _unsized: [()],
@@ -176,7 +177,8 @@ impl PlainFunction {
     }
 }
 
-/// Stands in for the twin of a function that is named like one of std's. `LENGTH` is that of `from_fn`'s array.
+/// Stands in for the twin of a function that is named like one of std's. `LENGTH` is that of `from_fn`'s
+/// array.
 pub struct StdFunction<H = (), const LENGTH: usize = 0>(PhantomData<H>);
 
 impl StdFunction {
@@ -213,13 +215,14 @@ impl<H, const LENGTH: usize> Describe for StdFunction<H, LENGTH> {
     }
 }
 
-/// Why a type's implementation of a device trait cannot be used: it lacks the attribute, so its methods have no twins.
+/// Why a type's implementation of a device trait cannot be used: it lacks the attribute, so its methods have
+/// no twins.
 pub fn plain_impl<T: ?Sized>(name: &str) -> String {
     format!("`impl {name} for {}` is not device code; put `#[device]` on it", type_name::<T>())
 }
 
-/// Why a device trait's method cannot be used, if a plain inherent one hides it. The host would call that, and the
-/// device the trait's.
+/// Why a device trait's method cannot be used, if a plain inherent one hides it. The host would call that,
+/// and the device the trait's.
 pub fn hidden_method<T: ?Sized>(
     name: &str,
     is_hidden: bool,
@@ -236,8 +239,8 @@ pub fn hidden_method<T: ?Sized>(
 
 /// What `T::name` means, and what it means in a trait. `S` is that function's parameters and result.
 ///
-/// The method `differ` is looked up on `&&&Namesakes`, and the first `impl` that fits answers. The lookup also
-/// settles any generic arguments of the first function, which could not be written.
+/// The method `differ` is looked up on `&&&Namesakes`, and the first `impl` that fits answers. The lookup
+/// also settles any generic arguments of the first function, which could not be written.
 pub struct Namesakes<A, B, S>(pub A, pub B, pub S);
 
 pub trait SameFunction {

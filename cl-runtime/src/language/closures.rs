@@ -1,7 +1,8 @@
 //! How `device_fn!` captures its surroundings.
 //!
-//! Each captured variable goes through a method `for_device_fn`, which notes the launch's argument and returns what
-//! the closure sees in its place. A buffer is seen as a slice, which is empty since the host never calls the closure.
+//! Each captured variable goes through a method `for_device_fn`, which notes the launch's argument and
+//! returns what the closure sees in its place. A buffer is seen as a slice, which is empty since the host
+//! never calls the closure.
 
 use std::marker::PhantomData;
 
@@ -24,8 +25,8 @@ pub struct ClosureTwin<'a, F>(Entries<'a>, PhantomData<fn(F) -> F>);
 pub struct Counted<'a>(Entries<'a>, usize);
 
 impl<'a> Counted<'a> {
-    /// `describe` is given the real closure's type, so that its copy can have the same parameters. rustc learns
-    /// that type from the mark before it.
+    /// `describe` is given the real closure's type, so that its copy can have the same parameters. rustc
+    /// learns that type from the mark before it.
     pub fn with_twin<F, D: Describe>(
         mut self,
         _: PhantomData<F>,
@@ -52,7 +53,8 @@ impl<'a> Captures<'a> {
 
 /// The closure type that the surrounding code expects, whose bound gives the closure its parameters' types.
 ///
-/// rustc does not pass such a bound through a call. So a branch that is never taken comes first, and ties the two.
+/// rustc does not pass such a bound through a call. So a branch that is never taken comes first, and ties the
+/// two.
 pub struct Wanted<F>(PhantomData<fn(F) -> F>);
 
 impl<F> Wanted<F> {

@@ -1,7 +1,7 @@
 //! Describes and launches a Rust kernel.
 //!
-//! A variant's kernels are part of its program. A free kernel is a program of its own, and so is a variant's kernel
-//! that has its own generics, since no list could hold every one of those.
+//! A variant's kernels are part of its program. A free kernel is a program of its own, and so is a variant's
+//! kernel that has its own generics, since no list could hold every one of those.
 
 use std::any::TypeId;
 use std::marker::PhantomData;
@@ -144,8 +144,9 @@ impl<V> WithoutRustKernels for V {}
 #[derive(Default)]
 pub struct Arguments<'a> {
     pub list: SmallVec<[Arg<'a>; 16]>,
-    /// A word for the type of each capture. A closure's own type should settle those, but a user's method could
-    /// stand in for the one that notes them, and the program must never get other arguments than it declares.
+    /// A word for the type of each capture. A closure's own type should settle those, but a user's method
+    /// could stand in for the one that notes them, and the program must never get other arguments than it
+    /// declares.
     pub kinds: SmallVec<[u128; 8]>,
 }
 
@@ -175,7 +176,8 @@ pub type AddKernel<'a> = &'a dyn Fn(Source, &DeviceInfo) -> Result<Source>;
 
 /// # Safety
 ///
-/// `id` and `constants` must tell what `add` adds from every other kernel. The rest is as for `launch_variant`.
+/// `id` and `constants` must tell what `add` adds from every other kernel. The rest is as for
+/// `launch_variant`.
 #[inline]
 pub unsafe fn launch_function(
     name: &str,

@@ -1,9 +1,9 @@
 //! What the output of `#[kernel]`, `#[device]` and `device_fn!` calls.
 //!
-//! A macro sees no types, and C needs them. So each device function gets a *twin*, which is never run. The twin holds
-//! a copy of the body in which each literal, constant, call and operator is tied to a zero-sized *slot*. rustc's own
-//! inference then gives every slot a type that can describe what stood there, and those descriptions go to the
-//! translator with the function's untyped tree.
+//! A macro sees no types, and C needs them. So each device function gets a *twin*, which is never run. The
+//! twin holds a copy of the body in which each literal, constant, call and operator is tied to a zero-sized
+//! *slot*. rustc's own inference then gives every slot a type that can describe what stood there, and those
+//! descriptions go to the translator with the function's untyped tree.
 //!
 //! The copy is dead code, so nothing here that only serves inference is ever called.
 

@@ -156,7 +156,8 @@ where
     place
 }
 
-/// The two sides of a `+=` that is there to show which Rust evaluates first. Each argument returns before the call.
+/// The two sides of a `+=` that is there to show which Rust evaluates first. Each argument returns before the
+/// call.
 pub fn updated_place<'a, L: ?Sized, D>(_: Slot<Operands<L, D>>, _: ()) -> &'a mut L {
     never()
 }

@@ -26,7 +26,8 @@ pub(super) fn calls_nest_too_deeply_so_raise_the_crates_recursion_limit<D: Descr
     Lazy { id: type_id::<D>, describe: D::callee }
 }
 
-/// Like `TypeId::of`, but also for a type that borrows. Types that differ only in their lifetimes have one id.
+/// Like `TypeId::of`, but also for a type that borrows. Types that differ only in their lifetimes have one
+/// id.
 pub fn type_id<T: ?Sized>() -> TypeId {
     trait Identified {
         fn id(&self) -> TypeId

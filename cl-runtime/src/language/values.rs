@@ -1,6 +1,7 @@
 //! Constants, which the host evaluates for the device, and the types that struct literals make.
 //!
-//! The traits have a parameter `Via`, which rustc infers. It only keeps their implementations from overlapping.
+//! The traits have a parameter `Via`, which rustc infers. It only keeps their implementations from
+//! overlapping.
 
 use std::cmp::Ordering;
 use std::marker::PhantomData;

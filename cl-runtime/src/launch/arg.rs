@@ -1,6 +1,7 @@
 //! One argument of a launch.
 //!
-//! An argument borrows what it passes, and names its type without building a layout, so making one allocates nothing.
+//! An argument borrows what it passes, and names its type without building a layout, so making one allocates
+//! nothing.
 
 use std::any::TypeId;
 use std::ffi::c_void;
@@ -15,7 +16,8 @@ use crate::memory::{DeviceSlice, Image, ImageFacts, Local, Pixel, Sampler};
 use crate::source::Space;
 use crate::types::{ClType, Layout, Records};
 
-/// An argument for [`Program::launch`](super::Program::launch). Each constructor matches a [`Param`](crate::Param)'s.
+/// An argument for [`Program::launch`](super::Program::launch). Each constructor matches a
+/// [`Param`](crate::Param)'s.
 pub struct Arg<'a> {
     pub(super) kind: ArgKind<'a>,
     /// The space that a typed launcher's variant asks for.
@@ -208,7 +210,8 @@ impl<'a> Arg<'a> {
         matches!(self.kind, ArgKind::Slice { region, .. } if region.storage().address().is_some())
     }
 
-    /// The memory that the launch touches through this argument. A loop is quicker here than chained iterators.
+    /// The memory that the launch touches through this argument. A loop is quicker here than chained
+    /// iterators.
     #[inline]
     pub(super) fn for_each_use(&self, mut visit: impl FnMut(Use<'a>) -> Result<()>) -> Result<()> {
         match self.kind {

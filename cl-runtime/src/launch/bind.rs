@@ -24,8 +24,8 @@ const NULL: ArgumentId = [u64::MAX, 0];
 ///
 /// # Safety
 ///
-/// `object` must be of `declaration`, and each argument must have its parameter's kind and type. There must be a
-/// `log` exactly if the kernel takes one.
+/// `object` must be of `declaration`, and each argument must have its parameter's kind and type. There must
+/// be a `log` exactly if the kernel takes one.
 #[inline]
 pub(super) unsafe fn arguments(
     object: &mut KernelObject,
@@ -52,7 +52,8 @@ pub(super) unsafe fn arguments(
             .map_err(|error| error.during(format_args!("argument `{}`", param.name)))?;
     }
     let KernelObject { kernel, hidden, log: last_log, .. } = binder.object;
-    // SAFETY: a kernel that has hidden words takes them after the declared parameters, as a struct of this many `ulong`s.
+    // SAFETY: a kernel that has hidden words takes them after the declared parameters, as a struct of this
+    // many `ulong`s.
     hidden.send(|words| unsafe {
         kernel.set_value(binder.index as u32, size_of_val(words), words.as_ptr().cast())
     })?;

@@ -1,4 +1,5 @@
-//! What is checked before a launch. Several drivers abort or crash on these mistakes instead of reporting them.
+//! What is checked before a launch. Several drivers abort or crash on these mistakes instead of reporting
+//! them.
 
 use cl_compiler::source::Param;
 

@@ -1,7 +1,7 @@
 //! The steps of one launch: check, choose the form, order among the queues, set the arguments, enqueue.
 //!
-//! Locks are always taken in this order: the buffers' records, the program's turn, the kernel's objects, the queue's
-//! log.
+//! Locks are always taken in this order: the buffers' records, the program's turn, the kernel's objects, the
+//! queue's log.
 
 use std::cell::Cell;
 use std::sync::Arc;

@@ -1,8 +1,8 @@
 //! Chooses the form of a kernel that a launch runs, and has it built if it is the first to do so.
 //!
-//! The choice and the build depend on each other. A proof needs the size of the groups, and that depends on limits
-//! which the driver tells only for a form that is built. So a launch is first fitted to the best limits known, and
-//! fitted again if the chosen form turns out to have others.
+//! The choice and the build depend on each other. A proof needs the size of the groups, and that depends on
+//! limits which the driver tells only for a form that is built. So a launch is first fitted to the best
+//! limits known, and fitted again if the chosen form turns out to have others.
 
 use super::arg::{Arg, ArgKind};
 use super::checks;
@@ -29,7 +29,8 @@ pub(super) struct Choice<'a> {
 impl<'a> Choice<'a> {
     /// # Safety
     ///
-    /// Each argument must be absent, or have the kind and type of its parameter in the kernel that is chosen for.
+    /// Each argument must be absent, or have the kind and type of its parameter in the kernel that is chosen
+    /// for.
     #[inline]
     pub unsafe fn new(queue: &'a Queue, grid: Grid, args: &'a [Arg<'a>]) -> Self {
         Self { queue, grid, args }
@@ -48,7 +49,8 @@ impl<'a> Choice<'a> {
         Ok(chosen)
     }
 
-    /// `None` if it is not wanted or not needed. Also if it cannot be built: the real form then runs as one in C does.
+    /// `None` if it is not wanted or not needed. Also if it cannot be built: the real form then runs as one
+    /// in C does.
     fn stoppable<'m>(&self, module: &'m Module, name: &str) -> Option<Chosen<'m>> {
         let watchdog = Some(self.queue.watchdog()).filter(|watchdog| watchdog.wants_stoppable_forms())?;
         let module = module.instrumented(Instrumentation::Stoppable, self.queue.device().info())?;

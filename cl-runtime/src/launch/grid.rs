@@ -1,6 +1,7 @@
 //! The work-items of a launch.
 //!
-//! A grid reaches the driver only if every one of its items will run. An empty grid is no error, and runs nothing.
+//! A grid reaches the driver only if every one of its items will run. An empty grid is no error, and runs
+//! nothing.
 
 use super::group_size::{largest_dividing_group, padded_group, portable_group};
 use crate::cache::kernel::KernelOutline;
@@ -63,8 +64,9 @@ pub struct Grid {
 impl Grid {
     /// This many work-items.
     ///
-    /// Unless the kernel or [`local`](Self::local) fixes a group size, one is chosen. A kernel that can see its group
-    /// gets the same on every device that allows it: in one dimension, the grid's largest divisor up to 256.
+    /// Unless the kernel or [`local`](Self::local) fixes a group size, one is chosen. A kernel that can see
+    /// its group gets the same on every device that allows it: in one dimension, the grid's largest divisor
+    /// up to 256.
     #[inline]
     pub fn new(size: impl Extent) -> Self {
         let (global, dimensions) = size.sizes();

@@ -1,8 +1,8 @@
 //! Chooses the size of the work-groups for a launch that names none.
 //!
-//! Drivers choose differently, and only sizes that divide the grid. So a kernel that can see its group would give
-//! other results on another device, PoCL would compile again for most new grids, and a prime grid would run in groups
-//! of one item.
+//! Drivers choose differently, and only sizes that divide the grid. So a kernel that can see its group would
+//! give other results on another device, PoCL would compile again for most new grids, and a prime grid would
+//! run in groups of one item.
 
 use crate::info::DeviceInfo;
 
@@ -20,7 +20,8 @@ pub(super) fn portable_group(global: [usize; 3], most_items: usize, device: &Dev
     largest_dividing_group(global, most_items.min(LARGEST_PORTABLE_GROUP), sides)
 }
 
-/// The group with the most items, within the limits, that divides the grid. Earlier dimensions are filled first.
+/// The group with the most items, within the limits, that divides the grid. Earlier dimensions are filled
+/// first.
 pub(super) fn largest_dividing_group(
     global: [usize; 3],
     most_items: usize,
@@ -35,10 +36,11 @@ pub(super) fn largest_dividing_group(
     })
 }
 
-/// The group for a kernel that cannot see it, and whose spare items along the first `axes` dimensions do nothing.
+/// The group for a kernel that cannot see it, and whose spare items along the first `axes` dimensions do
+/// nothing.
 ///
-/// It need not divide the grid. It is the size that suits the device, or a smaller one for a grid that would otherwise
-/// leave compute units without a group. Each side is a power of two.
+/// It need not divide the grid. It is the size that suits the device, or a smaller one for a grid that would
+/// otherwise leave compute units without a group. Each side is a power of two.
 #[inline]
 pub(super) fn padded_group(
     global: [usize; 3],

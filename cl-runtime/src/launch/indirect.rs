@@ -1,6 +1,7 @@
 //! Memory that a kernel reaches through pointers.
 //!
-//! Neither the driver nor the ordering between queues can see such memory in the arguments, so the user names it.
+//! Neither the driver nor the ordering between queues can see such memory in the arguments, so the user names
+//! it.
 
 use std::fmt;
 use std::sync::Arc;

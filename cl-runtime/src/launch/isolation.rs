@@ -1,7 +1,8 @@
-//! Gives each view a buffer of its own for one launch, so that a simulator sees an access beyond the view's ends.
+//! Gives each view a buffer of its own for one launch, so that a simulator sees an access beyond the view's
+//! ends.
 //!
-//! The view is copied in before the launch and, if it is writable, back afterwards. The caller holds the records of
-//! the real buffers throughout, so to other queues the three steps are one command.
+//! The view is copied in before the launch and, if it is writable, back afterwards. The caller holds the
+//! records of the real buffers throughout, so to other queues the three steps are one command.
 
 use super::arg::{Arg, ArgKind};
 use crate::backend::ops::*;
@@ -41,7 +42,8 @@ fn view_in<'a>(arg: &Arg<'a>) -> Option<&'a Region> {
     (!arg.is_pointer() && region.range.len() < region.allocation.bytes).then_some(region)
 }
 
-/// Whether the kernel may write some of `view` through one argument and use it through another. Copies would hide that.
+/// Whether the kernel may write some of `view` through one argument and use it through another. Copies would
+/// hide that.
 fn is_aliased(view: &Region, args: &[Arg<'_>]) -> bool {
     let uses = args.iter().filter_map(|arg| match arg.kind {
         ArgKind::Slice { region, access, .. } if region.overlaps(view) => Some(access),
@@ -59,7 +61,8 @@ fn stand_in(queue: &Queue, arg: &Arg<'_>, args: &[Arg<'_>]) -> Result<Option<Reg
 
 fn copy(queue: &Queue, from: &Region, to: &Region) -> Result<()> {
     if !from.range.is_empty() {
-        // SAFETY: the regions are equally long, in bounds, and in different buffers, which the driver keeps alive.
+        // SAFETY: the regions are equally long, in bounds, and in different buffers, which the driver keeps
+        // alive.
         unsafe {
             queue.driver_queue().commands()?.copy(
                 from.storage(),

@@ -1,7 +1,7 @@
 //! What the driver says about a built kernel, and its handles for other OpenCL code.
 //!
-//! The `cl_kernel` is made for the purpose. A launch skips the arguments that its own kernel object has already, so
-//! that object is never handed out.
+//! The `cl_kernel` is made for the purpose. A launch skips the arguments that its own kernel object has
+//! already, so that object is never handed out.
 
 use std::ffi::c_void;
 use std::fmt;
@@ -24,7 +24,8 @@ pub struct KernelInfo {
     pub work_group: Option<[usize; 3]>,
     /// The local memory that it uses for each group, without its `Local` arguments.
     pub local_mem_size: u64,
-    /// The private memory that it uses for each work-item. Some drivers give a fixed figure, whatever the kernel.
+    /// The private memory that it uses for each work-item. Some drivers give a fixed figure, whatever the
+    /// kernel.
     pub private_mem_size: u64,
     kernel: backend::Kernel,
     program: Arc<backend::Program>,
@@ -47,7 +48,8 @@ impl KernelInfo {
         })
     }
 
-    /// A `cl_kernel` of this value's own, which lives as long as it does. Its arguments do not affect any launcher.
+    /// A `cl_kernel` of this value's own, which lives as long as it does. Its arguments do not affect any
+    /// launcher.
     ///
     /// Launch only an existing kernel through it. A generated one has hidden parameters, which may change.
     pub fn raw_kernel(&self) -> *mut c_void {

@@ -1,7 +1,7 @@
 //! Launching: arguments, grids and limits. Typed launchers and [`Program::launch`] share this one path.
 //!
-//! Everything that a driver might crash on is checked first. A warm launch allocates nothing and makes no event, so
-//! the text of an error is always built in a closure.
+//! Everything that a driver might crash on is checked first. A warm launch allocates nothing and makes no
+//! event, so the text of an error is always built in a closure.
 
 mod arg;
 mod bind;

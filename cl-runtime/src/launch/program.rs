@@ -42,7 +42,8 @@ impl Device {
     /// # Errors
     ///
     /// [`Error::Declaration`] if the description does not add up to a program, [`Error::Unsupported`] or
-    /// [`Error::Limit`] if it needs more than the device has, and [`Error::Build`] with the compiler's messages.
+    /// [`Error::Limit`] if it needs more than the device has, and [`Error::Build`] with the compiler's
+    /// messages.
     pub fn compile(&self, source: &Source) -> Result<Program> {
         let module = self.module_of(source.rendered(self.info(), Reading::Embedded)?, Keep::OnDisk)?;
         Ok(Program { module, device: self.clone() })

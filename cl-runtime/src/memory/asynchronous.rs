@@ -40,8 +40,8 @@ impl<T: ClType> StableMemory<T> for Pinned<T> {
 
 /// A copy in progress, which gives its host memory back when it is done. It is a `Future` under any executor.
 ///
-/// Later commands on the same device memory wait for it by themselves. Dropping it waits; forgetting it leaks.
-/// It may outlive its queue.
+/// Later commands on the same device memory wait for it by themselves. Dropping it waits; forgetting it
+/// leaks. It may outlive its queue.
 #[must_use = "dropping a transfer waits for it"]
 pub struct Transfer<H> {
     host: Option<H>,
@@ -63,8 +63,8 @@ impl Queue {
     ///
     /// # Errors
     ///
-    /// If the lengths differ, or the memory belongs to another device, [`Rejected`] has the error and gives `host`
-    /// back.
+    /// If the lengths differ, or the memory belongs to another device, [`Rejected`] has the error and gives
+    /// `host` back.
     pub fn write_async<T: ClType, H: HostMemory<T>>(
         &self,
         target: &mut DeviceSlice<T>,

@@ -1,6 +1,7 @@
 //! Owned device memory.
 //!
-//! Every buffer is filled before safe code gets it, so no kernel and no download ever sees uninitialised memory.
+//! Every buffer is filled before safe code gets it, so no kernel and no download ever sees uninitialised
+//! memory.
 
 use std::ffi::c_void;
 use std::fmt;
@@ -70,8 +71,8 @@ impl Queue {
     ///
     /// # Errors
     ///
-    /// [`Error::Limit`] if it is larger than the device's largest allocation, and [`Error::Driver`] if the device has
-    /// too little memory left.
+    /// [`Error::Limit`] if it is larger than the device's largest allocation, and [`Error::Driver`] if the
+    /// device has too little memory left.
     pub fn upload<T: ClType>(&self, data: &[T]) -> Result<Buffer<T>> {
         self.upload_in(MemoryKind::Buffer, data)
     }
@@ -105,14 +106,16 @@ impl Queue {
         self.clear(buffer.region()).map(|()| buffer)
     }
 
-    /// A new buffer of `len` elements that is not filled, which saves a pass over memory that a kernel will overwrite.
+    /// A new buffer of `len` elements that is not filled, which saves a pass over memory that a kernel will
+    /// overwrite.
     ///
     /// # Safety
     ///
     /// Each element must be written, by a kernel, a copy or a fill, before anything reads or maps it. If that
     /// write fails or faults, drop the buffer.
     pub unsafe fn uninit<T: ClType>(&self, len: usize) -> Result<Buffer<T>> {
-        // Oclgrind would take what a kernel writes here for uninitialised, if a smaller buffer had the address before.
+        // Oclgrind would take what a kernel writes here for uninitialised, if a smaller buffer had the
+        // address before.
         if self.device().info().driver_quirks().forgets_what_is_initialised {
             return self.zeros(len);
         }

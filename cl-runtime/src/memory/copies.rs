@@ -1,6 +1,7 @@
 //! Copies and fills. Those that borrow host memory block until they are done with it.
 //!
-//! Every command goes through [`Queue::start`], which checks the device, orders it among the queues and profiles it.
+//! Every command goes through [`Queue::start`], which checks the device, orders it among the queues and
+//! profiles it.
 
 use std::ffi::c_void;
 use std::sync::Arc;
@@ -34,11 +35,12 @@ impl Queue {
     ///
     /// # Errors
     ///
-    /// [`Error::Argument`] if `source` belongs to another device, or the host has no room for it. [`Error::Driver`]
-    /// if the work on it failed.
+    /// [`Error::Argument`] if `source` belongs to another device, or the host has no room for it.
+    /// [`Error::Driver`] if the work on it failed.
     pub fn download<T: ClType>(&self, source: &DeviceSlice<T>) -> Result<Vec<T>> {
         let mut host = reserve::<T>(source.len())?;
-        // SAFETY: the vector has room for the elements, and the wait ends the copy. Then they are all written.
+        // SAFETY: the vector has room for the elements, and the wait ends the copy. Then they are all
+        // written.
         unsafe {
             let pending = self.start_read(source, host.as_mut_ptr(), source.len())?;
             self.wait(pending, source.region(), Access::Read)?;
@@ -51,7 +53,8 @@ impl Queue {
     ///
     /// # Errors
     ///
-    /// [`Error::Argument`] if the lengths differ, or if the memory belongs to another device. Nothing is copied then.
+    /// [`Error::Argument`] if the lengths differ, or if the memory belongs to another device. Nothing is
+    /// copied then.
     pub fn read<T: ClType>(&self, source: &DeviceSlice<T>, host: &mut [T]) -> Result<()> {
         // SAFETY: `host` is borrowed until the wait ends the copy.
         let pending = unsafe { self.start_read(source, host.as_mut_ptr(), host.len()) }?;
@@ -70,7 +73,8 @@ impl Queue {
     ///
     /// # Errors
     ///
-    /// [`Error::Argument`] if the lengths differ, or if the memory belongs to another device. Nothing is copied then.
+    /// [`Error::Argument`] if the lengths differ, or if the memory belongs to another device. Nothing is
+    /// copied then.
     pub fn write<T: ClType>(&self, target: &mut DeviceSlice<T>, host: &[T]) -> Result<()> {
         // SAFETY: `host` is borrowed until the wait ends the copy.
         let pending = unsafe { self.start_write(target, host.as_ptr(), host.len()) }?;
@@ -83,7 +87,8 @@ impl Queue {
     ///
     /// # Errors
     ///
-    /// [`Error::Argument`] if the lengths differ, or if the memory belongs to another device. Nothing is copied then.
+    /// [`Error::Argument`] if the lengths differ, or if the memory belongs to another device. Nothing is
+    /// copied then.
     pub fn copy<T: ClType>(&self, source: &DeviceSlice<T>, target: &mut DeviceSlice<T>) -> Result<()> {
         check_lengths("copy", source.len(), target.len())?;
         if !source.region().storage().is_same_family(target.region().storage()) {
@@ -108,7 +113,8 @@ impl Queue {
         }
         // The driver cannot repeat this pattern, so a first stretch comes from the host and is then doubled.
         let mut filled = target.len().min((4096 / size).max(1));
-        // `repeat` copies from place to place. `vec![value; n]` would put more copies of a large value on the stack.
+        // `repeat` copies from place to place. `vec![value; n]` would put more copies of a large value on the
+        // stack.
         self.write(&mut *target.slice_mut(..filled)?, &std::slice::from_ref(&value).repeat(filled))?;
         while filled < target.len() {
             let more = filled.min(target.len() - filled);
@@ -259,7 +265,8 @@ pub(super) fn reserve<T>(len: usize) -> Result<Vec<T>> {
     Ok(host)
 }
 
-/// A vector of `len` elements whose bytes are all zero. No element is ever on the stack, where a large one would not fit.
+/// A vector of `len` elements whose bytes are all zero. No element is ever on the stack, where a large one
+/// would not fit.
 pub(super) fn zeros<T: ClType>(len: usize) -> Result<Vec<T>> {
     let mut host = reserve::<T>(len)?;
     // SAFETY: the vector has room for the elements, and every bit pattern is a valid `ClType`.

@@ -111,8 +111,8 @@ impl Queue {
     ///
     /// # Errors
     ///
-    /// [`Error::Unsupported`] if the device lacks images or this format, [`Error::Limit`] if the image is too large,
-    /// and [`Error::Argument`] if it is empty or `pixels` has another length.
+    /// [`Error::Unsupported`] if the device lacks images or this format, [`Error::Limit`] if the image is too
+    /// large, and [`Error::Argument`] if it is empty or `pixels` has another length.
     pub fn upload_image<P: Pixel, const D: usize>(
         &self,
         size: [usize; D],

@@ -1,7 +1,7 @@
 //! Arrays of images, which a kernel indexes by layer and never blends between.
 //!
-//! To a copy, an array is an image with one more dimension, so it dereferences to one. The types therefore cannot
-//! keep the two apart in a launch, and the launch checks which it was given.
+//! To a copy, an array is an image with one more dimension, so it dereferences to one. The types therefore
+//! cannot keep the two apart in a launch, and the launch checks which it was given.
 
 use std::fmt;
 use std::ops::{Deref, DerefMut};

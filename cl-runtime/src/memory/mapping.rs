@@ -1,7 +1,7 @@
 //! Device memory seen as a host slice.
 //!
-//! A guard borrows the memory, so Rust keeps conflicting commands away while it lives. Since a guard can be forgotten,
-//! the allocation records each mapping too, and ends it at the next conflicting use.
+//! A guard borrows the memory, so Rust keeps conflicting commands away while it lives. Since a guard can be
+//! forgotten, the allocation records each mapping too, and ends it at the next conflicting use.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -61,8 +61,9 @@ impl Queue {
     }
 }
 
-// These empty destructors make the borrow last until the guard is dropped. Without them the borrow checker would
-// allow a conflicting command while the guard exists, and that command would end the mapping as a forgotten one.
+// These empty destructors make the borrow last until the guard is dropped. Without them the borrow checker
+// would allow a conflicting command while the guard exists, and that command would end the mapping as a
+// forgotten one.
 impl<T> Drop for Mapped<'_, T> {
     fn drop(&mut self) {}
 }

@@ -1,7 +1,8 @@
 //! Memory of every kind, and the queue's methods that move it.
 //!
-//! Commands run later than the calls that enqueue them, when Rust's borrows have ended. So each allocation records its
-//! uses (`device::allocation`), and every command is ordered by those records (`ordering`). The user never handles an event.
+//! Commands run later than the calls that enqueue them, when Rust's borrows have ended. So each allocation
+//! records its uses (`device::allocation`), and every command is ordered by those records (`ordering`). The
+//! user never handles an event.
 
 #[cfg(feature = "ndarray")]
 mod arrays;

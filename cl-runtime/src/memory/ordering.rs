@@ -3,7 +3,8 @@
 //! Each allocation records the queue that last wrote it and those that read it since. A command on another
 //! queue is made to wait for them; on one queue, nothing is added.
 //!
-//! It also records the launches whose faults would spoil it, which pass from what a command uses to what it writes.
+//! It also records the launches whose faults would spoil it, which pass from what a command uses to what it
+//! writes.
 
 use std::sync::{Arc, MutexGuard};
 
@@ -42,8 +43,8 @@ pub(crate) fn ordered<'a, 'q, T>(
     uses: &mut [Use<'a>],
     enqueue: impl FnOnce() -> Result<(T, Enqueued<'q>)>,
 ) -> Result<T> {
-    // An empty region of an object touches nothing, so it sorts last and is left out. One of SVM or USM counts,
-    // since the driver holds its pointer until the command ends, and a free must wait for that.
+    // An empty region of an object touches nothing, so it sorts last and is left out. One of SVM or USM
+    // counts, since the driver holds its pointer until the command ends, and a free must wait for that.
     let is_idle = |region: &Region| region.range.is_empty() && region.storage().address().is_none();
     uses.sort_unstable_by_key(|(region, _)| (is_idle(region), Arc::as_ptr(&region.allocation)));
     let sorted = &uses[..uses.iter().filter(|(region, _)| !is_idle(region)).count()];

@@ -1,6 +1,7 @@
 //! Page-locked host memory.
 //!
-//! OpenCL has no call for it. Drivers pin a buffer that is allocated on the host, so this is such a buffer, kept mapped.
+//! OpenCL has no call for it. Drivers pin a buffer that is allocated on the host, so this is such a buffer,
+//! kept mapped.
 
 use std::fmt;
 use std::ops::{Deref, DerefMut};
@@ -15,8 +16,8 @@ use crate::types::ClType;
 
 /// A host slice that a GPU copies to and from at full speed, and while it computes.
 ///
-/// Give it to [`Queue::read`](crate::Queue::read), [`Queue::write`](crate::Queue::write) or their asynchronous
-/// forms. It is slow to allocate, so reuse it.
+/// Give it to [`Queue::read`](crate::Queue::read), [`Queue::write`](crate::Queue::write) or their
+/// asynchronous forms. It is slow to allocate, so reuse it.
 pub struct Pinned<T>(Guard<T>);
 
 impl Device {

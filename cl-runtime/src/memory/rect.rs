@@ -61,7 +61,8 @@ impl<const D: usize> Rect<D> {
         Err(Error::argument(subject, problem))
     }
 
-    /// Its rows, in an array of `T` that begins `array_start` bytes into its memory. Call only once it is checked.
+    /// Its rows, in an array of `T` that begins `array_start` bytes into its memory. Call only once it is
+    /// checked.
     pub(super) fn rows<T>(&self, array_start: usize) -> Rows {
         let padded = |values: [usize; D], padding| {
             std::array::from_fn(|axis| values.get(axis).copied().unwrap_or(padding))

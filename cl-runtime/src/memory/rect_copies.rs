@@ -1,7 +1,7 @@
 //! Reads, writes and copies of rectangles, such as the halo of a field.
 //!
-//! OpenCL refuses most rectangular copies within one buffer, and all between buffers, SVM and USM. Those are made
-//! in two steps, through a packed copy. That also makes it harmless for the two rectangles to overlap.
+//! OpenCL refuses most rectangular copies within one buffer, and all between buffers, SVM and USM. Those are
+//! made in two steps, through a packed copy. That also makes it harmless for the two rectangles to overlap.
 
 use super::copies::zeros;
 use super::rect::Rect;
@@ -28,8 +28,8 @@ impl Queue {
     ///
     /// # Errors
     ///
-    /// [`Error::Argument`] if the rectangles differ in size, if one leaves its shape, or if a shape does not have
-    /// as many elements as its memory. Nothing is copied then.
+    /// [`Error::Argument`] if the rectangles differ in size, if one leaves its shape, or if a shape does not
+    /// have as many elements as its memory. Nothing is copied then.
     pub fn read_rect<T: ClType, const D: usize>(
         &self,
         source: &DeviceSlice<T>,

@@ -1,10 +1,11 @@
 //! Temporary device memory that a queue lends out and takes back, so that a warm algorithm allocates nothing.
 //!
-//! A block is zeroed once, when it is allocated, so it is initialised for good whatever is written to it later. It
-//! may be lent again while the device still uses it: its record orders the next use after the last, as for any buffer.
+//! A block is zeroed once, when it is allocated, so it is initialised for good whatever is written to it
+//! later. It may be lent again while the device still uses it: its record orders the next use after the last,
+//! as for any buffer.
 //!
-//! A request that no spare block can serve replaces one of them. So the pool never has more blocks than were on loan
-//! at one time, and a program that repeats its requests soon stops allocating.
+//! A request that no spare block can serve replaces one of them. So the pool never has more blocks than were
+//! on loan at one time, and a program that repeats its requests soon stops allocating.
 
 use std::fmt;
 use std::marker::PhantomData;
@@ -33,8 +34,8 @@ pub struct Scratch<T> {
 impl Queue {
     /// Lends memory for `len` elements, reusing what earlier loans gave back.
     ///
-    /// The elements hold zeros, or whatever an earlier borrower left there, so write them before relying on them.
-    /// The loan may be dropped as soon as its last command is queued.
+    /// The elements hold zeros, or whatever an earlier borrower left there, so write them before relying on
+    /// them. The loan may be dropped as soon as its last command is queued.
     ///
     /// ```no_run
     /// # let queue = cl_runtime::Device::best()?.queue()?;

@@ -121,9 +121,9 @@ impl<T: ClType> DeviceSlice<T> {
     ///
     /// # Safety
     ///
-    /// Use the views only as arguments of unsafe kernels that allow those parameters to be the same memory, which
-    /// rules out `restrict` and `__constant`. Give an existing kernel equal ranges of them: OpenCL leaves a write
-    /// to sub-buffers that partly overlap undefined.
+    /// Use the views only as arguments of unsafe kernels that allow those parameters to be the same memory,
+    /// which rules out `restrict` and `__constant`. Give an existing kernel equal ranges of them: OpenCL
+    /// leaves a write to sub-buffers that partly overlap undefined.
     pub unsafe fn aliases<const N: usize>(&mut self) -> [ViewMut<'_, T>; N] {
         std::array::from_fn(|_| ViewMut::new(self.region().clone()))
     }

@@ -12,12 +12,14 @@ use crate::sync::lock;
 #[must_use]
 pub(super) struct FaultCheck {
     probes: Probes,
-    /// Present if the host reads all of a suspect allocation. A read of a part says nothing to whoever reads the rest.
+    /// Present if the host reads all of a suspect allocation. A read of a part says nothing to whoever reads
+    /// the rest.
     read_in_full: Option<Weak<Allocation>>,
 }
 
 impl FaultCheck {
-    /// `access` is what the host does to the memory. `is_transfer` says that the caller does not wait at once.
+    /// `access` is what the host does to the memory. `is_transfer` says that the caller does not wait at
+    /// once.
     pub fn start(queue: &Queue, region: &Region, access: Access, is_transfer: bool) -> Result<Self> {
         crate::backend::check_not_forked()?;
         let suspects = match region.range.is_empty() {

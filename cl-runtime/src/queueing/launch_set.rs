@@ -1,8 +1,8 @@
 //! A set of one queue's launches, by their numbers, in a fixed amount of memory.
 //!
-//! A program may launch a million times without a wait, and a launch must not allocate. So only the latest 128 numbers
-//! are held exactly. Older ones are held as one range, which may take in launches that were never added. That can blame
-//! a buffer for a fault that did not touch it, but can never hide one that did.
+//! A program may launch a million times without a wait, and a launch must not allocate. So only the latest
+//! 128 numbers are held exactly. Older ones are held as one range, which may take in launches that were never
+//! added. That can blame a buffer for a fault that did not touch it, but can never hide one that did.
 
 use std::ops::RangeInclusive;
 

@@ -1,8 +1,8 @@
 //! The faults that have been read from one queue's log, and who has heard of each.
 //!
-//! A fault is *due* to the first wait on its queue, and to the next wait of the thread that made the launch. Reads of
-//! memory have a rule of their own, in `suspects`. A fault that no call ever returns goes to standard error, as the
-//! panic of a thread that nobody joins does.
+//! A fault is *due* to the first wait on its queue, and to the next wait of the thread that made the launch.
+//! Reads of memory have a rule of their own, in `suspects`. A fault that no call ever returns goes to
+//! standard error, as the panic of a thread that nobody joins does.
 
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
@@ -67,8 +67,9 @@ impl FaultedLaunch {
         !audience.is_dismissed && !audience.informed.contains(&thread_number())
     }
 
-    /// Whether it still passes from a command's inputs to its outputs. If that never ended, one spoiled intermediate
-    /// buffer would spoil every later result, although good launches have long since rewritten it.
+    /// Whether it still passes from a command's inputs to its outputs. If that never ended, one spoiled
+    /// intermediate buffer would spoil every later result, although good launches have long since rewritten
+    /// it.
     pub fn spreads(&self) -> bool {
         let audience = lock(&self.audience);
         !audience.is_read && !audience.is_dismissed
@@ -95,7 +96,8 @@ impl FaultedLaunch {
     fn report_if_unannounced(&self) -> bool {
         let is_new = !std::mem::replace(&mut lock(&self.audience).is_announced, true);
         if is_new {
-            // A test's harness captures `eprintln!`, which is why it is used although a broken pipe makes it panic.
+            // A test's harness captures `eprintln!`, which is why it is used although a broken pipe makes it
+            // panic.
             let line = format!("a kernel faulted, and no call returned that: {}", self.error);
             _ = std::panic::catch_unwind(|| eprintln!("{line}"));
         }

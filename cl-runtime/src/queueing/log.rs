@@ -1,9 +1,10 @@
-//! A queue's log: the buffer in which Rust kernels leave faults and prints, and the way it comes back to the host.
+//! A queue's log: the buffer in which Rust kernels leave faults and prints, and the way it comes back to the
+//! host.
 //!
-//! Reading all of it at each wait would be slow. So a wait first *probes* it: it reads one word along with its own
-//! command, and only if that is not zero the rest. Nothing is enqueued unless a kernel that can write to the log has
-//! been launched since the last probe. Those launches are numbered, and each fault is entered in the [`Ledger`] under
-//! its launch's number.
+//! Reading all of it at each wait would be slow. So a wait first *probes* it: it reads one word along with
+//! its own command, and only if that is not zero the rest. Nothing is enqueued unless a kernel that can write
+//! to the log has been launched since the last probe. Those launches are numbered, and each fault is entered
+//! in the [`Ledger`] under its launch's number.
 
 use std::collections::VecDeque;
 use std::ops::Range;
@@ -21,7 +22,8 @@ use crate::info::MemoryKind;
 use crate::source::{HEADER_WORDS, LOG_WORDS, LogContents, Messages};
 use crate::sync::{lock, thread_number};
 
-/// How many probes a log remembers. A wait for an older one uses the oldest that is left, which is safe but longer.
+/// How many probes a log remembers. A wait for an older one uses the oldest that is left, which is safe but
+/// longer.
 const KEPT_PROBES: usize = 32;
 
 /// A write that does not block may read its source at any later time.
@@ -31,8 +33,9 @@ pub(crate) struct Log {
     /// No other log of the process ever has it.
     id: u64,
     queue: backend::Queue,
-    /// Where each probe puts the log's first word. If that is not zero, the launch that wrote to the log may be later
-    /// than the probe that is being waited for. It is freed only when the queue is known to be finished.
+    /// Where each probe puts the log's first word. If that is not zero, the launch that wrote to the log may
+    /// be later than the probe that is being waited for. It is freed only when the queue is known to be
+    /// finished.
     first_word: std::mem::ManuallyDrop<Box<AtomicU64>>,
     /// The number of the last launch. It changes only while `state` is locked.
     launched: AtomicU64,
@@ -142,7 +145,8 @@ impl Log {
         self.examined.load(Ordering::Acquire)
     }
 
-    /// The earliest probe that follows `launch`, which is started if there is none. `None` if its outcome is known.
+    /// The earliest probe that follows `launch`, which is started if there is none. `None` if its outcome is
+    /// known.
     pub(super) fn probe(self: &Arc<Self>, launch: u64) -> Result<Option<Probe>> {
         if launch <= self.examined() {
             return Ok(None);
@@ -169,8 +173,8 @@ impl Log {
         self.probe(self.launched())?.map_or(Ok(String::new()), |probe| probe.examine())
     }
 
-    /// Has each item of later launches fault after this many turns of the loops that `ir::passes::spinning` watches.
-    /// 0 sets no limit. Every earlier launch must have been examined.
+    /// Has each item of later launches fault after this many turns of the loops that `ir::passes::spinning`
+    /// watches. 0 sets no limit. Every earlier launch must have been examined.
     pub(super) fn limit_turns(&self, most_turns: u64) -> Result<()> {
         let mut state = lock(&self.state);
         state.most_turns = most_turns;
@@ -223,7 +227,8 @@ impl Probe {
         self.event.is_complete() != Ok(false)
     }
 
-    /// Waits for the probe, enters the faults of the launches before it in the ledger, and gives their prints.
+    /// Waits for the probe, enters the faults of the launches before it in the ledger, and gives their
+    /// prints.
     pub fn examine(&self) -> Result<String> {
         let log = &self.log;
         self.event.wait()?;

@@ -1,7 +1,9 @@
-//! What every back end's queues get on top: the order between them, and the way from a kernel's fault to a caller.
+//! What every back end's queues get on top: the order between them, and the way from a kernel's fault to a
+//! caller.
 //!
-//! `queue` has one queue wait for another. A kernel leaves its faults and prints in its queue's `log`, from where a wait
-//! moves them to the `ledger`. `suspects` says which memory they spoil, and `probes` which of them a wait returns.
+//! `queue` has one queue wait for another. A kernel leaves its faults and prints in its queue's `log`, from
+//! where a wait moves them to the `ledger`. `suspects` says which memory they spoil, and `probes` which of
+//! them a wait returns.
 
 mod launch_set;
 mod ledger;

@@ -1,7 +1,7 @@
 //! A wait that gives up, for work that may never end.
 //!
-//! A back end has no such wait, so a thread is left in its own. For as long as it is there, whatever else would wait
-//! for that work fails at once.
+//! A back end has no such wait, so a thread is left in its own. For as long as it is there, whatever else
+//! would wait for that work fails at once.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, Weak, mpsc};

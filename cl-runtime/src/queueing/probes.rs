@@ -6,7 +6,8 @@
 //! | the faults of the queue's own launches so far that are due to this thread | `ledger` |
 //! | the faults that nobody has heard of, and that spoil something which the queue has used | |
 //!
-//! The one error stands for all of them, so the next wait succeeds. Memory that the others have spoiled stays marked.
+//! The one error stands for all of them, so the next wait succeeds. Memory that the others have spoiled stays
+//! marked.
 
 use std::sync::{Arc, Mutex, Weak};
 
@@ -73,8 +74,8 @@ impl Watch {
         }
     }
 
-    /// A transfer leaves to an earlier one, while that lives, the launches that came before that one. So each of
-    /// several transfers has its own result, in whatever order they are waited for.
+    /// A transfer leaves to an earlier one, while that lives, the launches that came before that one. So each
+    /// of several transfers has its own result, in whatever order they are waited for.
     pub fn probes(&self, mut purpose: Purpose, is_transfer: bool) -> Result<Probes> {
         let launched = self.own_log.get().map_or(0, |log| log.launched());
         let transfer = is_transfer.then(Arc::default);

@@ -1,7 +1,7 @@
 //! In-order command queues, and how one waits for another.
 //!
-//! A launch makes no event, because events are slow. To wait for a launch, another queue has a numbered marker put
-//! behind it, and later waits for the same launch share that marker.
+//! A launch makes no event, because events are slow. To wait for a launch, another queue has a numbered
+//! marker put behind it, and later waits for the same launch share that marker.
 
 use std::collections::VecDeque;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
@@ -20,13 +20,15 @@ use crate::info::DriverQuirks;
 use crate::source::Messages;
 use crate::sync::lock;
 
-/// How many markers a queue remembers. A wait for an older one uses the oldest that is left, which is safe but longer.
+/// How many markers a queue remembers. A wait for an older one uses the oldest that is left, which is safe
+/// but longer.
 const KEPT_MARKERS: usize = 32;
 
 /// The queues that may still have work, for the wait at exit.
 static OPEN: Mutex<Vec<Weak<DriverQueue>>> = Mutex::new(Vec::new());
 
-/// A back end's queue, with its markers and its faults. The buffers that it used keep it alive, to order later work after it.
+/// A back end's queue, with its markers and its faults. The buffers that it used keep it alive, to order
+/// later work after it.
 pub(crate) struct DriverQueue {
     backend: backend::Queue,
     pub quirks: DriverQuirks,
@@ -93,9 +95,11 @@ impl DriverQueue {
         self.commands()?.finish()
     }
 
-    /// Gives up with `error` after `patience`. So then does whatever would wait for this queue, until its work ends.
+    /// Gives up with `error` after `patience`. So then does whatever would wait for this queue, until its
+    /// work ends.
     pub fn finish_within(self: &Arc<Self>, patience: Duration, error: impl FnOnce() -> Error) -> Result<()> {
-        // The waiting thread keeps this queue among the open ones, so that an exit knows that a kernel still runs.
+        // The waiting thread keeps this queue among the open ones, so that an exit knows that a kernel still
+        // runs.
         let queue = self.clone();
         self.overdue.wait(&self.backend, move || queue.finish(), patience, error)
     }
@@ -204,7 +208,8 @@ impl DriverQueue {
             return Ok(());
         }
         other.check_not_overdue()?;
-        // A probe that was started only by the wait which needs it would stand behind the other queue's later work.
+        // A probe that was started only by the wait which needs it would stand behind the other queue's later
+        // work.
         if let Some(log) = other.watch.log_if_any() {
             log.probe(log.launched())?;
         }

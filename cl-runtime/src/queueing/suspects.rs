@@ -1,8 +1,10 @@
-//! The launches whose faults would spoil some memory: those that could write it, or write what it was made from.
+//! The launches whose faults would spoil some memory: those that could write it, or write what it was made
+//! from.
 //!
-//! Each allocation has such a record, and each command passes it on from what it uses to what it writes. A read by the
-//! host fails if one of those launches has faulted, unless the reading thread had been told of that fault beforehand.
-//! So a fault follows the data through any number of queues, copies and kernels, whoever else has waited meanwhile.
+//! Each allocation has such a record, and each command passes it on from what it uses to what it writes. A
+//! read by the host fails if one of those launches has faulted, unless the reading thread had been told of
+//! that fault beforehand. So a fault follows the data through any number of queues, copies and kernels,
+//! whoever else has waited meanwhile.
 
 use std::sync::Arc;
 
@@ -60,7 +62,8 @@ impl Suspects {
         self.faults.iter().any(|known| Arc::ptr_eq(known, fault))
     }
 
-    /// Replaces the launches whose outcome has become known by their faults. This lets go of finished queues' logs.
+    /// Replaces the launches whose outcome has become known by their faults. This lets go of finished queues'
+    /// logs.
     #[inline]
     pub fn settle(&mut self) {
         if self.unknown.iter().any(|(log, launches)| launches.oldest() <= log.examined()) {

@@ -147,7 +147,8 @@ impl Param {
         Self(describe::Param { is_nullable: true, ..self.0 })
     }
 
-    /// Makes this slice a pointer to one element. A launch refuses any other length, so there is no `name_len`.
+    /// Makes this slice a pointer to one element. A launch refuses any other length, so there is no
+    /// `name_len`.
     pub fn single(self) -> Self {
         Self(describe::Param { is_single: true, ..self.0 })
     }

@@ -1,7 +1,7 @@
 //! Programs as users describe them. `cl-compiler` turns the descriptions into OpenCL C.
 //!
-//! `Source`, `Kernel`, `Param` and `Options` wrap the compiler's types of the same names. Their methods take Rust types,
-//! whose traits the compiler cannot name, and they keep the compiler's fields from a safe caller.
+//! `Source`, `Kernel`, `Param` and `Options` wrap the compiler's types of the same names. Their methods take
+//! Rust types, whose traits the compiler cannot name, and they keep the compiler's fields from a safe caller.
 
 mod component;
 mod kernel;

@@ -1,6 +1,7 @@
 //! How users describe a whole program.
 //!
-//! The methods chain and cannot fail. The first mistake is kept, and is reported when the program is rendered.
+//! The methods chain and cannot fail. The first mistake is kept, and is reported when the program is
+//! rendered.
 
 use std::fmt;
 use std::path::PathBuf;
@@ -128,11 +129,11 @@ impl Source {
     ///
     /// # Errors
     ///
-    /// - [`Error::Declaration`](crate::Error::Declaration) for a mistake in any step of the description, such as a bad
-    ///   name, two values for one option, or a missing header.
+    /// - [`Error::Declaration`](crate::Error::Declaration) for a mistake in any step of the description, such
+    ///   as a bad name, two values for one option, or a missing header.
     /// - [`Error::File`](crate::Error::File) if a file cannot be read.
-    /// - [`Error::Unsupported`](crate::Error::Unsupported) or [`Error::Limit`](crate::Error::Limit) if the device
-    ///   lacks a feature or the room.
+    /// - [`Error::Unsupported`](crate::Error::Unsupported) or [`Error::Limit`](crate::Error::Limit) if the
+    ///   device lacks a feature or the room.
     ///
     /// Mistakes in the C itself show only when a device compiles it.
     pub fn render(&self, device: &DeviceInfo) -> Result<String> {

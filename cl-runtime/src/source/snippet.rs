@@ -1,6 +1,7 @@
 //! C text as the value of an option.
 //!
-//! It becomes part of `safe` kernels, so it is made only by an unsafe call and never parsed from a command line or file.
+//! It becomes part of `safe` kernels, so it is made only by an unsafe call and never parsed from a command
+//! line or file.
 
 use std::fmt;
 use std::sync::Arc;

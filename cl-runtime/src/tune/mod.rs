@@ -1,7 +1,7 @@
 //! Finds the fastest variant that gives the right answer, and remembers it. Start at [`Tuner`].
 
-// `search` chooses what to try, `timing` checks and times it, `stored` keeps the results and `report` shows them.
-// `tuner` holds the settings; `lookup`, `session` and `run` put the parts together.
+// `search` chooses what to try, `timing` checks and times it, `stored` keeps the results and `report` shows
+// them. `tuner` holds the settings; `lookup`, `session` and `run` put the parts together.
 //
 // As in the crate, each module imports only from those above it.
 pub(crate) mod size;

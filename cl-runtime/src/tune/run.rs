@@ -1,7 +1,7 @@
 //! From a tuner's settings to a finished search.
 //!
-//! A search that is stored and finished runs nothing. Any other takes its problem's lock first, because two searches on one
-//! device would spoil each other's timings.
+//! A search that is stored and finished runs nothing. Any other takes its problem's lock first, because two
+//! searches on one device would spoil each other's timings.
 
 use std::time::Duration;
 
@@ -39,8 +39,9 @@ impl<V: Variant, S: ProblemSize> Tuner<'_, V, S> {
     /// # Errors
     ///
     /// A variant that fails is recorded and skipped. If all do, or the reference does, the error is
-    /// [`Error::Variants`]. A file of results that is damaged gives [`Error::File`]. A kernel that does not end and
-    /// cannot be stopped gives an [`Error::Argument`] that names it, and the next run skips that variant.
+    /// [`Error::Variants`]. A file of results that is damaged gives [`Error::File`]. A kernel that does not
+    /// end and cannot be stopped gives an [`Error::Argument`] that names it, and the next run skips that
+    /// variant.
     pub fn run<O: Outputs + ?Sized>(
         self,
         outputs: &mut O,

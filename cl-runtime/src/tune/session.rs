@@ -1,7 +1,7 @@
 //! One run of a search: propose, build, check, time, and at the end a close race between the best.
 //!
-//! No variant wins unless it was right at both sizes. Each trial is in the journal before it runs, so one that ends the
-//! process can be blamed by the next.
+//! No variant wins unless it was right at both sizes. Each trial is in the journal before it runs, so one
+//! that ends the process can be blamed by the next.
 
 use std::collections::VecDeque;
 use std::time::{Duration, Instant};
@@ -19,7 +19,8 @@ use crate::error::{Error, Result};
 use crate::source::Instrumentation;
 use crate::variant::{Variant, declared};
 
-/// NVIDIA's compiler gains nothing from more threads, and the search guesses worse the further it looks ahead.
+/// NVIDIA's compiler gains nothing from more threads, and the search guesses worse the further it looks
+/// ahead.
 const MOST_AHEAD: usize = 4;
 /// The final race is between this many variants, if they are within this factor of the best.
 const FINALISTS: usize = 4;
@@ -105,7 +106,8 @@ impl<V: Variant, S: ProblemSize, O: Outputs + ?Sized> Session<'_, '_, V, S, O> {
         self.stopwatch.check_device_is_free()
     }
 
-    /// The winner and its time. The finalists take turns, so that a change of clock speed or load hits them alike.
+    /// The winner and its time. The finalists take turns, so that a change of clock speed or load hits them
+    /// alike.
     pub fn decide(&mut self) -> Result<Option<(V, Duration)>> {
         loop {
             let ranking = self.journal.ranking();
@@ -155,7 +157,8 @@ impl<V: Variant, S: ProblemSize, O: Outputs + ?Sized> Session<'_, '_, V, S, O> {
     }
 }
 
-/// Builds the forms that the variant's launches will probably take. Should one take another, it builds that itself.
+/// Builds the forms that the variant's launches will probably take. Should one take another, it builds that
+/// itself.
 ///
 /// Most candidates are never wanted again, so they stay out of the disk cache.
 pub(super) fn build<V: Variant>(variant: &V, device: &Device, forecast: Forecast) -> Result<()> {

@@ -154,7 +154,8 @@ impl<'a, V: Variant, S: ProblemSize> Tuner<'a, V, S> {
 
     /// Every result within reach: this machine's, newest first, then the shipped ones.
     ///
-    /// Those of the first release are migrated. That is written back to the cache, and if `may_write` to the user's file.
+    /// Those of the first release are migrated. That is written back to the cache, and if `may_write` to the
+    /// user's file.
     pub(super) fn known(
         &self,
         candidates: &Candidates<'_, V>,

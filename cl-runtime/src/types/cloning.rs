@@ -1,7 +1,7 @@
 //! Whether the `Clone` of a shared type gives a plain copy, as `Copy` asks and as a device makes it.
 //!
-//! A derive cannot see the derives beside it, so nothing says whether `Clone` was written by hand. But a `ClType` is
-//! valid for all bits, so it can be tried.
+//! A derive cannot see the derives beside it, so nothing says whether `Clone` was written by hand. But a
+//! `ClType` is valid for all bits, so it can be tried.
 
 use std::mem::MaybeUninit;
 

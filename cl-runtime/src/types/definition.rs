@@ -1,7 +1,7 @@
 //! What a host value becomes as a `#define`, and what more it takes to be a variant's option.
 //!
-//! A definition's text is part of the generated source, which keys every stored binary and tuning result, so it
-//! must stay the same from release to release.
+//! A definition's text is part of the generated source, which keys every stored binary and tuning result, so
+//! it must stay the same from release to release.
 
 pub(crate) use cl_compiler::types::definition::{Definition, integer_literal, typed_literal};
 
@@ -37,8 +37,8 @@ impl<T: ToDefinition + ?Sized> DefineValue for T {}
 )]
 #[doc(hidden)]
 pub trait OptionValue: ToDefinition + Clone + Send + Sync + 'static {
-    /// Equal only for values with equal definitions, once `Space::Auto` is settled. The top byte stays 0, so that
-    /// `Option` can mark a `Some` there.
+    /// Equal only for values with equal definitions, once `Space::Auto` is settled. The top byte stays 0, so
+    /// that `Option` can mark a `Some` there.
     fn option_key(&self, auto_is_constant: bool) -> u128;
     fn option_text(&self) -> String;
     fn parse_option(text: &str) -> Result<Self, String>;

@@ -1,6 +1,7 @@
 //! What `#[derive(ClStruct)]` describes, and the compile-time proof that Rust and OpenCL agree on it.
 //!
-//! The proof runs when `CL_ALIGN` is evaluated, which every use of the type does, so no instantiation escapes it.
+//! The proof runs when `CL_ALIGN` is evaluated, which every use of the type does, so no instantiation escapes
+//! it.
 
 #![allow(missing_docs, reason = "only the macros use these")]
 

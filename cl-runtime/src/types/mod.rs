@@ -1,7 +1,8 @@
 //! Host twins of OpenCL's types, and their layouts.
 //!
-//! A `Layout` is the one description of a type: generated C, argument checks and `Records` all read it. Rust and
-//! OpenCL must agree on it byte for byte, which `derived` proves at compile time and the generated C asserts again.
+//! A `Layout` is the one description of a type: generated C, argument checks and `Records` all read it. Rust
+//! and OpenCL must agree on it byte for byte, which `derived` proves at compile time and the generated C
+//! asserts again.
 
 mod cl_type;
 mod cloning;

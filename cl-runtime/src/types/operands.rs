@@ -1,4 +1,5 @@
-//! The types whose operators a device has built in. They are here so that `Real` and `Integer` can imply them.
+//! The types whose operators a device has built in. They are here so that `Real` and `Integer` can imply
+//! them.
 
 use std::cmp::Ordering;
 

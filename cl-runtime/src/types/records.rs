@@ -112,7 +112,8 @@ impl Records {
     ///
     /// # Errors
     ///
-    /// [`Error::Argument`] if there is no such value, if the path is malformed or names no part, or if that part is not a `T`.
+    /// [`Error::Argument`] if there is no such value, if the path is malformed or names no part, or if that
+    /// part is not a `T`.
     pub fn get<T: ClType>(&self, index: usize, path: &str) -> Result<T> {
         let bytes = &self.bytes[self.locate::<T>(index, path)?..][..size_of::<T>()];
         // SAFETY: there are enough initialised bytes, and any of them make a valid `ClType`.

@@ -1,6 +1,7 @@
 //! The scalar types, and the traits that sort them.
 //!
-//! `Real` and `Integer` imply every `Lanes<N>`, so that one bound lets generic code use all the vectors of a scalar.
+//! `Real` and `Integer` imply every `Lanes<N>`, so that one bound lets generic code use all the vectors of a
+//! scalar.
 
 use std::fmt::{Debug, Display};
 use std::hash::Hash;

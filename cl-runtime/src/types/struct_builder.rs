@@ -44,7 +44,8 @@ impl StructBuilder {
     ///
     /// # Errors
     ///
-    /// [`Error::Declaration`] for a name that is repeated or that C cannot take. [`Error::Limit`] for a struct of 2 GiB or more.
+    /// [`Error::Declaration`] for a name that is repeated or that C cannot take. [`Error::Limit`] for a
+    /// struct of 2 GiB or more.
     pub fn finish(self) -> Result<Layout> {
         const LARGEST: u64 = i32::MAX as u64;
         names::check("struct", &self.name)?;

@@ -1,7 +1,7 @@
 //! Builds and tests many variants, and sorts them into passed, skipped and failed.
 //!
-//! One failure never stops the rest, so a single run names every variant that needs work. A run in which no variant
-//! passed is an error, since it has shown nothing.
+//! One failure never stops the rest, so a single run names every variant that needs work. A run in which no
+//! variant passed is an error, since it has shown nothing.
 
 use std::fmt;
 

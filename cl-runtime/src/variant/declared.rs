@@ -1,7 +1,7 @@
 //! What `kernel_variant!` implements, and the way from there to a launch.
 //!
-//! A warm launch needs only `__key`, which allocates nothing. The variant is described only when that key is not in
-//! memory. With `Space::Auto` a variant has two forms, constant and global, and each launch picks one.
+//! A warm launch needs only `__key`, which allocates nothing. The variant is described only when that key is
+//! not in memory. With `Space::Auto` a variant has two forms, constant and global, and each launch picks one.
 
 #![allow(missing_docs, reason = "only the macros use these")]
 
@@ -74,7 +74,8 @@ pub(crate) fn settled<V: Declared>(variant: &V, fields: &[Field<V>], auto_is_con
     settled
 }
 
-/// The settled variant and an empty source for it. No path to a compile skips this, and so none skips `#[require]`.
+/// The settled variant and an empty source for it. No path to a compile skips this, and so none skips
+/// `#[require]`.
 pub(crate) fn admitted<V: Declared>(
     variant: &V,
     device: &DeviceInfo,

@@ -55,13 +55,14 @@ pub trait Variant:
     ///
     /// # Errors
     ///
-    /// [`Error::Requirement`] if the variant does not meet its `#[require]`. [`Error::Declaration`] if two options conflict, or
-    /// if a name is not allowed.
+    /// [`Error::Requirement`] if the variant does not meet its `#[require]`. [`Error::Declaration`] if two
+    /// options conflict, or if a name is not allowed.
     fn options(&self, device: &DeviceInfo) -> Result<Options> {
         declared::describe(self, device, false)?.all_options(device)
     }
 
-    /// Every combination of the options' values, made as it is asked for, whether or not it meets `#[require]`.
+    /// Every combination of the options' values, made as it is asked for, whether or not it meets
+    /// `#[require]`.
     ///
     /// ```
     /// # use cl_runtime::prelude::*;
@@ -77,9 +78,11 @@ pub trait Variant:
         (0..axes.combinations()).map(move |index| axes.nth(index))
     }
 
-    /// Builds the variant now and creates every kernel, unless it is cached, so that no launch waits for a compiler.
+    /// Builds the variant now and creates every kernel, unless it is cached, so that no launch waits for a
+    /// compiler.
     ///
-    /// A launch builds what it needs by itself. Of a Rust kernel's two forms, that is only the one that it takes.
+    /// A launch builds what it needs by itself. Of a Rust kernel's two forms, that is only the one that it
+    /// takes.
     ///
     /// ```
     /// # use cl_runtime::prelude::*;
@@ -94,14 +97,15 @@ pub trait Variant:
     ///
     /// # Errors
     ///
-    /// Those of [`source`](Self::source). [`Error::Build`] if the compiler refuses the code, and [`Error::Limit`] if the device
-    /// has no room for a kernel.
+    /// Those of [`source`](Self::source). [`Error::Build`] if the compiler refuses the code, and
+    /// [`Error::Limit`] if the device has no room for a kernel.
     #[inline]
     fn compile(&self, device: &Device) -> Result<()> {
         declared::build(self, device, Keep::OnDisk)
     }
 
-    /// Builds the variant, and gives the limits, use of memory and raw handles of the kernel with this C name.
+    /// Builds the variant, and gives the limits, use of memory and raw handles of the kernel with this C
+    /// name.
     ///
     /// With [`Space::Auto`](crate::Space::Auto) they are those of the global form.
     ///
@@ -147,7 +151,8 @@ pub trait Variant:
 }
 
 impl Bundle {
-    /// Builds a variant for a device, and adds its binary. With [`Space::Auto`](crate::Space::Auto) it adds both forms.
+    /// Builds a variant for a device, and adds its binary. With [`Space::Auto`](crate::Space::Auto) it adds
+    /// both forms.
     ///
     /// On PoCL, launch the variant first: its binary then holds machine code, and loads much faster.
     ///

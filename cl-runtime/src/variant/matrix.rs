@@ -56,7 +56,8 @@ impl<'a, V: Variant> Matrix<'a, V> {
         Self { check: Check::on(device), variants: Box::new(variants.into_iter()) }
     }
 
-    /// Makes each variant that draws a warning from the compiler fail, with an [`Error::Build`](crate::Error::Build).
+    /// Makes each variant that draws a warning from the compiler fail, with an
+    /// [`Error::Build`](crate::Error::Build).
     pub fn deny_warnings(mut self) -> Self {
         self.check.denies_warnings = true;
         self
@@ -77,8 +78,9 @@ impl<'a, V: Variant> Matrix<'a, V> {
     ///
     /// # Errors
     ///
-    /// [`Error::Variants`](crate::Error::Variants) has every failure. It is also an error if no variant could be checked:
-    /// the reason why the first one was skipped, or else [`Error::Declaration`](crate::Error::Declaration).
+    /// [`Error::Variants`](crate::Error::Variants) has every failure. It is also an error if no variant could
+    /// be checked: the reason why the first one was skipped, or else
+    /// [`Error::Declaration`](crate::Error::Declaration).
     pub fn check(self) -> Result<MatrixReport> {
         self.check.each(self.variants, |_| Ok(()))
     }
@@ -87,8 +89,8 @@ impl<'a, V: Variant> Matrix<'a, V> {
     ///
     /// # Errors
     ///
-    /// What `run` gives for the reference, and those of [`check`](Self::check). A variant fails if `run` does, or if its
-    /// output is not within the tolerance.
+    /// What `run` gives for the reference, and those of [`check`](Self::check). A variant fails if `run`
+    /// does, or if its output is not within the tolerance.
     pub fn compare<T: ClType>(
         self,
         reference: &V,

@@ -1,7 +1,8 @@
 //! A small sample of a large space, in which every pair of values appears.
 //!
-//! It is greedy: for the first pair that no point has yet, it takes the valid point that has the most new pairs. The
-//! seed is fixed, so a test goes through the same variants on every run. Points are made as they are asked for.
+//! It is greedy: for the first pair that no point has yet, it takes the valid point that has the most new
+//! pairs. The seed is fixed, so a test goes through the same variants on every run. Points are made as they
+//! are asked for.
 
 use std::collections::HashSet;
 
@@ -55,7 +56,8 @@ fn pairs_of(point: &[usize]) -> impl Iterator<Item = Pair> {
     axis_pairs(point.len()).map(|(a, b)| [(a, point[a]), (b, point[b])])
 }
 
-/// Points that have `pair`, in random order. A small space is walked whole, so that no rare valid point is missed.
+/// Points that have `pair`, in random order. A small space is walked whole, so that no rare valid point is
+/// missed.
 fn points_with(pair: Pair, sizes: &[usize], random: &mut Rng) -> impl Iterator<Item = Point> {
     let mut free = sizes.to_vec();
     pair.iter().for_each(|&(axis, _)| free[axis] = 1);

@@ -48,8 +48,8 @@ impl Tolerance {
     ///
     /// # Errors
     ///
-    /// [`Error::Mismatch`] if the lengths differ or a number is too far off; it names the first one. [`Error::Argument`] if
-    /// `T` holds a union.
+    /// [`Error::Mismatch`] if the lengths differ or a number is too far off; it names the first one.
+    /// [`Error::Argument`] if `T` holds a union.
     pub fn check<T: ClType>(self, output: &[T], reference: &[T]) -> Result<()> {
         let mismatch = |difference| Err(Error::mismatch(difference));
         if output.len() != reference.len() {

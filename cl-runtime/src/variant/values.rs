@@ -1,4 +1,5 @@
-//! The values that an option goes through. A range is kept as a range, so a billion values cost no more than two.
+//! The values that an option goes through. A range is kept as a range, so a billion values cost no more than
+//! two.
 
 #![allow(missing_docs, reason = "only the macros use these")]
 

@@ -1,7 +1,8 @@
 //! Asks the compiler for a variant's warnings.
 //!
-//! The variant's own build cannot be relied on for them: a cached binary has no log, and some drivers keep one only
-//! when a build fails. So the source is built once more, with `-Werror`, and that program is thrown away.
+//! The variant's own build cannot be relied on for them: a cached binary has no log, and some drivers keep
+//! one only when a build fails. So the source is built once more, with `-Werror`, and that program is thrown
+//! away.
 
 use std::collections::HashMap;
 

@@ -1,7 +1,7 @@
 //! `cl-runtime import`, run as a process.
 //!
-//! The files in `written` are its output for those in `kernels`. One test shows that they still are, and the others
-//! compile them and launch their kernels. To write them again, run the tests with `CL_TEST_REWRITE=1`.
+//! The files in `written` are its output for those in `kernels`. One test shows that they still are, and the
+//! others compile them and launch their kernels. To write them again, run the tests with `CL_TEST_REWRITE=1`.
 
 mod command;
 mod launches;

@@ -102,7 +102,8 @@ fn run(flags: &Flags, world: &SimpleCommunicator) -> Result<()> {
     if world.rank() == 0 { conclude(&reports, counts, flags.json) } else { Ok(()) }
 }
 
-/// The ranks of one machine take its devices in turn: those that are like its best one, unless the user names one.
+/// The ranks of one machine take its devices in turn: those that are like its best one, unless the user names
+/// one.
 fn device_of(local_rank: usize) -> Result<Device> {
     let best = Device::best()?;
     let wanted = std::env::var("CL_RUNTIME_DEVICE").unwrap_or_default().to_lowercase();

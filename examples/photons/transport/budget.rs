@@ -17,7 +17,8 @@ pub enum Budget {
 }
 
 impl Budget {
-    /// The share of `photons` that falls to one of several machines. No two shares have a random stream in common.
+    /// The share of `photons` that falls to one of several machines. No two shares have a random stream in
+    /// common.
     pub fn share(photons: u64, machine: u64, machines: u64) -> Self {
         let runs_each = photons.div_ceil(RUN).div_ceil(machines);
         let start = |machine: u64| machine * runs_each * RUN;

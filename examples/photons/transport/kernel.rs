@@ -7,8 +7,8 @@ use super::photon::{Layer, Photon};
 use super::random::Random;
 use super::tally::{Tally, deposit_on_map, own_map};
 
-/// Photons are numbered, and each run of this many has its own random stream. So a result depends on the seed,
-/// but not on how the runs are shared among work-items, launches, devices or machines.
+/// Photons are numbered, and each run of this many has its own random stream. So a result depends on the
+/// seed, but not on how the runs are shared among work-items, launches, devices or machines.
 pub const RUN: u64 = 32;
 /// A photon that is still walking after this many steps is abandoned, so that every launch ends.
 pub const MOST_STEPS: u32 = 10_000_000;
@@ -77,8 +77,8 @@ impl<R: Real, P: Phase<R>> Transport<R, P> {
         let mut map = if self.map { cells.and_then(|cells| own_map(cells)) } else { None };
         let (mut photon, mut tally) = (Photon::new(&layers[0], beam.weight), Tally::default());
 
-        // One loop over steps, not one over photons around it: an item whose photon ends starts the next at once,
-        // instead of waiting for the longest walk among its neighbours.
+        // One loop over steps, not one over photons around it: an item whose photon ends starts the next at
+        // once, instead of waiting for the longest walk among its neighbours.
         while left_in_run > 0 {
             let interacts = photon.travel(&mut random);
             let chance = random.unit();

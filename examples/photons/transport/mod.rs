@@ -91,7 +91,8 @@ impl Experiment {
 
     /// Spends the budget on all of `devices` at once. Faster ones do more.
     pub fn run(&self, devices: &[Device], budget: Budget, progress: Progress) -> Result<Outcome> {
-        // Choices made at run time become type arguments here and in `run_in`. Only the chosen kernel is built.
+        // Choices made at run time become type arguments here and in `run_in`. Only the chosen kernel is
+        // built.
         match self.precision {
             Precision::F32 => self.run_in::<f32>(devices, budget, progress),
             Precision::F64 => self.run_in::<f64>(devices, budget, progress),

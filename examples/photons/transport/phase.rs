@@ -1,6 +1,7 @@
 //! Phase functions: how far a photon turns when it scatters.
 //!
-//! Each is a type parameter of the kernel and is compiled into it, so choosing among them costs nothing on the device.
+//! Each is a type parameter of the kernel and is compiled into it, so choosing among them costs nothing on
+//! the device.
 
 use cl_runtime::prelude::*;
 

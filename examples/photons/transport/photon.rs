@@ -24,7 +24,8 @@ pub struct Layer<R: Real, P: ClType> {
     pub phase: P,
 }
 
-/// The totals depend on depth alone. Without a map nothing reads the horizontal parts, so they are never computed.
+/// The totals depend on depth alone. Without a map nothing reads the horizontal parts, so they are never
+/// computed.
 #[device]
 pub struct Photon<'a, R: Real, P: ClType> {
     pub layer: &'a Layer<R, P>,
@@ -91,8 +92,8 @@ impl<'a, R: Real, P: ClType> Photon<'a, R, P> {
 
     /// Turns it through the angle whose cosine is given, towards a random side.
     pub fn scatter(&mut self, cosine: R, random: &mut Random) {
-        // The turn as if from straight up or down, then rotated with the pole onto the direction. This form has no
-        // special case near the poles.
+        // The turn as if from straight up or down, then rotated with the pole onto the direction. This form
+        // has no special case near the poles.
         let azimuth: R = random_azimuth(random);
         let turn = vec2(azimuth.cos(), azimuth.sin()) * (R::ONE - cosine * cosine).abs().sqrt();
         let along = turn.dot(self.sideways);
@@ -137,7 +138,8 @@ impl<'a, R: Real, P: ClType> Photon<'a, R, P> {
         false
     }
 
-    /// Moves it into the layer beyond the boundary that it has crossed, or returns false if there is only air.
+    /// Moves it into the layer beyond the boundary that it has crossed, or returns false if there is only
+    /// air.
     pub fn enters_next(&mut self, layers: &'a [Layer<R, P>]) -> bool {
         let index = if self.goes_down() { self.layer_index + 1 } else { self.layer_index.wrapping_sub(1) };
         if index as usize >= layers.len() {

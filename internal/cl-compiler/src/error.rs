@@ -1,7 +1,8 @@
 //! The one error type.
 //!
-//! It is plain data, so it can be cloned, compared and sent between threads: one failed build is reported to every
-//! thread that waited for it. Each variant is `#[non_exhaustive]`, so that it can gain a field without a break.
+//! It is plain data, so it can be cloned, compared and sent between threads: one failed build is reported to
+//! every thread that waited for it. Each variant is `#[non_exhaustive]`, so that it can gain a field without
+//! a break.
 
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
@@ -143,7 +144,8 @@ pub enum Error {
 }
 
 impl Error {
-    /// An [`Error::Argument`], for a library that is built on this crate and is given a value that it cannot use.
+    /// An [`Error::Argument`], for a library that is built on this crate and is given a value that it cannot
+    /// use.
     ///
     /// ```
     /// let error = cl_runtime::Error::argument("`zip`", "one side has 3 elements, and the other 4");
@@ -153,7 +155,8 @@ impl Error {
         Self::Argument { subject: subject.to_string(), problem: problem.to_string() }
     }
 
-    /// An [`Error::Limit`], for a library. The tuner and [`Matrix`](struct.Matrix.html) pass over a variant that gives one.
+    /// An [`Error::Limit`], for a library. The tuner and [`Matrix`](struct.Matrix.html) pass over a variant
+    /// that gives one.
     ///
     /// ```
     /// let error = cl_runtime::Error::limit("the histogram, in bins,", 9000, "the most that fit", 8192);
@@ -272,7 +275,8 @@ impl fmt::Display for Failures<'_> {
     }
 }
 
-/// A panic in a Rust kernel, such as an index out of bounds. Of several, it is the first that the device noted.
+/// A panic in a Rust kernel, such as an index out of bounds. Of several, it is the first that the device
+/// noted.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub struct Fault {

@@ -131,7 +131,8 @@ pub fn header_name(operand: &str) -> Option<(&str, Search)> {
     }
 }
 
-/// A condition, with each `__has_include(operand)` replaced by what `answer` gives for the operand, if anything.
+/// A condition, with each `__has_include(operand)` replaced by what `answer` gives for the operand, if
+/// anything.
 pub fn answer_probes(condition: &str, mut answer: impl FnMut(&str) -> Option<String>) -> String {
     let mut parts = condition.split(HAS_INCLUDE);
     let mut answered = parts.next().unwrap_or_default().to_owned();

@@ -1,8 +1,9 @@
-//! Every function that the translator knows itself: the methods of `core`'s types, and the device's own operations.
+//! Every function that the translator knows itself: the methods of `core`'s types, and the device's own
+//! operations.
 //!
-//! The macros look a function's name up here, so a function that is marked `#[intrinsic]` and has no row does not
-//! compile. The translator matches on the variant. One variant serves all the types that have a method of its name:
-//! `Map` is that of iterators, options, arrays and vectors.
+//! The macros look a function's name up here, so a function that is marked `#[intrinsic]` and has no row does
+//! not compile. The translator matches on the variant. One variant serves all the types that have a method of
+//! its name: `Map` is that of iterators, options, arrays and vectors.
 //!
 //! The maths functions of floats are in [`math`](crate::math).
 

@@ -1,7 +1,7 @@
 //! Splits C text into logical lines as a compiler does: splices joined, comments blanked.
 //!
-//! Whatever decides what a line means starts here, so that text in a comment or a string is never taken for code.
-//! Trigraphs count, because they are live on every driver.
+//! Whatever decides what a line means starts here, so that text in a comment or a string is never taken for
+//! code. Trigraphs count, because they are live on every driver.
 
 use std::ops::Range;
 
@@ -45,7 +45,8 @@ pub fn lines(text: &str) -> impl Iterator<Item = Line> {
     std::iter::from_fn(move || (reader.at < reader.bytes.len()).then(|| reader.line()))
 }
 
-/// The tokens of a line's [`code`](Line::code). Only the operators that could be mistaken for `=` or `.` stay whole.
+/// The tokens of a line's [`code`](Line::code). Only the operators that could be mistaken for `=` or `.` stay
+/// whole.
 pub fn tokens(mut code: &str) -> impl Iterator<Item = &str> {
     std::iter::from_fn(move || {
         code = code.trim_start();

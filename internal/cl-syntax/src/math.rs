@@ -3,7 +3,8 @@
 //! This is their only list. From each row come
 //!
 //! - a variant of [`Intrinsic`](crate::intrinsics::Intrinsic), which a call in a kernel resolves to;
-//! - a variant of the IR's `Math`, which each back end matches on, so one that lacks the function does not compile;
+//! - a variant of the IR's `Math`, which each back end matches on, so one that lacks the function does not
+//!   compile;
 //! - the method of `RealMath` and that of `Vector`, which the host calls;
 //! - what lets a kernel call the method of that name on `f32` and `f64`.
 
@@ -48,13 +49,15 @@ macro_rules! math_functions {
                 Atan2 atan2(x, other);
                 MulAdd mul_add(x, factor, term);
             }
-            // The same for functions that std lacks. Each has its documentation, and what the host computes, in which
-            // `Self` is any `Real`.
+            // The same for functions that std lacks. Each has its documentation, and what the host computes,
+            // in which `Self` is any `Real`.
             own {
-                /// One over the square root. A GPU does it in one fast step, which may be off by two in the last place.
+                /// One over the square root. A GPU does it in one fast step, which may be off by two in the
+                /// last place.
                 Rsqrt rsqrt(x) = Self::ONE / x.sqrt();
             }
-            // Methods of std's floats that the translator builds from other operations, in `intrinsics/floats.rs`.
+            // Methods of std's floats that the translator builds from other operations, in
+            // `intrinsics/floats.rs`.
             composed {
                 Fract fract(x);
                 Recip recip(x);

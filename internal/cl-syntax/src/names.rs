@@ -1,7 +1,8 @@
 //! Which names OpenCL C can take.
 //!
-//! The macros refuse a name on the user's token, and the runtime refuses the same names in programs that are put
-//! together at run time. Built-in functions are not listed: a variable or a field may share a name with one.
+//! The macros refuse a name on the user's token, and the runtime refuses the same names in programs that are
+//! put together at run time. Built-in functions are not listed: a variable or a field may share a name with
+//! one.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;
@@ -24,7 +25,8 @@ const MACROS: &str = "NULL NAN INFINITY MAXFLOAT HUGE_VAL HUGE_VALF CHAR_BIT CHA
     _OPENCL_BASE_H_";
 const MATH_CONSTANTS: &str = "E LOG2E LOG10E LN2 LN10 PI PI_2 PI_4 1_PI 2_PI 2_SQRTPI SQRT2 SQRT1_2";
 const FLOAT_LIMITS: &str = "DIG MANT_DIG MAX_10_EXP MAX_EXP MIN_10_EXP MIN_EXP RADIX MAX MIN EPSILON";
-/// Those of the specification's macros, of the macros that announce extensions, and of the names in generated code.
+/// Those of the specification's macros, of the macros that announce extensions, and of the names in generated
+/// code.
 const PREFIXES: &str = "CLK_ CL_VERSION_ cl_khr_ cles_khr_ cl_amd_ cl_arm_ cl_clang_ cl_ext_ cl_intel_ cl_nv_ \
     clrt_ CLRT_";
 

@@ -1,7 +1,7 @@
 //! Paths as the file system means them, spelled alike by the macros and the runtime.
 //!
-//! `..` after a link leads to the parent of the link's target. So both walk a path one [`step`] at a time, and
-//! replace each link by its target before they take the next.
+//! `..` after a link leads to the parent of the link's target. So both walk a path one [`step`] at a time,
+//! and replace each link by its target before they take the next.
 
 use std::path::{Component, Path, PathBuf};
 use std::{fs, io};

@@ -1,7 +1,8 @@
 //! Random kernels with bad indices, on views between guard values.
 //!
-//! A variant's `plan` chooses each of four stages: an access, and the control flow around it. Only what it chooses is
-//! translated, so each plan is another kernel. A table gives each item an offset for each stage, and any but 0 is bad.
+//! A variant's `plan` chooses each of four stages: an access, and the control flow around it. Only what it
+//! chooses is translated, so each plan is another kernel. A table gives each item an offset for each stage,
+//! and any but 0 is bad.
 
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
@@ -63,7 +64,8 @@ impl Stray {
                 }
             }
             2 => {
-                // Only a fault ends this loop: the item's own, or if there is a barrier in it, any in the group.
+                // Only a fault ends this loop: the item's own, or if there is a barrier in it, any in the
+                // group.
                 let meets = self.has_barriers && kind % 10 >= 6;
                 let mut is_bad = false;
                 for item in 0..GROUP {

@@ -1,4 +1,5 @@
-//! Barriers in branches and in loops with several exits, in a kernel that cannot fault. PoCL needs these reshaped.
+//! Barriers in branches and in loops with several exits, in a kernel that cannot fault. PoCL needs these
+//! reshaped.
 
 use cl_runtime::Result;
 use cl_runtime::prelude::*;

@@ -143,7 +143,8 @@ fn each_item_gets_another_old_value() {
     assert!(holders.into_iter().eq(0..500));
 }
 
-/// A float's atomic addition is a function in the C, and Mesa crashes if a kernel with a barrier really calls one.
+/// A float's atomic addition is a function in the C, and Mesa crashes if a kernel with a barrier really calls
+/// one.
 #[kernel]
 #[work_group(64)]
 fn add_four_times(addends: &[f32], sums: &mut [f32]) {

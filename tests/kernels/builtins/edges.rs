@@ -1,4 +1,5 @@
-//! The numbers that drivers' optimisers get wrong: the smallest integers, zeros, infinities and large doubles.
+//! The numbers that drivers' optimisers get wrong: the smallest integers, zeros, infinities and large
+//! doubles.
 
 use cl_runtime::prelude::*;
 
@@ -119,7 +120,8 @@ fn products_and_sums_are_fused() {
         let digits = random.u64(..1 << 52) & u64::MAX << (random.u32(..2) * random.u32(..52));
         f64::from_bits(random.u64(..2) << 63 | random.u64(exponents) << 52 | digits)
     };
-    // Near 1 they cancel, near the square root of the smallest they underflow, and elsewhere they overflow too.
+    // Near 1 they cancel, near the square root of the smallest they underflow, and elsewhere they overflow
+    // too.
     let inputs = (0..40_000).map(|turn| match turn % 4 {
         0 => [double(1020..1026), double(1020..1026), double(960..1090)],
         1 => [double(480..520), double(480..520), double(0..3)],

@@ -30,7 +30,8 @@ fn same<T: Number>(a: T, b: T) -> bool {
     a.to_sort_key() == b.to_sort_key() || is_nan(a) && is_nan(b)
 }
 
-/// The map `x -> a * x + b`. Composing two is associative but not commutative, so it shows any mistake in the order.
+/// The map `x -> a * x + b`. Composing two is associative but not commutative, so it shows any mistake in the
+/// order.
 #[derive(ClStruct, Clone, Copy, Debug, PartialEq)]
 #[repr(C)]
 struct Affine {
@@ -54,7 +55,8 @@ impl Affine {
         (0..count).map(|_| Self { a: random.u32(..) | 1, b: random.u32(..) }).collect()
     }
 
-    /// For each map: the mark and those before it, those through it, the mark and all of them, and all of them.
+    /// For each map: the mark and those before it, those through it, the mark and all of them, and all of
+    /// them.
     fn scans(maps: &[Self]) -> impl Iterator<Item = [Self; 4]> {
         let marked = |count: usize| maps[..count].iter().copied().fold(Self::MARK, Self::then);
         let through = |index: usize| maps[1..=index].iter().copied().fold(maps[0], Self::then);

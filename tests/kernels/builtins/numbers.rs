@@ -92,7 +92,8 @@ fn on_the_host_generic_integers_do_what_std_does() {
     check!(i8 u8 i16 u16 i32 u32 i64 u64);
 }
 
-/// These give the host's value. A zero's sign is open for `min` and `max`, and Rusticl loses it in rounding doubles.
+/// These give the host's value. A zero's sign is open for `min` and `max`, and Rusticl loses it in rounding
+/// doubles.
 #[device]
 fn exact<R: Real>(a: R, b: R) -> [R; 13] {
     let tests = [a.is_nan(), a.is_infinite(), a.is_finite(), a.is_sign_positive(), a.total_cmp(&b).is_lt()];

@@ -1,4 +1,5 @@
-//! Iterators run their closures for the items that std runs them for, and count rightly at the ends of their types.
+//! Iterators run their closures for the items that std runs them for, and count rightly at the ends of their
+//! types.
 
 use cl_runtime::prelude::*;
 

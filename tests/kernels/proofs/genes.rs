@@ -1,7 +1,7 @@
 //! Random kernels without generated source.
 //!
-//! A kernel's one option is a *gene*. It is a constant, so of each `match` on it just one arm is translated, and each
-//! part of that arm gets a gene of its own. So every value of the option is another program.
+//! A kernel's one option is a *gene*. It is a constant, so of each `match` on it just one arm is translated,
+//! and each part of that arm gets a gene of its own. So every value of the option is another program.
 
 use cl_runtime::prelude::*;
 

@@ -1,4 +1,5 @@
-//! The statements of the random kernels. Each gives a sum of the numbers that it has computed, to show a wrong one.
+//! The statements of the random kernels. Each gives a sum of the numbers that it has computed, to show a
+//! wrong one.
 
 use std::marker::PhantomData;
 

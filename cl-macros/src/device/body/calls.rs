@@ -1,4 +1,5 @@
-//! Calls. In the copy each leads to its callee's twin, so rustc does the lookup, the borrowing and the dispatch.
+//! Calls. In the copy each leads to its callee's twin, so rustc does the lookup, the borrowing and the
+//! dispatch.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote, quote_spanned};
@@ -134,8 +135,8 @@ impl Lowerer<'_> {
         self.call_node(slot, &name, false, args)
     }
 
-    /// The real function is called, after a closure has tied it to its twin. The `use` finds that twin, if there is
-    /// one, and otherwise leaves the stand-in around it in sight.
+    /// The real function is called, after a closure has tied it to its twin. The `use` finds that twin, if
+    /// there is one, and otherwise leaves the stand-in around it in sight.
     fn free_call(&mut self, path: &ExprPath, call: &mut ExprCall) -> Node {
         let mut plain = path.path.clone();
         let Some(last) = plain.segments.last_mut() else { return Node::unit(Span::call_site()) };
@@ -166,7 +167,8 @@ impl Lowerer<'_> {
                 __Twin::on_device #arguments(#blamed)
             }
         });
-        // A function that has been through a `let` or a block no longer tells closures their parameters' types.
+        // A function that has been through a `let` or a block no longer tells closures their parameters'
+        // types.
         *call.func = Expr::Verbatim(around.call(quote!(called), quote!(#path, #twin, #slot_name)));
         let known = if WORK_ITEM_FUNCTIONS.iter().any(|known| name == known) {
             Known::Number
@@ -229,7 +231,8 @@ impl Lowerer<'_> {
         self.call_node(slot, &name, true, args).known(known)
     }
 
-    /// Rewrites the `f32::max` of `fold(0.0, f32::max)` as a closure. The method tells how many parameters it has.
+    /// Rewrites the `f32::max` of `fold(0.0, f32::max)` as a closure. The method tells how many parameters it
+    /// has.
     fn function_as_closure(&mut self, method: &str, arg: &mut Expr) {
         let arity = match method {
             "fold" | "reduce" | "min_by" | "max_by" => 2,

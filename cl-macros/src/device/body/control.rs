@@ -118,7 +118,8 @@ impl Lowerer<'_> {
         Node::new(block.brace_token.span.open(), Kind::Block(label, statements, tail))
     }
 
-    /// A function inside device code is device code. A `const fn` is left alone, since it may serve only a constant.
+    /// A function inside device code is device code. A `const fn` is left alone, since it may serve only a
+    /// constant.
     fn inner_function(&self, function: &mut syn::ItemFn) {
         let is_marked = |attr| context::is_named(attr, "device") || context::is_named(attr, "kernel");
         if function.sig.constness.is_none() && !function.attrs.iter().any(is_marked) {

@@ -1,4 +1,5 @@
-//! The macros that device code has: those that print, panic or match. A macro cannot see what any other expands to.
+//! The macros that device code has: those that print, panic or match. A macro cannot see what any other
+//! expands to.
 
 use proc_macro2::{Ident, Span};
 use quote::{quote, quote_spanned};

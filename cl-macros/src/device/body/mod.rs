@@ -1,8 +1,9 @@
-//! Turns a function's code into the two things that its twin holds: a copy for rustc to infer types in, and a tree.
+//! Turns a function's code into the two things that its twin holds: a copy for rustc to infer types in, and a
+//! tree.
 //!
-//! One walk does both. It rewrites a clone of the syntax in place, so the copy keeps the user's spans, and rustc
-//! merges an error in it with the same error in the original. Each step returns its part of the tree, which
-//! `cl_syntax::tree` declares.
+//! One walk does both. It rewrites a clone of the syntax in place, so the copy keeps the user's spans, and
+//! rustc merges an error in it with the same error in the original. Each step returns its part of the tree,
+//! which `cl_syntax::tree` declares.
 
 mod attributes;
 mod calls;
@@ -93,8 +94,8 @@ impl Lowerer<'_> {
         (Lowered { params, copy, tree, setup, slots: self.slots.all() }, captures)
     }
 
-    /// A trait that gives every type the methods that were called. Lookup finds it last, and using it is an error
-    /// that says what to do.
+    /// A trait that gives every type the methods that were called. Lookup finds it last, and using it is an
+    /// error that says what to do.
     fn catch_all(&self) -> TokenStream {
         let methods = self.methods.iter().map(|(name, arity)| {
             let (name, params) =

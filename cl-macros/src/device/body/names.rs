@@ -1,4 +1,5 @@
-//! What a name tells about the thing that it names. Rust's naming conventions are all that a macro has to go by.
+//! What a name tells about the thing that it names. Rust's naming conventions are all that a macro has to go
+//! by.
 
 use cl_syntax::intrinsics::Intrinsic;
 use proc_macro2::Ident;

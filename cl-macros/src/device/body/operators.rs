@@ -147,9 +147,9 @@ impl Lowerer<'_> {
         }
     }
 
-    /// A constant that says whether Rust evaluates the place of this `+=` before its value. That depends on the types
-    /// as rustc sees them here, a type parameter being no primitive, so rustc is asked: the constant is the same
-    /// operator on the same types, and each side returns.
+    /// A constant that says whether Rust evaluates the place of this `+=` before its value. That depends on
+    /// the types as rustc sees them here, a type parameter being no primitive, so rustc is asked: the
+    /// constant is the same operator on the same types, and each side returns.
     fn order_of_update(&mut self, binary: &mut ExprBinary, operands: &Ident) -> usize {
         let (op, span) = (binary.op, binary.op.span());
         let ((_, value_type), (order, order_name), value) =

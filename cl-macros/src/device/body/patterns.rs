@@ -38,7 +38,8 @@ impl Lowerer<'_> {
         tree
     }
 
-    /// A parameter or a `let`, followed by what its type does to a reference. The type may be part of the pattern.
+    /// A parameter or a `let`, followed by what its type does to a reference. The type may be part of the
+    /// pattern.
     pub fn typed_pattern(&mut self, pattern: &mut Pat, ty: Option<&Type>) -> Param {
         match pattern {
             Pat::Type(typed) => self.typed_pattern(&mut typed.pat, Some(&typed.ty)),

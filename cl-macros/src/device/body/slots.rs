@@ -1,8 +1,9 @@
 //! Where a twin's slots are declared.
 //!
-//! A slot's type is unknown until the code that uses it, and rustc looks at every unknown type again at each step. So
-//! in a long function, declaring them all at the start takes time that grows with the square of its length. There they
-//! are declared in batches, each just before its statements, and only a mark for each batch stands at the start.
+//! A slot's type is unknown until the code that uses it, and rustc looks at every unknown type again at each
+//! step. So in a long function, declaring them all at the start takes time that grows with the square of its
+//! length. There they are declared in batches, each just before its statements, and only a mark for each
+//! batch stands at the start.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};

@@ -13,7 +13,8 @@ use super::tree::{Coercion, Kind, NodeId, Tree};
 use crate::device::context::{Context, hidden};
 use crate::types::bare;
 
-/// What the tokens alone tell about a value. Operators on known numbers need no slot, which spares rustc much work.
+/// What the tokens alone tell about a value. Operators on known numbers need no slot, which spares rustc much
+/// work.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Known {
     Nothing,
@@ -250,8 +251,8 @@ pub fn take(expr: &mut Expr) -> TokenStream {
     std::mem::replace(expr, Expr::PLACEHOLDER).into_token_stream()
 }
 
-/// Takes an expression out of the tree, as a reference to a value of its type. A field may be in a packed struct,
-/// where Rust allows no reference to it.
+/// Takes an expression out of the tree, as a reference to a value of its type. A field may be in a packed
+/// struct, where Rust allows no reference to it.
 pub fn take_borrowed(expr: &mut Expr, node: &Node) -> (Around, TokenStream) {
     let is_field = matches!(bare_expr(expr), Expr::Field(_));
     let value = take(expr);

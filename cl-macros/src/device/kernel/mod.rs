@@ -1,8 +1,8 @@
 //! `#[kernel]`: the function becomes its launcher.
 //!
-//! The user's body stays inside the launcher, in a closure that is never called, where rustc checks it as written.
-//! A launcher's arguments and the kernel's declaration come from the same `Parameter` implementations, and the
-//! translator checks every access, which is what makes the launch inside it sound.
+//! The user's body stays inside the launcher, in a closure that is never called, where rustc checks it as
+//! written. A launcher's arguments and the kernel's declaration come from the same `Parameter`
+//! implementations, and the translator checks every access, which is what makes the launch inside it sound.
 
 use proc_macro2::{Ident, Span, TokenStream};
 use quote::{ToTokens, format_ident, quote};
@@ -51,7 +51,8 @@ pub fn free(context: &Context, arguments: TokenStream, item: &mut Item) -> Token
     kernel.launcher()
 }
 
-/// A variant's launcher. If the kernel is part of the variant's program, `registered` gets the call that adds it.
+/// A variant's launcher. If the kernel is part of the variant's program, `registered` gets the call that adds
+/// it.
 pub fn method(
     context: &Context,
     method: &mut ImplItemFn,

@@ -110,7 +110,8 @@ impl<'a> Param<'a> {
     }
 }
 
-/// Statements that make `list` the launch's arguments and, if there are closures, `kinds` their captures' types.
+/// Statements that make `list` the launch's arguments and, if there are closures, `kinds` their captures'
+/// types.
 pub fn arguments(context: &Context, params: &[Param], list: &Ident, kinds: &Ident) -> TokenStream {
     let Context { runtime, language, .. } = context;
     if !params.iter().any(|param| param.is_closure) {

@@ -31,7 +31,8 @@ impl<'a> Facts<'a> {
     }
 }
 
-/// The working side of a [`DeviceIterator`](cl_runtime::algorithms::DeviceIterator). Other crates cannot name it.
+/// The working side of a [`DeviceIterator`](cl_runtime::algorithms::DeviceIterator). Other crates cannot name
+/// it.
 ///
 /// Its closures check no index. Each may be called only with those below the length that comes with it.
 #[allow(clippy::type_complexity, reason = "an alias cannot hold `impl FnMut`")]

@@ -1,7 +1,7 @@
 //! The links of a chain. Each wraps the closure of the link before it, so a whole chain is one closure.
 //!
-//! Two links cannot always be wrapped, and then run a kernel of their own first: a scan, unless its results go
-//! straight to the end, and a filter, if what follows needs its items numbered.
+//! Two links cannot always be wrapped, and then run a kernel of their own first: a scan, unless its results
+//! go straight to the end, and a filter, if what follows needs its items numbered.
 
 mod adaptors;
 mod chain;

@@ -66,7 +66,8 @@ impl Chain for Indices {
     }
 }
 
-/// What [`zip`](cl_runtime::algorithms::DeviceIterator::zip) takes: another chain, or a reference to device memory.
+/// What [`zip`](cl_runtime::algorithms::DeviceIterator::zip) takes: another chain, or a reference to device
+/// memory.
 ///
 /// A shared reference gives its elements by value, as `iter` does, and a mutable one is like `iter_mut`.
 pub trait IntoDeviceIterator {

@@ -1,7 +1,7 @@
 //! Packs the elements that are there together, in order.
 //!
-//! Where it counts first, the second pass checks each piece's count. So a closure that changes its mind is a fault,
-//! and cannot leave part of the output unwritten.
+//! Where it counts first, the second pass checks each piece's count. So a closure that changes its mind is a
+//! fault, and cannot leave part of the output unwritten.
 
 use std::ops::DerefMut;
 
@@ -19,8 +19,8 @@ const BATCH_BYTES: usize = 1024;
 
 /// Waits, and gives the output with the number of its elements that were written.
 ///
-/// `room` is asked for memory of at least a given length. That is the exact count, unless `can_hold_all` allows
-/// asking for `len`, which saves a pass on some devices.
+/// `room` is asked for memory of at least a given length. That is the exact count, unless `can_hold_all`
+/// allows asking for `len`, which saves a pass on some devices.
 pub fn compact<V: ClType, R: DerefMut<Target = DeviceSlice<V>>>(
     runner: &Runner,
     len: usize,
@@ -90,7 +90,8 @@ kernel_variant! {
 
 #[device]
 impl Compact {
-    /// `ends` has the place at which each piece's output ends. A variant that looks back on `board` writes it.
+    /// `ends` has the place at which each piece's output ends. A variant that looks back on `board` writes
+    /// it.
     #[kernel]
     #[work_group(self.group)]
     fn compact<V: ClType>(
@@ -138,7 +139,8 @@ impl Compact {
         let batch = local_array::<V>(self.rows);
         let blank = batch[0];
         for first in (0..count).step_by(self.rows) {
-            // Every element is written, and only the count depends on it, which spares a CPU its wrong guesses.
+            // Every element is written, and only the count depends on it, which spares a CPU its wrong
+            // guesses.
             let mut kept = 0;
             for slot in first..count.min(first + self.rows) {
                 let element = load(slot);

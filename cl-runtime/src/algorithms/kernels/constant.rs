@@ -1,12 +1,13 @@
 //! Gives a kernel one value of any size.
 
-/// The bytes of the largest value that travels as an argument. A kernel's arguments may have only 1 KiB together.
+/// The bytes of the largest value that travels as an argument. A kernel's arguments may have only 1 KiB
+/// together.
 pub const LARGEST_ARGUMENT: usize = 128;
 
 /// Evaluates `body` with `name` as a closure that gives device code `value`, whose type is `V`.
 ///
-/// The closure holds a small value itself, and reads a large one from memory. The two closures differ in type, which is
-/// why this is a macro.
+/// The closure holds a small value itself, and reads a large one from memory. The two closures differ in
+/// type, which is why this is a macro.
 macro_rules! with_constant {
     ($runner:expr, $value:expr, $V:ty, |$name:ident| $body:expr) => {{
         let value: $V = $value;

@@ -1,7 +1,7 @@
 //! Counts how often each bin is named.
 //!
-//! A group counts in local memory if the bins fit there, and adds to the whole at its end. A 64-bit count is kept as
-//! two words with a carry, since many devices have no 64-bit atomics.
+//! A group counts in local memory if the bins fit there, and adds to the whole at its end. A 64-bit count is
+//! kept as two words with a carry, since many devices have no 64-bit atomics.
 
 use cl_runtime::Result;
 use cl_runtime::prelude::*;

@@ -1,9 +1,10 @@
-//! Tells a tile what all the earlier ones add up to, within one launch. After Merrill and Garland's look-back.
+//! Tells a tile what all the earlier ones add up to, within one launch. After Merrill and Garland's
+//! look-back.
 //!
-//! Tiles are handed out by ticket, so a group waits only for groups that have already started. Each tile publishes
-//! its own total, and later the total of everything through it. A tile then combines the second kind from exactly one
-//! group's size back with the first kind from the tiles between. That grouping does not depend on timing, so floats
-//! give the same bits on every run.
+//! Tiles are handed out by ticket, so a group waits only for groups that have already started. Each tile
+//! publishes its own total, and later the total of everything through it. A tile then combines the second
+//! kind from exactly one group's size back with the first kind from the tiles between. That grouping does not
+//! depend on timing, so floats give the same bits on every run.
 //!
 //! A value travels in 64-bit words, each with 32 of its bits and a mark. So a reader needs no fence.
 
@@ -33,7 +34,8 @@ pub fn take_ticket(board: &mut [u64], counter: usize) -> usize {
         Some(counter) if local_id(0) == 0 => atomic_add(counter, 1),
         _ => 0,
     };
-    // An item that is alone needs no barrier, which would keep a CPU's compiler from vectorising the kernel's loops.
+    // An item that is alone needs no barrier, which would keep a CPU's compiler from vectorising the kernel's
+    // loops.
     (if local_size(0) == 1 { ticket } else { group_broadcast(ticket, 0) }) as usize
 }
 

@@ -1,7 +1,7 @@
 //! The order of keys in the sorts, `min` and `max`.
 //!
-//! Devices differ in the sign and payload of a NaN that they compute. So all NaNs count as one key, above infinity.
-//! Other floats are in the order of `total_cmp`.
+//! Devices differ in the sign and payload of a NaN that they compute. So all NaNs count as one key, above
+//! infinity. Other floats are in the order of `total_cmp`.
 
 use cl_runtime::prelude::*;
 

@@ -9,7 +9,8 @@ pub fn piece(number: usize, size: usize, len: usize) -> (usize, usize) {
     (start, len.saturating_sub(start).min(size))
 }
 
-/// Shares out `0..count` so that neighbouring items get neighbouring slots, which is how a GPU reads memory best.
+/// Shares out `0..count` so that neighbouring items get neighbouring slots, which is how a GPU reads memory
+/// best.
 ///
 /// It makes `rows` calls at a time, so that their loads are under way together.
 #[device]
@@ -27,7 +28,8 @@ pub fn for_each_slot(rows: usize, count: usize, mut visit: impl FnMut(usize)) {
     }
 }
 
-/// Visits the item's slot in each row of a tile, if that is below `count`. The slots start at `first`, `step` apart.
+/// Visits the item's slot in each row of a tile, if that is below `count`. The slots start at `first`, `step`
+/// apart.
 ///
 /// Every row is written out, so that an array with an element for each can stay in registers.
 #[device]

@@ -12,7 +12,8 @@ use super::scan::{self, total_pieces};
 use crate::algorithms::runner::Runner;
 use crate::algorithms::storable::StoredPair;
 
-/// How many elements an item loads at a time. A CPU keeps a total for each, which it can hold in vector registers.
+/// How many elements an item loads at a time. A CPU keeps a total for each, which it can hold in vector
+/// registers.
 const ROWS: usize = 16;
 /// The bytes of the largest element that a CPU gains by holding in the lanes of vectors.
 const LARGEST_LANE: usize = 8;
@@ -78,7 +79,8 @@ pub fn reduce_by_levels<V: ClType, const IN_ORDER: bool>(
     }
 }
 
-/// The same for elements with gaps between them, and an operator that has no known identity. `first` counts once.
+/// The same for elements with gaps between them, and an operator that has no known identity. `first` counts
+/// once.
 pub fn reduce_with_gaps<V: ClType, const IN_ORDER: bool>(
     runner: &Runner,
     len: usize,

@@ -1,7 +1,8 @@
 //! Running totals, in order.
 //!
-//! A GPU reads a tile into local memory with neighbouring items on neighbouring elements, and then gives each item a
-//! stretch of its own to walk. What comes before a piece is found by look-back, or by a first pass over the input.
+//! A GPU reads a tile into local memory with neighbouring items on neighbouring elements, and then gives each
+//! item a stretch of its own to walk. What comes before a piece is found by look-back, or by a first pass
+//! over the input.
 
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
@@ -26,7 +27,8 @@ pub fn tiling<V>(runner: &Runner) -> Option<Tiling> {
     runner.tiling_within(LARGEST_GROUP, size_of::<V>())
 }
 
-/// Calls `store` once for each index. If `first` gives a value the totals start from it and leave out their own element.
+/// Calls `store` once for each index. If `first` gives a value the totals start from it and leave out their
+/// own element.
 pub fn scan<V: ClType>(
     runner: &Runner,
     len: usize,
@@ -186,7 +188,8 @@ impl Scan {
         }
 
         let tile = local_array::<V>(self.group * self.rows);
-        // SAFETY: `count` is at most the tile's length, and `look_back` has the board that `scan` made for it.
+        // SAFETY: `count` is at most the tile's length, and `look_back` has the board that `scan` made for
+        // it.
         unsafe {
             let blank = *tile.get_unchecked(local_id(0));
             let own = self.read_tile(tile, count, |slot| load(start + slot), &op);

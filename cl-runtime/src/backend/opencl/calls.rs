@@ -1,7 +1,7 @@
 //! The macros through which this folder calls OpenCL.
 //!
-//! Each finds the loader, takes Oclgrind's turn if that is installed, and turns a status into an [`Error`] that names
-//! the function. A function that the loader lacks is an error too, never a panic.
+//! Each finds the loader, takes Oclgrind's turn if that is installed, and turns a status into an [`Error`]
+//! that names the function. A function that the loader lacks is an error too, never a panic.
 //!
 //! [`Error`]: crate::Error
 

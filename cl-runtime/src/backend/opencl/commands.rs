@@ -33,8 +33,9 @@ impl Queue {
         })
     }
 
-    /// Call after a write, copy or fill. Oclgrind forgets then that the rest of the buffer was ever written, and of a
-    /// fill it remembers one element. Every buffer here starts initialised, and mapping it for writing says so.
+    /// Call after a write, copy or fill. Oclgrind forgets then that the rest of the buffer was ever written,
+    /// and of a fill it remembers one element. Every buffer here starts initialised, and mapping it for
+    /// writing says so.
     pub(super) fn mark_initialised(&self, mem: &Mem) {
         if !self.quirks.forgets_what_is_initialised {
             return;

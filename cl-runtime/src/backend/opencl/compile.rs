@@ -20,7 +20,8 @@ impl Compile<Program> for Context {
         // SAFETY: the caller's promise.
         let program = unsafe { Program::with_binary(self, binary) }?;
         program.build(&rendered.flags)?;
-        // Some drivers refuse a binary only when a kernel is made from it. Find out while compiling is still an option.
+        // Some drivers refuse a binary only when a kernel is made from it. Find out while compiling is still
+        // an option.
         rendered.entries.iter().try_for_each(|entry| Kernel::new(&program, &entry.symbol).map(drop))?;
         Ok(program)
     }
@@ -42,7 +43,8 @@ fn from_source(context: &Context, device: &DeviceInfo, rendered: &Rendered) -> R
         && let Ok(program) = Program::with_source(context, &line_directives::added_to(rendered))
         && program.build(&rendered.flags).is_ok()
     {
-        // The line map is for the source as it was generated, so that is built too if there are warnings to log.
+        // The line map is for the source as it was generated, so that is built too if there are warnings to
+        // log.
         if program.log().is_ok_and(|log| !log.trim().is_empty()) {
             as_generated(context, device, rendered)?;
         }
@@ -51,8 +53,8 @@ fn from_source(context: &Context, device: &DeviceInfo, rendered: &Rendered) -> R
     as_generated(context, device, rendered)
 }
 
-/// Oclgrind's debugger lists the text that it was given, so that has no `#line`. It refuses a kernel whose labels have
-/// debug information, and the only way to leave that out is to leave out the variables' too.
+/// Oclgrind's debugger lists the text that it was given, so that has no `#line`. It refuses a kernel whose
+/// labels have debug information, and the only way to leave that out is to leave out the variables' too.
 fn for_debugger(context: &Context, rendered: &Rendered) -> Result<Program> {
     let text = rendered.text.compiler_input();
     let has_labels = cl_syntax::names::words(&text).any(|word| word == "goto");
@@ -86,7 +88,8 @@ fn during_build(error: Error, rendered: &Rendered) -> Error {
     error.during(format_args!("building {}", rendered.label))
 }
 
-/// The most telling error for a failed build: a missing feature, a limit, or else the compiler's own messages.
+/// The most telling error for a failed build: a missing feature, a limit, or else the compiler's own
+/// messages.
 fn explain(
     error: Error,
     log: String,

@@ -1,6 +1,7 @@
 //! Lists the machine's devices, and asks each what it can do.
 //!
-//! A device that cannot describe itself is left out with a warning, so that one broken driver does not hide the others.
+//! A device that cannot describe itself is left out with a warning, so that one broken driver does not hide
+//! the others.
 
 use once_cell::sync::OnceCell;
 use opencl3::device::{self as cl, Device};

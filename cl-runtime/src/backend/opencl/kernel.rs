@@ -1,6 +1,7 @@
 //! Kernel objects: their limits, their arguments and their launch.
 //!
-//! A kernel object keeps its arguments between launches, and only one thread may set them, so those methods take `&mut`.
+//! A kernel object keeps its arguments between launches, and only one thread may set them, so those methods
+//! take `&mut`.
 
 use std::ffi::{CString, c_void};
 use std::ptr::{null, null_mut};

@@ -1,6 +1,7 @@
 //! A copy of the generated source in which `#line` gives each line its place in the user's files.
 //!
-//! Only a driver that reports on running kernels is given this. Keys and build logs go by the source without it.
+//! Only a driver that reports on running kernels is given this. Keys and build logs go by the source without
+//! it.
 
 use std::fmt::Write;
 
@@ -9,8 +10,8 @@ use crate::source::Rendered;
 pub(super) fn added_to(rendered: &Rendered) -> String {
     let input = rendered.text.compiler_input();
     let places: Vec<_> = rendered.text.places().zip(input.lines()).collect();
-    // Oclgrind quotes the line of this text that has the reported number, whichever file that is for. Blank lines in
-    // front make it quote nothing, instead of the wrong code.
+    // Oclgrind quotes the line of this text that has the reported number, whichever file that is for. Blank
+    // lines in front make it quote nothing, instead of the wrong code.
     let highest_line = places.iter().map(|(place, _)| place.line).max().unwrap_or(0);
     let mut out = "\n".repeat(highest_line as usize);
     // The place that the compiler takes the next line to have, if that is certain.

@@ -1,6 +1,7 @@
 //! The OpenCL loader library, and the plain handles that it gives out.
 //!
-//! It is opened at the first call and not linked, so a program starts, and can say what to install, without one.
+//! It is opened at the first call and not linked, so a program starts, and can say what to install, without
+//! one.
 
 use std::ffi::c_void;
 
@@ -37,7 +38,8 @@ pub(super) fn api() -> Result<&'static cl3::OpenClRuntime> {
     })
 }
 
-/// Whether the loader has every function that SVM needs. One for OpenCL 1.2 has none, whatever the device says.
+/// Whether the loader has every function that SVM needs. One for OpenCL 1.2 has none, whatever the device
+/// says.
 pub(super) fn has_svm_functions() -> bool {
     api().is_ok_and(|api| {
         api.has_clSVMAlloc()

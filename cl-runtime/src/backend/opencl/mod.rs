@@ -1,10 +1,10 @@
 //! The back end for OpenCL. No other module names an OpenCL function, constant or error code.
 //!
-//! Each handle here owns one reference to its object. Calls go through `cl3`'s function table: `opencl3`'s wrappers
-//! make an event for every enqueue and panic when a release fails, so they serve only for queries.
+//! Each handle here owns one reference to its object. Calls go through `cl3`'s function table: `opencl3`'s
+//! wrappers make an event for every enqueue and panic when a release fails, so they serve only for queries.
 //!
-//! Outside this folder, a handle has only the methods of the [interface](super::interface), and `raw` and `retain` for
-//! sharing objects with other OpenCL code.
+//! Outside this folder, a handle has only the methods of the [interface](super::interface), and `raw` and
+//! `retain` for sharing objects with other OpenCL code.
 
 #[macro_use]
 mod calls;

@@ -1,11 +1,12 @@
 //! What it takes to use Oclgrind from several threads.
 //!
 //! It is not thread-safe, so once it is among the platforms every call takes a turn. And its check for
-//! uninitialised values keeps a pool for each thread, which creating a context opens and destroying one closes.
-//! A write, copy or fill on a thread with no pool crashes. So each thread creates a context, and none is destroyed.
+//! uninitialised values keeps a pool for each thread, which creating a context opens and destroying one
+//! closes. A write, copy or fill on a thread with no pool crashes. So each thread creates a context, and none
+//! is destroyed.
 //!
-//! It also has thread-locals, and a call after their destruction damages the heap. That happens when a user's own
-//! thread-local holds a queue or a buffer, so calls from a thread that is ending are made on a fresh one.
+//! It also has thread-locals, and a call after their destruction damages the heap. That happens when a user's
+//! own thread-local holds a queue or a buffer, so calls from a thread that is ending are made on a fresh one.
 
 use std::cell::Cell;
 use std::ptr::{null, null_mut};
@@ -33,7 +34,8 @@ impl Drop for Turn {
     }
 }
 
-/// The wait that was last given up on. Oclgrind runs kernels inside that call, so it keeps the turn until they end.
+/// The wait that was last given up on. Oclgrind runs kernels inside that call, so it keeps the turn until
+/// they end.
 static ABANDONED: Mutex<Option<(Weak<()>, Error)>> = Mutex::new(None);
 
 /// Has every call fail with `error` for as long as `waiter` lives.
@@ -99,7 +101,8 @@ fn run_in_turn(id: &DeviceId, call: &mut dyn FnMut()) {
     }
 }
 
-/// Opens this thread's pool if need be. Returns false if the thread is ending, and Oclgrind's state for it may be gone.
+/// Opens this thread's pool if need be. Returns false if the thread is ending, and Oclgrind's state for it
+/// may be gone.
 fn prepare_thread(id: &DeviceId) -> bool {
     struct HasDestructor;
 
@@ -127,6 +130,6 @@ impl Lent<'_> {
     }
 }
 
-// SAFETY: it only ever holds an OpenCL call's arguments and result: numbers, handles and pointers that are tied to no
-// thread. Their owner waits for the whole of the loan.
+// SAFETY: it only ever holds an OpenCL call's arguments and result: numbers, handles and pointers that are
+// tied to no thread. Their owner waits for the whole of the loan.
 unsafe impl Send for Lent<'_> {}

@@ -26,9 +26,9 @@ handle!(ProgramHandle, clReleaseProgram);
 pub(crate) struct Program {
     handle: ProgramHandle,
     pub(super) id: DeviceId,
-    /// PoCL 3.1 aborts if one of the program's kernels ends while the binary is made. So there the queues that
-    /// have launched them are listed, until it is made. The lock also keeps two requests for the
-    /// binary apart, which crash PoCL.
+    /// PoCL 3.1 aborts if one of the program's kernels ends while the binary is made. So there the queues
+    /// that have launched them are listed, until it is made. The lock also keeps two requests for the binary
+    /// apart, which crash PoCL.
     launchers: Mutex<Launchers>,
     lists_launchers: AtomicBool,
 }

@@ -1,7 +1,7 @@
 //! The commands that move a rectangle or a box of bytes.
 //!
-//! OpenCL has them only for buffers, and they are used only where the array starts at a whole layer of its buffer.
-//! Otherwise each row is a command of its own, and the event is the last one's.
+//! OpenCL has them only for buffers, and they are used only where the array starts at a whole layer of its
+//! buffer. Otherwise each row is a command of its own, and the event is the last one's.
 
 use std::ffi::c_void;
 use std::ops::Range;
@@ -43,7 +43,8 @@ impl Queue {
     ) -> Result<Event> {
         let mut last = None;
         for (row, other) in rows.ranges().zip(other.ranges()) {
-            // After a failure the caller gives up the host's memory, which the earlier rows may still be using.
+            // After a failure the caller gives up the host's memory, which the earlier rows may still be
+            // using.
             last = Some(command(row, other.start).inspect_err(|_| _ = self.finish())?);
         }
         last.map_or_else(|| self.marker(), Ok)

@@ -1,8 +1,9 @@
 //! Large stacks for the threads that a driver starts.
 //!
-//! PoCL runs a work-group on one thread, with every item's private memory on that thread's stack. It reports no
-//! figure for that memory and checks nothing, so 4 KiB in each of 4,096 items overflows the usual 8 MiB. Its threads
-//! take the process's default size, which is raised while they start. The pages cost nothing until they are used.
+//! PoCL runs a work-group on one thread, with every item's private memory on that thread's stack. It reports
+//! no figure for that memory and checks nothing, so 4 KiB in each of 4,096 items overflows the usual 8 MiB.
+//! Its threads take the process's default size, which is raised while they start. The pages cost nothing
+//! until they are used.
 
 use super::surroundings::preserved;
 
@@ -38,7 +39,8 @@ mod glibc {
         fn pthread_setattr_default_np(attributes: *const libc::pthread_attr_t) -> libc::c_int;
     }
 
-    /// Unused stack still counts against `ulimit -v`, and against the memory of a machine that does not overcommit.
+    /// Unused stack still counts against `ulimit -v`, and against the memory of a machine that does not
+    /// overcommit.
     pub fn affordable_stack() -> usize {
         // SAFETY: `sysconf` has no preconditions.
         let figure = |name| unsafe { libc::sysconf(name) }.max(1) as u64;
@@ -59,7 +61,8 @@ mod glibc {
     pub fn change_default_stack(change: impl FnOnce(usize) -> usize) -> Option<usize> {
         let (mut storage, mut old) = (MaybeUninit::uninit(), 0);
         let attributes = storage.as_mut_ptr();
-        // SAFETY: the first call initialises the attributes. They are used only if it succeeds, then destroyed.
+        // SAFETY: the first call initialises the attributes. They are used only if it succeeds, then
+        // destroyed.
         unsafe {
             if pthread_getattr_default_np(attributes) != 0 {
                 return None;

@@ -1,7 +1,7 @@
 //! Allocating and freeing memory of every kind.
 //!
-//! The driver keeps a `cl_mem` until its commands are done. SVM and USM are bare addresses with no such guard, so
-//! freeing them is a separate, unsafe step.
+//! The driver keeps a `cl_mem` until its commands are done. SVM and USM are bare addresses with no such
+//! guard, so freeing them is a separate, unsafe step.
 
 use std::ffi::c_void;
 use std::ops::Range;

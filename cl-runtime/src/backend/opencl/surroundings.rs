@@ -11,8 +11,8 @@ pub(super) fn preserved<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
-/// The loader that comes with CUDA splits its list of drivers in place, by writing zeros over the colons. A child
-/// process would then inherit only the first driver.
+/// The loader that comes with CUDA splits its list of drivers in place, by writing zeros over the colons. A
+/// child process would then inherit only the first driver.
 #[cfg(unix)]
 fn keeping_variable<T>(name: &std::ffi::CStr, work: impl FnOnce() -> T) -> T {
     // SAFETY: the name is a C string. Whoever changes the environment promises that no other thread reads it.
@@ -26,7 +26,8 @@ fn keeping_variable<T>(name: &std::ffi::CStr, work: impl FnOnce() -> T) -> T {
     let outcome = work();
     if find() == place {
         for (index, _) in before.iter().enumerate().filter(|(_, byte)| **byte == b':') {
-            // SAFETY: the string is where it was, and a byte is written only if the loader has just written it.
+            // SAFETY: the string is where it was, and a byte is written only if the loader has just written
+            // it.
             unsafe {
                 if place.add(index).read() == 0 {
                     place.add(index).write(b':');
@@ -55,7 +56,8 @@ fn keeping_handler<T>(work: impl FnOnce() -> T) -> T {
 
 #[cfg(unix)]
 fn action() -> libc::sigaction {
-    // SAFETY: zeros are a valid `sigaction`, and with no new action the call only writes the present one there.
+    // SAFETY: zeros are a valid `sigaction`, and with no new action the call only writes the present one
+    // there.
     unsafe {
         let mut action = std::mem::zeroed();
         libc::sigaction(libc::SIGUSR1, std::ptr::null(), &raw mut action);

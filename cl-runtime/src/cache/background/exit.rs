@@ -1,13 +1,15 @@
-//! The wait at the end of a process on Unix: for the queues' work, prints and faults, then for the compilers and the stores.
+//! The wait at the end of a process on Unix: for the queues' work, prints and faults, then for the compilers
+//! and the stores.
 //!
-//! It must come before the drivers' statics are destroyed. `exit` first runs the calling thread's thread-local
-//! destructors, then the `atexit` handlers and the statics' destructors, latest first. So the main thread waits in a
-//! thread-local destructor. Another thread cannot tell its own end from an `exit` that it called, so its destructor
-//! registers a handler, which in an `exit` is then the latest. For an `exit` from a thread that never came here, a
-//! handler is also registered whenever a compiler may have made more statics.
+//! It must come before the drivers' statics are destroyed. `exit` first runs the calling thread's
+//! thread-local destructors, then the `atexit` handlers and the statics' destructors, latest first. So the
+//! main thread waits in a thread-local destructor. Another thread cannot tell its own end from an `exit` that
+//! it called, so its destructor registers a handler, which in an `exit` is then the latest. For an `exit`
+//! from a thread that never came here, a handler is also registered whenever a compiler may have made more
+//! statics.
 //!
-//! The exiting thread never calls a driver here. The call might not return, and the driver's own thread-locals may
-//! be gone already.
+//! The exiting thread never calls a driver here. The call might not return, and the driver's own
+//! thread-locals may be gone already.
 
 use std::fs::File;
 use std::io::Write;
@@ -21,7 +23,8 @@ use super::workers;
 use crate::queueing::{DriverQueue, report_unannounced_faults};
 use crate::sync::lock;
 
-/// A kernel may never end. This leaves time for the rest of an exit within the ten seconds that the manual gives.
+/// A kernel may never end. This leaves time for the rest of an exit within the ten seconds that the manual
+/// gives.
 const DEVICE_PATIENCE: Duration = Duration::from_secs(8);
 /// A compiler does end, and exiting under it crashes, so it gets longer.
 const COMPILER_PATIENCE: Duration = Duration::from_secs(60);
@@ -60,8 +63,8 @@ fn register_handler() {
 /// Runs before `main`, for programs that use OpenCL only on other threads.
 #[cfg(target_os = "linux")]
 #[used]
-// SAFETY: the section holds pointers to functions that the C runtime calls at start-up. This one only registers a
-// thread-local destructor, which needs nothing that `main` sets up.
+// SAFETY: the section holds pointers to functions that the C runtime calls at start-up. This one only
+// registers a thread-local destructor, which needs nothing that `main` sets up.
 #[unsafe(link_section = ".init_array")]
 static AT_START: extern "C" fn() = guard_this_thread;
 
@@ -103,7 +106,8 @@ extern "C" fn before_exit() {
     }
 }
 
-/// Makes the exit end with its status before any further handler or destructor runs. Returns whether it could.
+/// Makes the exit end with its status before any further handler or destructor runs. Returns whether it
+/// could.
 #[cfg(all(target_os = "linux", target_env = "gnu"))]
 fn skip_remaining_handlers() -> bool {
     use std::ffi::{c_int, c_void};

@@ -1,12 +1,12 @@
 //! Work off the launch path, and how it ends with the process.
 //!
-//! On Unix, `exit` destroys a driver's C++ statics while other threads run on, so a compiler at work crashes. There
-//! the exit waits first, for a bounded time.
+//! On Unix, `exit` destroys a driver's C++ statics while other threads run on, so a compiler at work crashes.
+//! There the exit waits first, for a bounded time.
 //!
-//! On Windows it must not. Exit handlers run under the C runtime's exit lock and thread-local destructors under the
-//! loader's lock, and a compiler needs both, so waiting for one is a deadlock. Nor is there a need: Windows stops all
-//! other threads before it unloads a driver. So there nothing is registered and nothing waits, and only work that
-//! may be lost, a prefetch, runs in the background.
+//! On Windows it must not. Exit handlers run under the C runtime's exit lock and thread-local destructors
+//! under the loader's lock, and a compiler needs both, so waiting for one is a deadlock. Nor is there a need:
+//! Windows stops all other threads before it unloads a driver. So there nothing is registered and nothing
+//! waits, and only work that may be lost, a prefetch, runs in the background.
 
 #[cfg(unix)]
 mod exit;

@@ -1,4 +1,5 @@
-//! The threads that compile and store, counted so that they can be waited for. They end when they run out of work.
+//! The threads that compile and store, counted so that they can be waited for. They end when they run out of
+//! work.
 
 use std::cell::Cell;
 use std::collections::VecDeque;

@@ -1,8 +1,8 @@
 //! Reading, replacing and removing a file that another process may be using.
 //!
-//! Windows refuses to replace a file while someone reads it, and to open one while it is being replaced or removed.
-//! Every such use here is brief, so a refusal is tried again for a while. It has the same code as a real lack of
-//! permission, which is therefore reported that much later.
+//! Windows refuses to replace a file while someone reads it, and to open one while it is being replaced or
+//! removed. Every such use here is brief, so a refusal is tried again for a while. It has the same code as a
+//! real lack of permission, which is therefore reported that much later.
 
 use std::fs::{self, File};
 use std::io::{self, Write};

@@ -1,9 +1,9 @@
 //! A lock between processes that leaves no file behind, and ends with its owner however that ends.
 //!
-//! It is the operating system's lock on a file, which the owner removes when it is done. That must never leave two
-//! owners, one of the removed file and one of its successor. On Unix, whoever gets the lock checks that the file
-//! still has a name. On Windows it is opened so that it cannot be removed while anyone has it open. Waiters hold it
-//! open only for the moment of each try.
+//! It is the operating system's lock on a file, which the owner removes when it is done. That must never
+//! leave two owners, one of the removed file and one of its successor. On Unix, whoever gets the lock checks
+//! that the file still has a name. On Windows it is opened so that it cannot be removed while anyone has it
+//! open. Waiters hold it open only for the moment of each try.
 
 use std::fs::{self, File, TryLockError};
 use std::io;
@@ -21,8 +21,8 @@ pub(crate) struct FileLock {
 }
 
 impl FileLock {
-    /// Waits for the lock, or gives `None` after `patience`: its owner may be stopped rather than dead. `rival`
-    /// says in the log whom it waits for.
+    /// Waits for the lock, or gives `None` after `patience`: its owner may be stopped rather than dead.
+    /// `rival` says in the log whom it waits for.
     ///
     /// Where the file system has no locks, everyone gets it.
     pub fn acquire(path: PathBuf, patience: Duration, rival: &str) -> io::Result<Option<Self>> {
@@ -56,7 +56,8 @@ impl FileLock {
 impl Drop for FileLock {
     fn drop(&mut self) {
         if cfg!(windows) {
-            // If a waiter has it open just now, the removal fails, and falls to that waiter as the next owner.
+            // If a waiter has it open just now, the removal fails, and falls to that waiter as the next
+            // owner.
             self.file = None;
         }
         _ = fs::remove_file(&self.path);

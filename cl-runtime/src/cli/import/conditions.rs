@@ -1,7 +1,8 @@
 //! Finds the kernels and parameters that only some variants have.
 //!
-//! The code is parsed again with one switch changed at a time, and what comes or goes gets an `#[only_if]`. What needs
-//! two changes at once is not found. The device's compiler refuses a variant whose parameters then differ.
+//! The code is parsed again with one switch changed at a time, and what comes or goes gets an `#[only_if]`.
+//! What needs two changes at once is not found. The device's compiler refuses a variant whose parameters then
+//! differ.
 
 use super::c::directives::Directives;
 use super::c::interface::{Interface, Kernel, Param};

@@ -1,8 +1,8 @@
 //! `cl-runtime import`: writes the Rust declarations for existing OpenCL C.
 //!
-//! `c` reads the code into plain data, `options` and `conditions` work out how it varies, and `rust` writes the file.
-//! What Rust cannot express becomes a comment and a warning, so that the rest can still be used. Nothing here has to be
-//! trusted: the device's compiler checks the written declarations like any others.
+//! `c` reads the code into plain data, `options` and `conditions` work out how it varies, and `rust` writes
+//! the file. What Rust cannot express becomes a comment and a warning, so that the rest can still be used.
+//! Nothing here has to be trusted: the device's compiler checks the written declarations like any others.
 
 mod c;
 mod conditions;

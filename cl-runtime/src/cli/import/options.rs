@@ -1,6 +1,8 @@
-//! Chooses the variant's options: the numbers given with `-D`, and the macros that the code leaves to its host.
+//! Chooses the variant's options: the numbers given with `-D`, and the macros that the code leaves to its
+//! host.
 //!
-//! The default variant is always the program that was parsed, so a macro that was not given starts out undefined.
+//! The default variant is always the program that was parsed, so a macro that was not given starts out
+//! undefined.
 
 use std::collections::BTreeSet;
 
@@ -122,7 +124,8 @@ fn given_value(define: &Define, code: &Directives) -> Option<Value> {
     Some(if absence_matters { Value::Optional(number.ty, Some(number)) } else { Value::Number(number) })
 }
 
-/// A literal that an option gives back to C with the same type and value. `16u`, `010` and `0.5` are not such.
+/// A literal that an option gives back to C with the same type and value. `16u`, `010` and `0.5` are not
+/// such.
 fn number(text: &str) -> Option<Number> {
     if let Some(integer) = text.parse::<i64>().ok().filter(|integer| integer.to_string() == text) {
         let ty = if i32::try_from(integer).is_ok() { "i32" } else { "i64" };

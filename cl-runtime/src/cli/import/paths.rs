@@ -52,7 +52,8 @@ pub fn includes(request: &Request, code: &Directives, read: &[PathBuf]) -> Resul
     Ok(Includes { files, folders })
 }
 
-/// `include_dir!` embeds all that a folder holds, so a habitual `-I .` is left out unless some header needs it.
+/// `include_dir!` embeds all that a folder holds, so a habitual `-I .` is left out unless some header needs
+/// it.
 fn needed_folders<'a>(request: &'a Request, code: &Directives, read: &'a [PathBuf]) -> Vec<&'a Path> {
     let named: Vec<_> = code.includes.iter().map(|(file, operand)| (file, header_name(operand))).collect();
     let has_computed = named.iter().any(|(_, header)| header.is_none());
@@ -66,7 +67,8 @@ fn needed_folders<'a>(request: &'a Request, code: &Directives, read: &'a [PathBu
     };
     let given = request.folders.iter().map(Path::new);
     let mut folders: Vec<&Path> = given.filter(|folder| has_computed || supplies_a_header(folder)).collect();
-    // The macro finds a header by its name in the text. One whose name is pasted together must be in a folder.
+    // The macro finds a header by its name in the text. One whose name is pasted together must be in a
+    // folder.
     let is_findable = |file: &&PathBuf| {
         let name = file.file_name().unwrap_or_default().to_string_lossy();
         let given = request.defines.iter().filter_map(|define| define.value.as_ref());

@@ -1,8 +1,9 @@
-//! A range of an allocation that the host can see: mapped by the driver or, where a driver would get that wrong, copied.
+//! A range of an allocation that the host can see: mapped by the driver or, where a driver would get that
+//! wrong, copied.
 //!
-//! Drivers know a mapping by its address alone, so two with one start and different lengths are mixed up when they
-//! end. The second of those is a copy on the host. It cannot share the first, even if that covers it: a mapping whose
-//! guard was forgotten is ended by a write to any part of it.
+//! Drivers know a mapping by its address alone, so two with one start and different lengths are mixed up when
+//! they end. The second of those is a copy on the host. It cannot share the first, even if that covers it: a
+//! mapping whose guard was forgotten is ended by a write to any part of it.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -32,7 +33,8 @@ pub(crate) struct HostRange {
 }
 
 impl HostRange {
-    /// Shows `range` to the host, once the event has completed. `others` are the allocation's other such ranges.
+    /// Shows `range` to the host, once the event has completed. `others` are the allocation's other such
+    /// ranges.
     ///
     /// # Safety
     ///
@@ -74,7 +76,8 @@ impl HostRange {
     ///
     /// `storage` must be the one that it was made for, and nothing may use its address afterwards.
     pub unsafe fn end(&self, storage: &Storage, queue: &DriverQueue) -> Result<()> {
-        // SAFETY: the caller's promise. A copy is as long as the range, and the wait ends the command that reads it.
+        // SAFETY: the caller's promise. A copy is as long as the range, and the wait ends the command that
+        // reads it.
         unsafe {
             match (&self.copy, self.access) {
                 (None, _) => queue.commands()?.unmap(storage, self.address),

@@ -1,4 +1,5 @@
-//! A device's memory as bytes: its allocations, the record of who uses each, and the spare ones that a queue keeps.
+//! A device's memory as bytes: its allocations, the record of who uses each, and the spare ones that a queue
+//! keeps.
 //!
 //! Nothing here knows the user's queues. `memory` builds the typed buffers and their commands on both.
 

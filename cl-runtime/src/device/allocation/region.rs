@@ -1,6 +1,7 @@
 //! One allocation on a device, and ranges of it.
 //!
-//! Buffers, views and mapping guards all hold a [`Region`], so the memory is freed only when the last of them is gone.
+//! Buffers, views and mapping guards all hold a [`Region`], so the memory is freed only when the last of them
+//! is gone.
 
 use std::ops::Range;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -64,8 +65,8 @@ impl Region {
         &self.allocation.storage
     }
 
-    /// The range as a sub-buffer of its storage, which has no address. Call only inside `ordered`, and hold the result
-    /// until the command is enqueued.
+    /// The range as a sub-buffer of its storage, which has no address. Call only inside `ordered`, and hold
+    /// the result until the command is enqueued.
     pub fn sub_buffer(&self) -> Result<Arc<Storage>> {
         let (whole, quirks) = (self.storage(), self.allocation.device.info().driver_quirks());
         if quirks.crashes_on_kept_sub_buffers {

@@ -1,9 +1,10 @@
 //! The sub-buffers through which existing kernels are given views of one buffer.
 //!
-//! PoCL 7 goes through a buffer's sub-buffers at every command on it, and aborts if one is being destroyed just then.
-//! A sub-buffer that is released while in use is destroyed later, on a driver's thread, at a moment that nothing here
-//! controls. So they are kept. Spare ones are released only when no command holds them, and only while the buffer's
-//! record is locked, which keeps other commands away. The rest go with the buffer.
+//! PoCL 7 goes through a buffer's sub-buffers at every command on it, and aborts if one is being destroyed
+//! just then. A sub-buffer that is released while in use is destroyed later, on a driver's thread, at a
+//! moment that nothing here controls. So they are kept. Spare ones are released only when no command holds
+//! them, and only while the buffer's record is locked, which keeps other commands away. The rest go with the
+//! buffer.
 
 use std::collections::VecDeque;
 use std::ops::Range;

@@ -1,7 +1,8 @@
 //! One allocation's record: who wrote it last, who has read it since, and which ranges the host has mapped.
 //!
-//! Every reader has waited for the writer, and a new writer waits for them all. A queue is listed at most once: the
-//! writer's later reads only move the end of its use. Work on one queue is in order already, and waits for nothing.
+//! Every reader has waited for the writer, and a new writer waits for them all. A queue is listed at most
+//! once: the writer's later reads only move the end of its use. Work on one queue is in order already, and
+//! waits for nothing.
 
 use std::ops::Range;
 use std::sync::Arc;
@@ -52,8 +53,8 @@ impl Usage {
         let (is_writer, is_reader) = (self.writer.iter().any(is_own), self.readers.iter().any(is_own));
         let wait_for = |user: &User| queue.follow(&user.queue, &user.end);
         let newcomer = || User { queue: queue.clone(), end: QueuePosition::End };
-        // A reader has waited for the write already. To write, it must also wait for what the writer's queue has
-        // read since, which is part of the writer's use.
+        // A reader has waited for the write already. To write, it must also wait for what the writer's queue
+        // has read since, which is part of the writer's use.
         let has_waited_for_writer = is_writer || (is_reader && access == Access::Read);
         if !has_waited_for_writer {
             self.writer.iter().try_for_each(wait_for)?;

@@ -1,7 +1,7 @@
 //! The twins of std's methods that the translator knows. Every twin has these traits in scope.
 //!
-//! Each signature repeats std's, so that inference goes as it does in the real function. A method that a type lacks
-//! needs no bound against it: rustc refuses the real call.
+//! Each signature repeats std's, so that inference goes as it does in the real function. A method that a type
+//! lacks needs no bound against it: rustc refuses the real call.
 
 mod iterators;
 mod numbers;

@@ -48,8 +48,8 @@ implement!(Signed: i8 i16 i32 i64 isize f32 f64);
 implement!(SignedWhole: i8 i16 i32 i64 isize);
 implement!(Unsigned: u8 u16 u32 u64 usize);
 
-/// Declares methods of one signature. A number must have just those that std gives it, since any other of the same
-/// name is a user's.
+/// Declares methods of one signature. A number must have just those that std gives it, since any other of the
+/// same name is a user's.
 macro_rules! methods {
     ($N:ident: $Bound:ident { $($($name:ident)+ => $params:tt -> $result:ty;)* }) => {
         #[device(twins)]

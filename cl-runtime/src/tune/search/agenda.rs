@@ -29,8 +29,8 @@ pub(in crate::tune) struct Agenda<'a, V> {
 }
 
 impl<V: Variant> Agenda<'_, V> {
-    /// The next variant that `is_new` accepts. Repeats do come up: a value may be listed twice, and the search
-    /// also proposes the urgent variants.
+    /// The next variant that `is_new` accepts. Repeats do come up: a value may be listed twice, and the
+    /// search also proposes the urgent variants.
     pub fn next(&mut self, is_new: impl Fn(&V) -> bool) -> Option<V> {
         let urgent = std::iter::from_fn(|| self.urgent.pop_front());
         let proposed =

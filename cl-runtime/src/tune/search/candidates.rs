@@ -1,4 +1,5 @@
-//! The variants that one tuner chooses among: the listed values of the searched options, less those ruled out.
+//! The variants that one tuner chooses among: the listed values of the searched options, less those ruled
+//! out.
 
 use crate::error::{Error, Result, suggestion};
 use crate::info::DeviceInfo;

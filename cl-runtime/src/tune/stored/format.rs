@@ -13,8 +13,8 @@ use crate::tune::report::results::{Outcome, milliseconds};
 const FORMAT: &str = "cl-runtime tuning";
 const VERSION: u64 = 1;
 
-/// A hash of source ends in one of these, by whether the variant has Rust kernels. The first releases wrote neither,
-/// which tells their results, that may need [migration](super::migration), from later ones.
+/// A hash of source ends in one of these, by whether the variant has Rust kernels. The first releases wrote
+/// neither, which tells their results, that may need [migration](super::migration), from later ones.
 pub(super) const RUST_MARK: &str = "-rust";
 pub(super) const C_MARK: &str = "-c";
 

@@ -1,8 +1,8 @@
 //! Takes over the results of Rust families from the first release that had them.
 //!
-//! That release stored a hash of the generated C, which cannot be made again. So its latest search of each task is
-//! taken to be of the kernel as it is today, and its trials are given today's hashes. Once those are written back, an
-//! edit to the kernel invalidates them like any others.
+//! That release stored a hash of the generated C, which cannot be made again. So its latest search of each
+//! task is taken to be of the kernel as it is today, and its trials are given today's hashes. Once those are
+//! written back, an edit to the kernel invalidates them like any others.
 
 use super::format::{C_MARK, Entry, Measured, Problem, RUST_MARK};
 use crate::tune::search::candidates::Candidates;
@@ -33,7 +33,8 @@ impl<V: Variant> Candidates<'_, V> {
     }
 
     fn has_rust(&self) -> bool {
-        // Describing a variant is quick, whereas hashing each trial of a family in C would write all their texts.
+        // Describing a variant is quick, whereas hashing each trial of a family in C would write all their
+        // texts.
         let describe = |constant| declared::describe(&self.axes.base, self.device, constant);
         let source = describe(false).or_else(|_| describe(true));
         source.map_or(true, |source| source.0.kernels.iter().any(|kernel| kernel.is_translated()))
@@ -59,8 +60,8 @@ impl Entry {
         self.trials.iter().any(|trial| trial.source.ends_with(RUST_MARK))
     }
 
-    /// Whether it was migrated, and may be the search that `blank` starts. No file says which variant a search started
-    /// from, so the hash of that one could not be migrated.
+    /// Whether it was migrated, and may be the search that `blank` starts. No file says which variant a
+    /// search started from, so the hash of that one could not be migrated.
     pub(in crate::tune) fn is_migrated_search(&self, blank: &Self) -> bool {
         self.is_same_task(blank)
             && self.checks == blank.checks

@@ -1,6 +1,7 @@
 //! Where results are kept, and how several processes share the file.
 //!
-//! Each change reads the file, edits it and replaces it whole under a lock, so no process loses another's results.
+//! Each change reads the file, edits it and replaces it whole under a lock, so no process loses another's
+//! results.
 
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -56,7 +57,8 @@ impl Store {
         format::read(&self.path)
     }
 
-    /// Like [`update`](Self::update), for a change that can be done without. A file that is read-only stays as it is.
+    /// Like [`update`](Self::update), for a change that can be done without. A file that is read-only stays
+    /// as it is.
     pub(in crate::tune) fn update_if_possible(&self, change: impl FnOnce(&mut Vec<Entry>)) {
         if fs::metadata(&self.path).is_ok_and(|file| !file.permissions().readonly()) {
             _ = self.clone().update(change);

@@ -2,7 +2,8 @@
 
 use std::time::Duration;
 
-/// A variant this many times slower than another cannot win, even with the cost of counting its turns taken off.
+/// A variant this many times slower than another cannot win, even with the cost of counting its turns taken
+/// off.
 const HOPELESS_FACTOR: u32 = 100;
 const SHORTEST_STOP: Duration = Duration::from_secs(1);
 /// Giving up ends the search, and a first launch may include a compile, so this is far more generous.

@@ -161,8 +161,8 @@ impl<'a, V: Variant, S: ProblemSize, O: Outputs + ?Sized> Stopwatch<'a, V, S, O>
 
     /// Runs a variant that may never end.
     ///
-    /// Kernels that have a stoppable form run in that form first, under a limit on their turns. The limit is raised
-    /// until they end by themselves, or until they have taken too long.
+    /// Kernels that have a stoppable form run in that form first, under a limit on their turns. The limit is
+    /// raised until they end by themselves, or until they have taken too long.
     fn run_warily(&mut self, variant: &V, size: S) -> Verdict<Profile> {
         let (mut most_turns, longest) = (self.most_turns, self.patience.until_stopping());
         loop {
@@ -189,7 +189,8 @@ impl<'a, V: Variant, S: ProblemSize, O: Outputs + ?Sized> Stopwatch<'a, V, S, O>
         self.run_watched(variant, size, None).map(|(ran, _)| ran)
     }
 
-    /// Waits for each launch, since the closure may itself wait for one. Also says whether any was in a stoppable form.
+    /// Waits for each launch, since the closure may itself wait for one. Also says whether any was in a
+    /// stoppable form.
     fn run_watched(
         &mut self,
         variant: &V,
@@ -227,8 +228,9 @@ impl<'a, V: Variant, S: ProblemSize, O: Outputs + ?Sized> Stopwatch<'a, V, S, O>
                 "the closure launched no kernel on the queue that it was given, so nothing can be timed",
             );
         }
-        // Two variants with different keys cannot launch the same programs of this family, unless the closure ignores
-        // the variant that it is given. Both keys count, since `Auto` launches what `Constant` or `Global` does.
+        // Two variants with different keys cannot launch the same programs of this family, unless the closure
+        // ignores the variant that it is given. Both keys count, since `Auto` launches what `Constant` or
+        // `Global` does.
         let keys = [false, true].map(|auto_is_constant| variant.__key(auto_is_constant).as_ref().to_vec());
         let (first_keys, first_programs) = self.first.get_or_insert_with(|| (keys.clone(), programs.clone()));
         let family = format!("{}(", family_name::<V>());

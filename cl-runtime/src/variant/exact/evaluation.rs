@@ -1,7 +1,7 @@
 //! Remembers that a part of an expression had no value, so that the whole can be refused.
 //!
-//! Such a part may lie inside a closure, from which nothing can return early. So evaluation goes on with a stand-in,
-//! and the result is thrown away.
+//! Such a part may lie inside a closure, from which nothing can return early. So evaluation goes on with a
+//! stand-in, and the result is thrown away.
 
 use std::any::type_name;
 use std::cell::Cell;
@@ -13,7 +13,8 @@ use crate::error::{Error, Result};
 pub struct Evaluation(Cell<Option<NoValue>>);
 
 impl Evaluation {
-    /// Keeps the first reason, unless that is a division by zero, which [`condition`](Self::condition) may excuse.
+    /// Keeps the first reason, unless that is a division by zero, which [`condition`](Self::condition) may
+    /// excuse.
     pub(super) fn note(&self, reason: NoValue) {
         if matches!(self.0.get(), None | Some(NoValue::DivisionByZero)) {
             self.0.set(Some(reason));
@@ -34,7 +35,8 @@ impl Evaluation {
         }
     }
 
-    /// How far to shift a mask such as `!0`, which keeps its Rust type and so must not be shifted by its whole width.
+    /// How far to shift a mask such as `!0`, which keeps its Rust type and so must not be shifted by its
+    /// whole width.
     pub fn mask_shift<T>(&self, _mask: &T, bits: impl Whole) -> u32 {
         let bits: u32 = self.narrow(bits.exact());
         if bits as usize >= 8 * size_of::<T>() {
@@ -52,8 +54,8 @@ impl Evaluation {
         self.0.take()
     }
 
-    /// Finishes `left || right` once `left` was false. A `right` that holds makes up for a `left` with no value, as
-    /// in `n % w == 0 || w == 0`.
+    /// Finishes `left || right` once `left` was false. A `right` that holds makes up for a `left` with no
+    /// value, as in `n % w == 0 || w == 0`.
     pub fn or_else(&self, before_left: Option<NoValue>, after_left: Option<NoValue>, right: bool) -> bool {
         let earlier = if right && self.peek().is_none() { before_left } else { after_left };
         earlier.into_iter().for_each(|reason| self.note(reason));

@@ -1,6 +1,7 @@
 //! Tells integers from other operands, which a macro cannot do.
 //!
-//! Method lookup makes the choice: it takes a wrapper's inherent method if the bound holds, and else the trait's.
+//! Method lookup makes the choice: it takes a wrapper's inherent method if the bound holds, and else the
+//! trait's.
 
 use super::evaluation::Evaluation;
 use super::number::{Exact, NoValue, Primitive, Whole};

@@ -1,7 +1,7 @@
 //! The environment variables through which each driver lets a user change what a build gives.
 //!
-//! Each entry is the start of a name. Variables that only log, or only affect how a kernel is run, are left out:
-//! setting one of these makes the cache compile again.
+//! Each entry is the start of a name. Variables that only log, or only affect how a kernel is run, are left
+//! out: setting one of these makes the cache compile again.
 
 pub(super) const POCL: &[&str] = &[
     "POCL_BITCODE_FINALIZER",

@@ -1,6 +1,7 @@
 //! A device's identity, limits and features.
 //!
-//! It is plain data with no handle in it, so source can be generated, and vendor logic tested, without a driver.
+//! It is plain data with no handle in it, so source can be generated, and vendor logic tested, without a
+//! driver.
 
 use std::fmt;
 

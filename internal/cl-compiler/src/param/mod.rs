@@ -1,5 +1,5 @@
-//! A kernel's parameter. This is its one description: the C signature is written from it, the translator makes a Rust
-//! kernel's arguments from it, and a launch is checked against it, so the three cannot differ.
+//! A kernel's parameter. This is its one description: the C signature is written from it, the translator
+//! makes a Rust kernel's arguments from it, and a launch is checked against it, so the three cannot differ.
 //!
 //! ```text
 //! xs: &mut [f32]     Slice(float, Writable)     __global float* xs, and its length

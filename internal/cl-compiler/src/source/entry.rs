@@ -30,10 +30,11 @@ pub struct Entry {
 pub enum Grouping {
     /// The kernel may see its group, so the size is the same on every device.
     Portable,
-    /// A Rust kernel that cannot see its group. The grid may be rounded up along this many dimensions, from the first,
-    /// since the kernel sends the spare items away.
+    /// A Rust kernel that cannot see its group. The grid may be rounded up along this many dimensions, from
+    /// the first, since the kernel sends the spare items away.
     Padded { axes: usize },
-    /// A kernel in C that cannot see its group. Every item runs its body, so the driver finds a size that divides.
+    /// A kernel in C that cannot see its group. Every item runs its body, so the driver finds a size that
+    /// divides.
     ByDriver,
 }
 

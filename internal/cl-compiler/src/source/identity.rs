@@ -1,7 +1,8 @@
-//! What identifies a program in stored tuning results: what its user wrote, and nothing that a release may change.
+//! What identifies a program in stored tuning results: what its user wrote, and nothing that a release may
+//! change.
 //!
-//! A program in C is known by its generated text, which no release changes. A Rust kernel's text is free to improve, so
-//! a program that has one is known by a set of lines that describe it:
+//! A program in C is known by its generated text, which no release changes. A Rust kernel's text is free to
+//! improve, so a program that has one is known by a set of lines that describe it:
 //!
 //! ```text
 //! const STEP: u32 = 2;                          kernel scale, group [64, 1, 1], exact, of {64}, at 5f0c..
@@ -11,11 +12,12 @@
 //! }
 //! ```
 //!
-//! There is a line for each function of the user's that a kernel mentions, directly or through the library's generic
-//! code, whether or not this variant's options rule the call out. The library's own functions have no line. Nothing is
-//! translated, so neither the passes nor the order in which things are reached can matter.
+//! There is a line for each function of the user's that a kernel mentions, directly or through the library's
+//! generic code, whether or not this variant's options rule the call out. The library's own functions have no
+//! line. Nothing is translated, so neither the passes nor the order in which things are reached can matter.
 //!
-//! Users' files hold the hash of these lines, so they are a stored format, which `tests/tuning/rust_families.rs` pins.
+//! Users' files hold the hash of these lines, so they are a stored format, which
+//! `tests/tuning/rust_families.rs` pins.
 
 use std::any::TypeId;
 use std::collections::{BTreeSet, HashSet};
@@ -51,7 +53,8 @@ impl Source {
         }
         survey.visit_callees();
 
-        // Any C is written out without the Rust kernels, and each `extern` block apart, since two may collide.
+        // Any C is written out without the Rust kernels, and each `extern` block apart, since two may
+        // collide.
         let mut in_c = self.clone();
         in_c.kernels.retain(|kernel| !kernel.is_translated());
         in_c.types.extend(survey.layouts);

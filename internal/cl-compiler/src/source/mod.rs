@@ -1,8 +1,8 @@
 //! Programs as descriptions, and how they become OpenCL C. Nothing here needs a driver.
 //!
-//! `describe` holds what the user declared, `pipeline` takes the Rust kernels among that to their final IR, `emit` writes
-//! C from both, `preprocess` pastes the included files into that text, and `diagnostics` leads the compiler's messages
-//! back to the user's lines.
+//! `describe` holds what the user declared, `pipeline` takes the Rust kernels among that to their final IR,
+//! `emit` writes C from both, `preprocess` pastes the included files into that text, and `diagnostics` leads
+//! the compiler's messages back to the user's lines.
 
 mod describe;
 mod diagnostics;

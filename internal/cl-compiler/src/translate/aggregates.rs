@@ -1,5 +1,5 @@
-//! Builds arrays, structs and enums from their parts. Only a struct that the host shares becomes a struct in C; the
-//! others are lists of leaves, as `shape` describes.
+//! Builds arrays, structs and enums from their parts. Only a struct that the host shares becomes a struct in
+//! C; the others are lists of leaves, as `shape` describes.
 //!
 //! ```text
 //! (x, 2u32)      the leaves x, 2
@@ -9,8 +9,8 @@
 //!
 //! Invariants:
 //!
-//! - An enum has leaves for every variant whose fields are known. Those of the variants that it is not are never read
-//!   as its value.
+//! - An enum has leaves for every variant whose fields are known. Those of the variants that it is not are
+//!   never read as its value.
 //! - All the elements of an array have one shape.
 
 use std::rc::Rc;

@@ -1,7 +1,8 @@
 //! The calls that led to a fault.
 //!
-//! Those that were inlined are known at translation. A function of its own may be called from several places, so as a
-//! fault travels out of it the caller notes which of them it was: a *route*, by its index among that function's.
+//! Those that were inlined are known at translation. A function of its own may be called from several places,
+//! so as a fault travels out of it the caller notes which of them it was: a *route*, by its index among that
+//! function's.
 //!
 //! ```text
 //! kernel calls f at line 10, and again at line 20     f's routes are [10] and [20]
@@ -39,7 +40,8 @@ impl Routes {
         self.0[callee].len() - 1
     }
 
-    /// The lines of all the calls that led to a place, innermost first. `taken` has the routes that the device noted.
+    /// The lines of all the calls that led to a place, innermost first. `taken` has the routes that the
+    /// device noted.
     pub fn calls_to(&self, place: &Route, taken: impl Iterator<Item = usize>) -> Vec<Line> {
         let (mut calls, mut body) = (place.calls.clone(), place.body);
         for index in taken {

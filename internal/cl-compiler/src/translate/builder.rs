@@ -1,7 +1,7 @@
 //! The IR that has been made so far, and the steps that add to it.
 //!
-//! `Builder` knows nothing of Rust's syntax, scopes or calls. Its other methods are beside the code that uses them
-//! most: variables in `storage`, and fields and elements in `places`.
+//! `Builder` knows nothing of Rust's syntax, scopes or calls. Its other methods are beside the code that uses
+//! them most: variables in `storage`, and fields and elements in `places`.
 //!
 //! ```text
 //! temporary("value", a * b)     appends `value = a * b`, and gives the expression `value`
@@ -9,8 +9,8 @@
 //!
 //! Invariants:
 //!
-//! - Variables and labels are numbered in the order in which they are made. So those that a piece of code has made are
-//!   the ones from the count before it on.
+//! - Variables and labels are numbered in the order in which they are made. So those that a piece of code has
+//!   made are the ones from the count before it on.
 //! - Each statement and each error has the line that `line` held when it was made.
 
 use std::collections::HashSet;

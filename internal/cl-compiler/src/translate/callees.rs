@@ -64,8 +64,8 @@ pub(super) struct Callees {
 }
 
 impl Callees {
-    /// What a new translation of the kernel starts from. The definitions stay, because what has been learned may name
-    /// closures, which are told apart by the addresses of their trees.
+    /// What a new translation of the kernel starts from. The definitions stay, because what has been learned
+    /// may name closures, which are told apart by the addresses of their trees.
     pub fn restarted(self) -> Self {
         Self { definitions: self.definitions, ..Self::default() }
     }

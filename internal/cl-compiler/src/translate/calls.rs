@@ -1,8 +1,9 @@
 //! Calls of functions and closures.
 //!
-//! A function becomes a C function for each mix of argument shapes, which covers its type arguments and address
-//! spaces, and for each mix of the options' values among them. It is inlined instead where C could not say it: if it
-//! takes a closure, has a barrier or local memory, or lets out a pointer to its own variables.
+//! A function becomes a C function for each mix of argument shapes, which covers its type arguments and
+//! address spaces, and for each mix of the options' values among them. It is inlined instead where C could
+//! not say it: if it takes a closure, has a barrier or local memory, or lets out a pointer to its own
+//! variables.
 //!
 //! ```text
 //! norm(x)                 result = norm(x), with one function for all such calls
@@ -53,7 +54,8 @@ impl Translator {
                     return self.unsupported(format_args!("`{}`", call.name));
                 };
                 let args = self.arguments(call, intrinsic.is_unsafe(), |this, first| match call.name {
-                    // `into` leads to one of several conversions, each of which takes the value as it is written.
+                    // `into` leads to one of several conversions, each of which takes the value as it is
+                    // written.
                     "into" => this.value(first),
                     _ => this.intrinsic_receiver(first, intrinsic),
                 })?;
@@ -66,7 +68,8 @@ impl Translator {
         }
     }
 
-    /// The values of a call's arguments. `receiver` translates the first one, if the call is that of a method.
+    /// The values of a call's arguments. `receiver` translates the first one, if the call is that of a
+    /// method.
     fn arguments(
         &mut self,
         call: &Call,

@@ -7,8 +7,8 @@
 //!
 //! Invariants:
 //!
-//! - A number from here is *fixed*: it may be the length of an array, and a function is translated anew for each value
-//!   of it.
+//! - A number from here is *fixed*: it may be the length of an array, and a function is translated anew for
+//!   each value of it.
 //! - Equal tables are stored once.
 
 use std::rc::Rc;

@@ -1,5 +1,5 @@
-//! Blocks, branches, loops and jumps. In Rust they are expressions, and in the IR they are statements, so a value
-//! leaves one through variables: a *cell*.
+//! Blocks, branches, loops and jumps. In Rust they are expressions, and in the IR they are statements, so a
+//! value leaves one through variables: a *cell*.
 //!
 //! ```text
 //! let y = if c { a } else { b };             y = c ? a : b, since neither side needs a statement
@@ -10,8 +10,8 @@
 //! Invariants:
 //!
 //! - A branch that a constant rules out is never translated, so it may hold what the device could not do.
-//! - Code after a jump is never translated either: the jump gives `Stop::Diverged`, which `?` carries to the end of its
-//!   block.
+//! - Code after a jump is never translated either: the jump gives `Stop::Diverged`, which `?` carries to the
+//!   end of its block.
 
 use super::aggregates::SUCCESS;
 use super::builder::Builder;
@@ -123,7 +123,8 @@ impl Translator {
         self.leave(depth, value)
     }
 
-    /// Each turn of a loop is a block with a name of its own, since an adaptor may put exits between it and the loop's.
+    /// Each turn of a loop is a block with a name of its own, since an adaptor may put exits between it and
+    /// the loop's.
     pub fn continue_loop(&mut self, name: LabelIndex) -> Flow<Value> {
         self.jump(Some(turn_of(name)), None)
     }
@@ -232,7 +233,8 @@ impl Translator {
         }
     }
 
-    /// The value of an `if` both of whose branches have one. They made the variables from `first_variable` on.
+    /// The value of an `if` both of whose branches have one. They made the variables from `first_variable`
+    /// on.
     fn join(
         &mut self,
         condition: Expr,

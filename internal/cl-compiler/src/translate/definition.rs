@@ -7,8 +7,8 @@
 //!
 //! Invariants:
 //!
-//! - A definition describes code that has passed rustc. That is why making one is `unsafe`: the translator relies on
-//!   its types and its borrows.
+//! - A definition describes code that has passed rustc. That is why making one is `unsafe`: the translator
+//!   relies on its types and its borrows.
 //! - A callee is described only when a call of it is reached.
 
 #![allow(missing_docs, reason = "only the macros use these")]
@@ -24,7 +24,8 @@ use crate::ir::{Number, Type};
 /// What a call or an operator leads to.
 pub enum Callee {
     Function(Definition),
-    /// Built into the translator. `None` stands for the one that has the name in the call. Some need their type.
+    /// Built into the translator. `None` stands for the one that has the name in the call. Some need their
+    /// type.
     Intrinsic(Option<Intrinsic>, Option<Type>),
     Extern(ExternFunction),
     /// It would not do on the device what it does on the host, for this reason.
@@ -142,7 +143,8 @@ pub enum Composite {
     Own(Outline),
 }
 
-/// The names in a struct or enum that lives in a work-item's variables. Its fields' types follow from their values.
+/// The names in a struct or enum that lives in a work-item's variables. Its fields' types follow from their
+/// values.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Outline {
     pub name: &'static str,

@@ -1,5 +1,5 @@
-//! The translator clones and orders values part by part, as a `derive` would. This refuses a type whose own `Clone` or
-//! `Ord` could do something else on the host.
+//! The translator clones and orders values part by part, as a `derive` would. This refuses a type whose own
+//! `Clone` or `Ord` could do something else on the host.
 //!
 //! ```text
 //! pair.clone()     a copy of each leaf, if `Pair` derives `Clone`; otherwise an error at that line

@@ -1,4 +1,5 @@
-//! What a block of IR does besides giving a value. Iterators ask, to know whether a closure's call may be left out.
+//! What a block of IR does besides giving a value. Iterators ask, to know whether a closure's call may be
+//! left out.
 //!
 //! ```text
 //! y = x * 2      None, if the block declares `y`
@@ -21,7 +22,8 @@ pub(super) enum Effects {
 }
 
 impl Effects {
-    /// Of a block whose own variables start at `first_variable`. `of_functions` has the effects of those that it calls.
+    /// Of a block whose own variables start at `first_variable`. `of_functions` has the effects of those that
+    /// it calls.
     pub fn of(block: &[Stmt], first_variable: usize, of_functions: &[Self]) -> Self {
         let mut found = Self::None;
         walk(block, &mut |stmt| {

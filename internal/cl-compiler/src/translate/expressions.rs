@@ -1,11 +1,12 @@
-//! The walk over expressions. `evaluate` has one arm for each kind of node, and is the place to start reading.
+//! The walk over expressions. `evaluate` has one arm for each kind of node, and is the place to start
+//! reading.
 //!
 //! ```text
 //! f(n, { n += 1; n })     value = n;  n = n + 1;  f(value, n)
 //! ```
 //!
-//! Invariant: operands take effect in Rust's order. An operand is only an expression until it is used, so if a later
-//! one emits a statement that could change it, it is copied first (`snapshot_at`).
+//! Invariant: operands take effect in Rust's order. An operand is only an expression until it is used, so if
+//! a later one emits a statement that could change it, it is copied first (`snapshot_at`).
 
 use super::definition::{Constant, Fact};
 use super::message::SiteKind;

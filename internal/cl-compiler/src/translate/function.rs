@@ -1,7 +1,7 @@
 //! A device function, once its tree has been read.
 //!
-//! The macros hand over a `Definition`, whose tree is text and whose facts are in the order in which rustc came to
-//! know them. Here the tree is nodes, and the fact of slot `n` is `facts[n]`.
+//! The macros hand over a `Definition`, whose tree is text and whose facts are in the order in which rustc
+//! came to know them. Here the tree is nodes, and the fact of slot `n` is `facts[n]`.
 
 use std::any::TypeId;
 

@@ -7,8 +7,8 @@
 //!                     local_id(0), under #[work_group(64)]
 //! ```
 //!
-//! Invariant: if any code has relied on the most items that a group may have, `limits_group` says so, and the launch
-//! checks it.
+//! Invariant: if any code has relied on the most items that a group may have, `limits_group` says so, and the
+//! launch checks it.
 
 use std::sync::Arc;
 

@@ -1,7 +1,8 @@
 //! The one inference that the translator does: what the other variants of an enum would hold.
 //!
-//! Types flow from the bottom up, but a `None` does not show what a `Some` holds, and a variable needs room for both.
-//! So such a payload starts *open*, and is noted here when a value that shows it is stored in its place:
+//! Types flow from the bottom up, but a `None` does not show what a `Some` holds, and a variable needs room
+//! for both. So such a payload starts *open*, and is noted here when a value that shows it is stored in its
+//! place:
 //!
 //! ```text
 //! let mut best = None;     the first time: one leaf, the tag
@@ -10,7 +11,8 @@
 //!
 //! Invariants:
 //!
-//! - An `Origin` means the same place in every translation of a kernel, so what one has noted the next can find.
+//! - An `Origin` means the same place in every translation of a kernel, so what one has noted the next can
+//!   find.
 //! - The IR of a translation that has learned something is incomplete, and is thrown away.
 
 use std::collections::HashMap;

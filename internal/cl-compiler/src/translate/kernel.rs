@@ -1,4 +1,5 @@
-//! The entry point. It gives the kernel its parameters, translates its body until `inference` learns nothing new.
+//! The entry point. It gives the kernel its parameters, translates its body until `inference` learns nothing
+//! new.
 //!
 //! ```text
 //! fn scale(factor: f32, xs: &mut [f32])     the parameters: factor, xs (a pointer), xs_len

@@ -1,5 +1,6 @@
-//! A `local_array` in a loop is the same memory in every turn, where the host makes a new one. The two agree as long as
-//! no turn can reach the array of an earlier one, so a loop that hands such an array on is refused.
+//! A `local_array` in a loop is the same memory in every turn, where the host makes a new one. The two agree
+//! as long as no turn can reach the array of an earlier one, so a loop that hands such an array on is
+//! refused.
 //!
 //! ```text
 //! for .. { let tile = local_array(64); sum += tile[0]; }     accepted
@@ -69,7 +70,8 @@ fn mentions(value: &Expr, variables: &FxHashSet<usize>) -> bool {
     is_found
 }
 
-/// Whether the statement may put a pointer to local memory in a variable that it does not name, and that is no holder.
+/// Whether the statement may put a pointer to local memory in a variable that it does not name, and that is
+/// no holder.
 fn stores_through_pointer(stmt: &Stmt, holders: &FxHashSet<usize>) -> bool {
     match &stmt.kind {
         StmtKind::Assign { place, .. } => place.root().is_none() && !mentions(place, holders),

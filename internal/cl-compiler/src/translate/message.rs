@@ -1,4 +1,5 @@
-//! The messages of faults and prints. The device stores only their numbers; the host formats them, as Rust would.
+//! The messages of faults and prints. The device stores only their numbers; the host formats them, as Rust
+//! would.
 //!
 //! ```text
 //! println!("{x} of {n}")     the device sends the site's number, `x` and `n`; the host runs the `format!`
@@ -43,7 +44,8 @@ impl Site {
     }
 }
 
-/// A value from the device, which formats as its own type does. Structs and enums print as `derive(Debug)` has it.
+/// A value from the device, which formats as its own type does. Structs and enums print as `derive(Debug)`
+/// has it.
 #[derive(Clone)]
 pub struct Shown(pub(super) Form);
 

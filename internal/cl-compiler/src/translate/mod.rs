@@ -1,15 +1,15 @@
 //! Turns the Rust of a kernel, and of all that it calls, into typed [`ir`](crate::ir).
 //!
-//! A macro sees no types, so it hands over an untyped tree. rustc fills in the types of literals, the values of
-//! constants and the targets of calls; every other type follows here, from the bottom up. The translator walks the
-//! tree once, as an interpreter would, but on expressions in place of numbers. What is constant is folded on the way,
-//! and a branch that a constant rules out is never looked at.
+//! A macro sees no types, so it hands over an untyped tree. rustc fills in the types of literals, the values
+//! of constants and the targets of calls; every other type follows here, from the bottom up. The translator
+//! walks the tree once, as an interpreter would, but on expressions in place of numbers. What is constant is
+//! folded on the way, and a branch that a constant rules out is never looked at.
 //!
-//! The code has passed rustc, so nothing here checks types for the user's sake. A mismatch means something that the
-//! device cannot do, and is an error at the user's line, never a panic.
+//! The code has passed rustc, so nothing here checks types for the user's sake. A mismatch means something
+//! that the device cannot do, and is an error at the user's line, never a panic.
 //!
-//! A walk is a partial evaluation: it gives a `Value` made of IR expressions, and appends statements only for what must
-//! happen in order. Here the tuple and the `if` leave no trace:
+//! A walk is a partial evaluation: it gives a `Value` made of IR expressions, and appends statements only for
+//! what must happen in order. Here the tuple and the `if` leave no trace:
 //!
 //! ```text
 //! let (a, b) = (x[i], 2.0);          check i < x_len

@@ -6,8 +6,8 @@
 //! a + b, on a struct     a call of its `#[device] impl Add`
 //! ```
 //!
-//! Invariant: an operator faults exactly where a release build panics. So a division is checked, and an overflowing sum
-//! is not.
+//! Invariant: an operator faults exactly where a release build panics. So a division is checked, and an
+//! overflowing sum is not.
 
 use super::aggregates::SUCCESS;
 use super::builder::Builder;
@@ -95,7 +95,8 @@ impl Translator {
         })
     }
 
-    /// `place += value` and its kin. Rust evaluates the place first, unless it knows both sides for primitives.
+    /// `place += value` and its kin. Rust evaluates the place first, unless it knows both sides for
+    /// primitives.
     pub fn update(
         &mut self,
         symbol: &str,
@@ -236,7 +237,8 @@ impl Translator {
         Ok(left.binary(op, overflows.select(Expr::whole(scalar, 1), right)))
     }
 
-    /// Applies `each` to the first lanes of some vectors, then to the second, and so on. A scalar is its one lane.
+    /// Applies `each` to the first lanes of some vectors, then to the second, and so on. A scalar is its one
+    /// lane.
     pub fn lane_by_lane(
         &mut self,
         args: &[Expr],
@@ -372,7 +374,8 @@ impl Translator {
 }
 
 impl Builder {
-    /// Keeps a place that was found when the block had `position` statements from being moved by the later ones.
+    /// Keeps a place that was found when the block had `position` statements from being moved by the later
+    /// ones.
     fn pinned_place_at(&mut self, position: usize, mut place: Value) -> Value {
         if self.block.len() > position && !place.leaves.iter().all(Expr::is_stable_place) {
             let later = self.block.split_off(position);

@@ -7,8 +7,8 @@
 //! Invariants:
 //!
 //! - Bindings are read only where the condition holds.
-//! - A variable that is not `mut` may be bound to a constant or to another such variable. It then costs nothing, and
-//!   constants fold through it.
+//! - A variable that is not `mut` may be bound to a constant or to another such variable. It then costs
+//!   nothing, and constants fold through it.
 
 use super::builder::Builder;
 use super::scopes::Scopes;
@@ -20,7 +20,8 @@ use crate::ir::{Expr, Number, Op};
 /// Each variable, its value, and whether it is `mut`.
 type Bindings = Vec<(VariableIndex, Value, bool)>;
 
-/// How a plain name binds: by value, or after the pattern has looked through a reference, by one that is mutable or not.
+/// How a plain name binds: by value, or after the pattern has looked through a reference, by one that is
+/// mutable or not.
 type Mode = Option<bool>;
 
 impl Translator {

@@ -1,5 +1,5 @@
-//! Places (lvalues): fields, elements and sub-slices, and references to them. A place is a `Value` whose leaves can be
-//! assigned to.
+//! Places (lvalues): fields, elements and sub-slices, and references to them. A place is a `Value` whose
+//! leaves can be assigned to.
 //!
 //! ```text
 //! xs[i].weight     check i < xs_len;  the place xs[i].weight
@@ -8,8 +8,8 @@
 //!
 //! Invariants:
 //!
-//! - `checked_part` makes its checks before it gives the place. `element` and `sub_slice` make none, so their callers
-//!   must know that the index is inside.
+//! - `checked_part` makes its checks before it gives the place. `element` and `sub_slice` make none, so their
+//!   callers must know that the index is inside.
 //! - Only `behind_pointer` follows a raw pointer.
 
 use std::rc::Rc;
@@ -126,8 +126,8 @@ impl Translator {
         self.builder.deref(part)
     }
 
-    /// Copies an array through references to its elements. The shape of a variable that first pointed to an array
-    /// keeps that length even if it is later given a shorter slice, so the length is checked.
+    /// Copies an array through references to its elements. The shape of a variable that first pointed to an
+    /// array keeps that length even if it is later given a shorter slice, so the length is checked.
     pub fn copy_array(&mut self, target: &Value, source: &Value) -> Flow<()> {
         let is_as_long = self.builder.len(target)?.equals(self.builder.len(source)?);
         self.require(is_as_long, |_| "a slice is copied as an array of another length".to_owned())?;

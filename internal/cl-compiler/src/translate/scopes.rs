@@ -1,6 +1,7 @@
 //! The stack of bodies that are being translated: what their variables stand for, and where their jumps lead.
 //!
-//! It is the call stack of an interpreter. A body gets a frame whether it is inlined or becomes a function of its own.
+//! It is the call stack of an interpreter. A body gets a frame whether it is inlined or becomes a function of
+//! its own.
 //!
 //! ```text
 //! let n = 4;          binds `n` to the constant 4, and emits nothing

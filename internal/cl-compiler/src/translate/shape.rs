@@ -1,12 +1,12 @@
 //! How a Rust value is spread over C values.
 //!
-//! Numbers, vectors and the structs that the host shares are one C value each, a *leaf*. Everything else is taken
-//! apart: a tuple is its fields' leaves, an enum a tag and every variant's leaves, a slice a pointer and a length,
-//! and an array of tuples one array for each leaf. So the passes see plain variables, and each pointer can have
-//! its own address space, which Rust's types do not tell.
+//! Numbers, vectors and the structs that the host shares are one C value each, a *leaf*. Everything else is
+//! taken apart: a tuple is its fields' leaves, an enum a tag and every variant's leaves, a slice a pointer
+//! and a length, and an array of tuples one array for each leaf. So the passes see plain variables, and each
+//! pointer can have its own address space, which Rust's types do not tell.
 //!
-//! A shared reference is a copy of what it refers to, which nothing can change while it lives. Only leaves with
-//! arrays in them are referred to by address.
+//! A shared reference is a copy of what it refers to, which nothing can change while it lives. Only leaves
+//! with arrays in them are referred to by address.
 //!
 //! ```text
 //! (f32, Option<u32>)     float, bool, uint
@@ -90,8 +90,8 @@ pub(super) struct Enum {
 #[derive(Clone, PartialEq)]
 pub(super) enum Payload {
     Known(Vec<Shape>),
-    /// A `None` does not show what a `Some` would hold. The origin is where the value was made: if another one
-    /// that does show it is ever stored in its place, translation starts again with that knowledge.
+    /// A `None` does not show what a `Some` would hold. The origin is where the value was made: if another
+    /// one that does show it is ever stored in its place, translation starts again with that knowledge.
     Open(Origin),
 }
 

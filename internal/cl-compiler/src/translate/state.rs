@@ -1,7 +1,7 @@
 //! The translator, which is made of parts that each keep their own state.
 //!
-//! A step that needs one part is a method of that part. `Translator` has those that tie parts together, and all that
-//! can lead back into the walk over the tree.
+//! A step that needs one part is a method of that part. `Translator` has those that tie parts together, and
+//! all that can lead back into the walk over the tree.
 
 use std::fmt::Display;
 

@@ -1,8 +1,8 @@
 //! Variables: making them, copying values into them, and converting between shapes of one Rust type.
 //!
-//! A `Value` is only expressions, which mean whatever their variables hold when they are finally used. Three steps copy
-//! one into variables where that matters: `snapshot` if a later statement could change it, `repeatable` if it is costly
-//! or unsafe to write twice, and `pinned` for either reason.
+//! A `Value` is only expressions, which mean whatever their variables hold when they are finally used. Three
+//! steps copy one into variables where that matters: `snapshot` if a later statement could change it,
+//! `repeatable` if it is costly or unsafe to write twice, and `pinned` for either reason.
 //!
 //! ```text
 //! (a, b) = (b, a)     both sides are read before either is written, through copies where that needs them
@@ -11,8 +11,8 @@
 //! Invariants:
 //!
 //! - `store` reads all of a value before it writes any of the place.
-//! - Two shapes of one Rust type may differ, as `None` and `Some(x)` do, so a value is `converted` to the shape of its
-//!   place.
+//! - Two shapes of one Rust type may differ, as `None` and `Some(x)` do, so a value is `converted` to the
+//!   shape of its place.
 
 use std::sync::{Arc, OnceLock};
 
@@ -196,7 +196,8 @@ impl Builder {
         let is_plain = match &value.op {
             Op::Variable(variable) => !variable.is_mutable && variable.memory == Memory::Private,
             Op::Address => value.is_stable() && !value.is_larger_than(LARGEST_REPEATED),
-            // An item that has faulted skips assignments of pointers, but still reads a group operation's result.
+            // An item that has faulted skips assignments of pointers, but still reads a group operation's
+            // result.
             Op::Cast if matches!(value.args[0].op, Op::Address) => {
                 value.args[0].is_stable() && !value.args[0].is_larger_than(LARGEST_REPEATED)
             }
@@ -205,8 +206,8 @@ impl Builder {
         if is_plain { value } else { self.temporary(job, value) }
     }
 
-    /// The value in a form that may be written several times before the next statement. A load is copied, so that
-    /// a check and the access after it see one index even if another item is writing it.
+    /// The value in a form that may be written several times before the next statement. A load is copied, so
+    /// that a check and the access after it see one index even if another item is writing it.
     pub fn repeatable(&mut self, job: &'static str, value: Expr) -> Expr {
         let mut reads_memory = false;
         let is_small = !value.is_larger_than(LARGEST_REPEATED);

@@ -1,7 +1,7 @@
 //! What a host value becomes as a `#define`.
 //!
-//! A definition's text is part of the generated source, which keys every stored binary and tuning result, so it
-//! must stay the same from release to release.
+//! A definition's text is part of the generated source, which keys every stored binary and tuning result, so
+//! it must stay the same from release to release.
 
 use super::layout::Layout;
 

@@ -1,6 +1,7 @@
 //! Builds the IR of a small kernel, for tests.
 //!
-//! Expressions come from [`Expr`]'s own methods, such as `binary` and `index`, which fold constants as they go.
+//! Expressions come from [`Expr`]'s own methods, such as `binary` and `index`, which fold constants as they
+//! go.
 
 use std::sync::{Arc, OnceLock};
 

@@ -45,7 +45,8 @@ pub struct Node {
 
 #[derive(Clone, Debug)]
 pub enum Op {
-    /// With `true`, it comes from an option, a `const` or an array's type, so functions are specialised for it.
+    /// With `true`, it comes from an option, a `const` or an array's type, so functions are specialised for
+    /// it.
     Number(Number, bool),
     /// The value whose bits are all zero.
     Zero,

@@ -6,8 +6,8 @@ macro_rules! math {
         own { $($(#[$doc:meta])* $Own:ident $own:ident ($($own_param:ident),*) = $host:expr;)* }
         composed $composed:tt
     ) => {
-        /// A function of numbers, or of vectors lane by lane. Unless it says otherwise, it means what Rust's method of
-        /// the same name does, and its arguments and its result have one type.
+        /// A function of numbers, or of vectors lane by lane. Unless it says otherwise, it means what Rust's
+        /// method of the same name does, and its arguments and its result have one type.
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
         pub enum Math {
             $($Std,)*

@@ -1,7 +1,7 @@
 //! Typed device code, and its passes. It knows neither Rust's syntax nor C's, and needs no driver.
 //!
-//! It is structured code with mutable variables, not SSA, so that the C written from it reads like the Rust. A
-//! [`Program`] prints as:
+//! It is structured code with mutable variables, not SSA, so that the C written from it reads like the Rust.
+//! A [`Program`] prints as:
 //!
 //! ```text
 //! kernel double(x: *global f32, x_len: usize) {
@@ -14,9 +14,10 @@
 //! Invariants, which the translator establishes and every pass keeps:
 //!
 //! - Each value has a type that C has. Tuples, enums and slices are several variables.
-//! - Expressions are pure and cannot fault. Whatever must happen once, or in order, is a statement, so C's freedom to
-//!   reorder operands changes nothing.
-//! - Each access that could stray comes after a check, unless the user wrote `unsafe`. Only a proof removes one.
+//! - Expressions are pure and cannot fault. Whatever must happen once, or in order, is a statement, so C's
+//!   freedom to reorder operands changes nothing.
+//! - Each access that could stray comes after a check, unless the user wrote `unsafe`. Only a proof removes
+//!   one.
 //! - Barriers and local memory are in the kernel's own function.
 //!
 //! [`validate()`] checks all of these that the IR alone can show.

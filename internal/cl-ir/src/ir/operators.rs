@@ -11,7 +11,8 @@ pub enum UnaryOp {
     Not,
 }
 
-/// Integers wrap, and a shift's amount is masked. A check before an integer division has ruled out its panics.
+/// Integers wrap, and a shift's amount is masked. A check before an integer division has ruled out its
+/// panics.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum BinaryOp {
     Add,

@@ -8,8 +8,8 @@
 //! }
 //! ```
 //!
-//! A variable has its user's name, or else its job. Where several in a program have the same, the later ones are
-//! numbered, as `i.2`. Every operand that is an operation itself stands in parentheses.
+//! A variable has its user's name, or else its job. Where several in a program have the same, the later ones
+//! are numbered, as `i.2`. Every operand that is an operation itself stands in parentheses.
 
 use std::fmt::{self, Display, Write};
 

@@ -1,5 +1,5 @@
-//! Statements, functions and whole programs. Control flow is structured: a jump only leaves or repeats a block
-//! that holds it.
+//! Statements, functions and whole programs. Control flow is structured: a jump only leaves or repeats a
+//! block that holds it.
 
 use std::fmt;
 use std::sync::Arc;
@@ -87,8 +87,8 @@ pub enum StmtKind {
     Vote,
 }
 
-/// Counts from `start` up to, but not including, `end`. It never overflows. The step is positive, and neither it
-/// nor the end changes during the loop.
+/// Counts from `start` up to, but not including, `end`. It never overflows. The step is positive, and neither
+/// it nor the end changes during the loop.
 #[derive(Clone, Debug)]
 pub struct Counter {
     pub variable: Arc<Variable>,

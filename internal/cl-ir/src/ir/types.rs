@@ -6,8 +6,8 @@ use crate::types::Layout;
 use crate::types::layout::Shape;
 use crate::types::scalar_kind::ScalarKind;
 
-/// A number or a truth value. `usize` is as wide as the host's, whatever the device's addresses are, so that a kernel
-/// gives the host's results.
+/// A number or a truth value. `usize` is as wide as the host's, whatever the device's addresses are, so that
+/// a kernel gives the host's results.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Scalar {
     Bool,

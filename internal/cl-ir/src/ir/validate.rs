@@ -5,7 +5,8 @@
 //! x: u32 = 1i32      =>   in `k`, at main.rs:7: a value of type i32 is assigned to a place of type u32
 //! ```
 //!
-//! It checks types, places, jumps, calls and the numbering of variables. It cannot tell whether a check is missing.
+//! It checks types, places, jumps, calls and the numbering of variables. It cannot tell whether a check is
+//! missing.
 
 use std::fmt;
 

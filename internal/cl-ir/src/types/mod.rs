@@ -1,6 +1,7 @@
 //! OpenCL's layout rules.
 //!
-//! A [`Layout`] is the one description of a type: the IR, generated C and the checks of arguments all read it.
+//! A [`Layout`] is the one description of a type: the IR, generated C and the checks of arguments all read
+//! it.
 
 mod enum_description;
 pub mod layout;

@@ -1,7 +1,8 @@
 //! A struct or union inside a [`Layout`]. The two types hold each other, as C's types do.
 //!
-//! A struct may hold another many times over, so a walk through all its fields can take exponential time. Whatever is
-//! asked about a whole struct is therefore worked out once, when it is made, from the answers of its fields.
+//! A struct may hold another many times over, so a walk through all its fields can take exponential time.
+//! Whatever is asked about a whole struct is therefore worked out once, when it is made, from the answers of
+//! its fields.
 
 use std::any::TypeId;
 use std::fmt;

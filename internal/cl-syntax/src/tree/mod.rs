@@ -1,8 +1,8 @@
 //! The untyped tree of a device function. The macros build it, and the translator walks it.
 //!
-//! It travels between the two as one string literal, which costs rustc far less to check than the same tree as an
-//! expression. The text is the tree in prefix order, with one word for each name, number and variant. A list starts
-//! with its length, and an `Option` with 0 or 1. On line 7, with `x` as variable 0:
+//! It travels between the two as one string literal, which costs rustc far less to check than the same tree
+//! as an expression. The text is the tree in prefix order, with one word for each name, number and variant. A
+//! list starts with its length, and an `Option` with 0 or 1. On line 7, with `x` as variable 0:
 //!
 //! ```text
 //! return x.len      7 Return 1   7 Field   7 Variable 0   len

@@ -1,4 +1,5 @@
-//! Writes a tree as words, and reads it back. `nodes!` derives both from one declaration, so they cannot differ.
+//! Writes a tree as words, and reads it back. `nodes!` derives both from one declaration, so they cannot
+//! differ.
 
 use std::fmt::Write;
 use std::rc::Rc;
@@ -105,7 +106,8 @@ impl<A: Text, B: Text> Text for (A, B) {
     }
 }
 
-/// Tells a node from the others of its tree, once that has been read. It takes no word: it is the node's position.
+/// Tells a node from the others of its tree, once that has been read. It takes no word: it is the node's
+/// position.
 #[derive(Clone, Copy, Default, PartialEq, Eq, Hash)]
 pub struct NodeId(usize);
 
@@ -117,8 +119,8 @@ impl Text for NodeId {
     }
 }
 
-/// Declares structs and enums that implement [`Text`]. A variant's fields are unnamed in the enum: their names here
-/// only say what they hold.
+/// Declares structs and enums that implement [`Text`]. A variant's fields are unnamed in the enum: their
+/// names here only say what they hold.
 macro_rules! nodes {
     () => {};
     (

@@ -11,7 +11,8 @@ pub const DIGITS: usize = 256;
 /// How many keys an item loads at a time.
 pub const COUNTED_ROWS: usize = 16;
 
-/// The bytes of the largest value that passes through local memory. A larger one is written straight to its place.
+/// The bytes of the largest value that passes through local memory. A larger one is written straight to its
+/// place.
 pub const LARGEST_STAGED: usize = 8;
 
 /// Keys with their values, which a pass reads or writes.
@@ -37,8 +38,8 @@ kernel_variant! {
 
 #[device]
 impl CountDigits {
-    /// Writes each piece's counts for one pass, by digit and then by piece. Or it adds up, over all the pieces, how
-    /// many keys have a lower digit: that is each digit's first place, by pass and then by digit.
+    /// Writes each piece's counts for one pass, by digit and then by piece. Or it adds up, over all the
+    /// pieces, how many keys have a lower digit: that is each digit's first place, by pass and then by digit.
     #[kernel]
     #[work_group(self.group)]
     pub fn count_digits<K: Number>(&self, first_pass: usize, size: usize, keys: &[K], counts: &mut [u64]) {

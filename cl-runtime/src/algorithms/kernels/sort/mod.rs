@@ -1,8 +1,8 @@
 //! A stable radix sort, a byte at a time from the lowest.
 //!
-//! Each pass counts the digits, and then scatters the elements to their places in a second array. With look-back one
-//! count serves all the passes (Onesweep, by Adinets and Merrill). No user's code runs here and the keys are borrowed
-//! exclusively, so the counts are true and every place is in bounds.
+//! Each pass counts the digits, and then scatters the elements to their places in a second array. With
+//! look-back one count serves all the passes (Onesweep, by Adinets and Merrill). No user's code runs here and
+//! the keys are borrowed exclusively, so the counts are true and every place is in bounds.
 
 mod digits;
 mod runs;

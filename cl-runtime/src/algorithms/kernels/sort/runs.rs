@@ -1,7 +1,7 @@
 //! One pass of the sort on a CPU.
 //!
-//! A work-item first sorts its run by the digit in local memory, which stays in the core's cache, and then copies each
-//! digit's stretch out. Writing straight to 256 places took half as long again.
+//! A work-item first sorts its run by the digit in local memory, which stays in the core's cache, and then
+//! copies each digit's stretch out. Writing straight to 256 places took half as long again.
 
 use cl_runtime::prelude::*;
 
@@ -43,10 +43,11 @@ impl ScatterRuns {
         let is_staged = self.has_values && size_of::<V>() <= LARGEST_STAGED;
         let staged_keys = local_array::<K>(self.size);
         let staged_values = local_array::<V>(if is_staged { self.size } else { 0 });
-        // For each digit: its next slot in local memory, and what to add to a slot to get its place in the output.
+        // For each digit: its next slot in local memory, and what to add to a slot to get its place in the
+        // output.
         let (mut slots, mut shifts) = ([0u32; DIGITS], [0usize; DIGITS]);
-        // SAFETY: `starts` comes from counting these keys, so each has a slot of its own below `count`, and a place
-        // of its own below the common length.
+        // SAFETY: `starts` comes from counting these keys, so each has a slot of its own below `count`, and a
+        // place of its own below the common length.
         unsafe {
             let mut slot = 0;
             for digit in 0..DIGITS {

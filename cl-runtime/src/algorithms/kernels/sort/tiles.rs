@@ -1,8 +1,9 @@
 //! One pass of the sort on a GPU.
 //!
-//! A group first sorts its tile by the digit in local memory, so that what it then writes lies in long stretches. Each
-//! warp owns a stretch of the tile and ranks it a row at a time, which keeps equal digits in order. The items share the
-//! bookkeeping for the digits: one each in a full group, and several neighbouring ones in a smaller group.
+//! A group first sorts its tile by the digit in local memory, so that what it then writes lies in long
+//! stretches. Each warp owns a stretch of the tile and ranks it a row at a time, which keeps equal digits in
+//! order. The items share the bookkeeping for the digits: one each in a full group, and several neighbouring
+//! ones in a smaller group.
 
 use cl_runtime::prelude::*;
 
@@ -44,7 +45,8 @@ impl ScatterTiles {
         Some(Self { group, rows, looks_back: runner.looks_back() && group == DIGITS, has_values, width })
     }
 
-    /// The board has the first place of each digit in each pass, a ticket counter for each pass, and each tile's words.
+    /// The board has the first place of each digit in each pass, a ticket counter for each pass, and each
+    /// tile's words.
     pub fn board_len<K>(tiles: usize) -> usize {
         (size_of::<K>() + 1 + tiles) * DIGITS
     }
@@ -52,7 +54,8 @@ impl ScatterTiles {
 
 #[device]
 impl ScatterTiles {
-    /// `table` is the board. Without look-back, it has the first place for each digit, and within that for each tile.
+    /// `table` is the board. Without look-back, it has the first place for each digit, and within that for
+    /// each tile.
     #[kernel]
     #[work_group(self.group)]
     pub fn scatter_tiles<K: Number, V: ClType>(
@@ -69,8 +72,8 @@ impl ScatterTiles {
         let digits_of_item = DIGITS / self.group;
         let first_digit = item * digits_of_item;
         let first_slot = warp * WARP * self.rows + item % WARP;
-        // SAFETY: the table comes from counting these keys, so each has a place of its own below the common length.
-        // Ranks are below the tile's size, and only slots below `count` touch the keys and values.
+        // SAFETY: the table comes from counting these keys, so each has a place of its own below the common
+        // length. Ranks are below the tile's size, and only slots below `count` touch the keys and values.
         unsafe {
             let tile = match self.looks_back {
                 true => take_ticket(table, size_of::<K>() * DIGITS + pass),
@@ -177,7 +180,8 @@ impl ScatterTiles {
     ///
     /// # Safety
     ///
-    /// The table must be that of `scatter_tiles`, and have this tile. The digit must be one of the item's own.
+    /// The table must be that of `scatter_tiles`, and have this tile. The digit must be one of the item's
+    /// own.
     unsafe fn first_place<K>(
         &self,
         table: &mut [u64],

@@ -1,7 +1,7 @@
 //! What the code's directives say about its macros and headers.
 //!
-//! libclang shows only the branches that one parse took, but an option may be tested in any. So this reads every
-//! directive of the files that were included, and evaluates none.
+//! libclang shows only the branches that one parse took, but an option may be tested in any. So this reads
+//! every directive of the files that were included, and evaluates none.
 
 use std::collections::{BTreeMap, HashSet};
 use std::fs;
@@ -108,7 +108,8 @@ fn directive(line: &Line) -> (&str, &str) {
     (keyword, rest.trim())
 }
 
-/// Whether the `#define` at `index` stands alone under a test for its own absence. An include guard has more there.
+/// Whether the `#define` at `index` stands alone under a test for its own absence. An include guard has more
+/// there.
 fn gives_default(lines: &[Line], index: usize, name: &str) -> bool {
     let Some([before, _, after]) = index.checked_sub(1).and_then(|start| lines.get(start..start + 3)) else {
         return false;

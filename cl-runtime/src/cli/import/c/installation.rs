@@ -29,7 +29,8 @@ pub fn load() -> Result<PathBuf> {
         .ok_or_else(|| missing(&format!("{} is installed without Clang's headers", path.display())))
 }
 
-/// They are in `lib/clang/VERSION/include`, which the library cannot find by itself where a system has moved it.
+/// They are in `lib/clang/VERSION/include`, which the library cannot find by itself where a system has moved
+/// it.
 ///
 /// A driver may have brought a newer library with no headers. Those of the nearest version then serve.
 fn headers(library: &Path, major: Option<u32>) -> Option<PathBuf> {

@@ -41,7 +41,8 @@ pub struct Param {
 pub enum CType {
     Void,
     Scalar(ScalarKind),
-    /// A type with the bits of a scalar, that a prototype must spell in its own way: an enum, or `atomic_int`.
+    /// A type with the bits of a scalar, that a prototype must spell in its own way: an enum, or
+    /// `atomic_int`.
     Lookalike(ScalarKind, String),
     Vector(ScalarKind, usize),
     Array(Box<CType>, usize),

@@ -1,7 +1,7 @@
 //! Parses with libclang, and owns what it makes.
 //!
-//! Each handle borrows the one that owns its memory. None can leave the thread, since `clang_sys` keeps the library in
-//! a thread-local.
+//! Each handle borrows the one that owns its memory. None can leave the thread, since `clang_sys` keeps the
+//! library in a thread-local.
 
 use std::ffi::{CStr, CString, c_int};
 use std::marker::PhantomData;
@@ -99,7 +99,8 @@ impl Unit<'_> {
     }
 
     pub fn complaints(&self) -> Vec<Complaint> {
-        // SAFETY: the unit is live, each index is below the count, and each diagnostic is read before it is freed.
+        // SAFETY: the unit is live, each index is below the count, and each diagnostic is read before it is
+        // freed.
         unsafe {
             let read = |index| {
                 let diagnostic = clang_getDiagnostic(self.0, index);

@@ -1,11 +1,13 @@
-//! Finds the kind of number that an image holds. C's types do not say, but the functions that read and write it do.
+//! Finds the kind of number that an image holds. C's types do not say, but the functions that read and write
+//! it do.
 
 use clang_sys::{CXCursor_CallExpr, CXCursor_DeclRefExpr};
 
 use super::syntax::Cursor;
 use crate::types::scalar_kind::ScalarKind;
 
-/// The channel type of the first read or write of a function's parameter, in it or in the functions that it calls.
+/// The channel type of the first read or write of a function's parameter, in it or in the functions that it
+/// calls.
 pub fn channel(function: Cursor<'_>, index: usize) -> Option<ScalarKind> {
     let mut uses = vec![(function, index)];
     let mut next = 0;

@@ -46,7 +46,8 @@ pub fn interface(unit: &Unit<'_>, bodies: Bodies) -> Interface {
     reader.interface
 }
 
-/// libclang has no question for this, but the keyword shows in the printed declaration, and no name can equal it.
+/// libclang has no question for this, but the keyword shows in the printed declaration, and no name can equal
+/// it.
 fn says_kernel(function: Cursor<'_>) -> bool {
     let printed = function.printed();
     // An attribute's string may hold any word.
@@ -171,7 +172,8 @@ impl<'a> Reader<'a> {
         let by_typedef = self.typedefs.iter().find(names_it).map(|typedef| (typedef.name(), typedef.ty()));
         let tag = declaration.name();
         let tagged = format!("{keyword} {tag}");
-        // For one with no tag, newer versions of libclang give a typedef's name, but then spell the type without it.
+        // For one with no tag, newer versions of libclang give a typedef's name, but then spell the type
+        // without it.
         by_typedef
             .or((is_usable(&tag) && declaration.ty().name() == tagged).then_some((tagged, declaration.ty())))
     }

@@ -1,7 +1,7 @@
 //! Safe views of libclang's syntax tree.
 //!
-//! A `Cursor` or a `Type` borrows its unit. libclang answers a question that does not apply with a null cursor, an
-//! invalid type or a negative number, so every question is safe to ask of any of them.
+//! A `Cursor` or a `Type` borrows its unit. libclang answers a question that does not apply with a null
+//! cursor, an invalid type or a negative number, so every question is safe to ask of any of them.
 
 use std::ffi::CStr;
 use std::fmt;

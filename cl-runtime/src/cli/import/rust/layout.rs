@@ -1,4 +1,5 @@
-//! Finds the fields and the `repr` that give a Rust struct the size, alignment and offsets that Clang gave the C one.
+//! Finds the fields and the `repr` that give a Rust struct the size, alignment and offsets that Clang gave
+//! the C one.
 //!
 //! It cannot fail: a gap becomes padding, and a field that Rust cannot hold or place becomes its bytes.
 

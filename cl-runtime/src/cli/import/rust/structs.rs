@@ -58,13 +58,15 @@ pub fn record(key: &str, record: &Record, types: &Types<'_>, warnings: &mut Vec<
     if !has_default {
         text += &format!(
             "\nimpl Default for {name} {{\n    fn default() -> Self {{\n        \
-             // SAFETY: a `ClStruct` is valid with any bits.\n        unsafe {{ core::mem::zeroed() }}\n    }}\n}}\n"
+             // SAFETY: a `ClStruct` is valid with any bits.\n        unsafe {{ core::mem::zeroed() }}\n
+             // }}\n}}\n"
         );
     }
     text
 }
 
-/// A module of constants. A Rust enum would be defined in C a second time, and could not hold flags that are or-ed.
+/// A module of constants. A Rust enum would be defined in C a second time, and could not hold flags that are
+/// or-ed.
 pub fn constants(name: &str, enumeration: &Enum, file: &mut Scope) -> String {
     let module = file.claim(snake(name.rsplit(' ').next().unwrap_or(name).trim_end_matches("_t")));
     let mut text = format!("/// The values of `{name}`.\n#[allow(dead_code)]\npub mod {module} {{\n");

@@ -12,38 +12,44 @@ pub struct CompilerQuirks {
     pub misreads_packed_arguments: bool,
     /// Where the negation of a `short` is widened again, that of -32768 is 32768.
     pub miscompiles_short_negation: bool,
-    /// Oclgrind cannot run some of what its optimiser makes of Rust's integer methods, such as `llvm.abs`. It also
-    /// takes the spare lane of a three-lane vector for uninitialised.
+    /// Oclgrind cannot run some of what its optimiser makes of Rust's integer methods, such as `llvm.abs`. It
+    /// also takes the spare lane of a three-lane vector for uninitialised.
     pub needs_plain_code: bool,
-    /// After a branch that all items take alike, PoCL 7 may give a group's first item the global id after its last one's.
-    /// It also leaves some calls of `get_num_groups` unlinked.
+    /// After a branch that all items take alike, PoCL 7 may give a group's first item the global id after its
+    /// last one's. It also leaves some calls of `get_num_groups` unlinked.
     pub mishandles_grid_functions: bool,
     /// NVIDIA's compiler keeps a chain of 32-bit products in 64 bits, at one more instruction for each.
     pub wastes_work_on_wide_products: bool,
     /// Its compiler aborts the process at inline assembly, even an empty one.
     pub aborts_on_assembly: bool,
-    /// After a barrier that is in a branch, or in a loop with two exits, PoCL may run only a group's first item.
+    /// After a barrier that is in a branch, or in a loop with two exits, PoCL may run only a group's first
+    /// item.
     pub miscompiles_conditional_barriers: bool,
-    /// If nothing before a load can have written its memory and its value is needed across a barrier, Intel's CPU
-    /// compiler may make the load at the kernel's start, ahead of the condition that guards it.
+    /// If nothing before a load can have written its memory and its value is needed across a barrier, Intel's
+    /// CPU compiler may make the load at the kernel's start, ahead of the condition that guards it.
     pub hoists_guarded_loads: bool,
-    /// When Intel's CPU compiler runs items side by side, their stores to a private array of numbers may all go to
-    /// one item's array. An array inside a struct is spared.
+    /// When Intel's CPU compiler runs items side by side, their stores to a private array of numbers may all
+    /// go to one item's array. An array inside a struct is spared.
     pub mixes_up_private_arrays: bool,
-    /// Intel's CPU compiler runs items side by side even where that is slower, unless the kernel has a `vec_type_hint`.
+    /// Intel's CPU compiler runs items side by side even where that is slower, unless the kernel has a
+    /// `vec_type_hint`.
     pub vectorises_items_unless_hinted: bool,
-    /// PoCL's maths functions may give a wrong result, or never return, for a constant that is infinite or NaN.
+    /// PoCL's maths functions may give a wrong result, or never return, for a constant that is infinite or
+    /// NaN.
     pub misfolds_infinity_and_nan: bool,
-    /// Where a value lives across a barrier, PoCL 7 may load it again instead of keeping it, and so get a later one.
+    /// Where a value lives across a barrier, PoCL 7 may load it again instead of keeping it, and so get a
+    /// later one.
     pub repeats_loads_after_barriers: bool,
-    /// Intel's CPU compiler takes the sign of a negation for the opposite of its operand's, even for the smallest integer.
+    /// Intel's CPU compiler takes the sign of a negation for the opposite of its operand's, even for the
+    /// smallest integer.
     pub misjudges_sign_of_negation: bool,
     /// Mesa's CPU back end takes `x * 0.0` and `x / 0.0` for 0, and `x + 0.0` for `x`.
     pub misfolds_float_zeros: bool,
-    /// Where two branches give a widened byte and a constant, Mesa narrows them to different widths, and crashes.
+    /// Where two branches give a widened byte and a constant, Mesa narrows them to different widths, and
+    /// crashes.
     pub misjoins_widened_bytes: bool,
-    /// Mesa's CPU back end rounds a double by way of a 32-bit integer. Its `fma` of doubles is not fused, and that of
-    /// `f32` loses the sign of a zero.
+    /// Mesa's CPU back end rounds a double by way of a 32-bit integer. Its `fma` of doubles is not fused, and
+    /// that of `f32` loses the sign of a zero.
     pub has_inexact_rounding: bool,
     /// Mesa's CPU back end crashes on a kernel that has a barrier and a call that is not inlined.
     pub crashes_on_calls_with_barriers: bool,
@@ -51,9 +57,11 @@ pub struct CompilerQuirks {
     pub inlines_too_late: bool,
     /// PoCL unrolls a loop of unknown length only if it is told to.
     pub leaves_loops_rolled: bool,
-    /// Mesa drops a store to a field if another follows, and only a copy of the whole struct reads it in between.
+    /// Mesa drops a store to a field if another follows, and only a copy of the whole struct reads it in
+    /// between.
     pub overlooks_reads_of_whole_structs: bool,
-    /// After OpenCL C 1.2 a driver may make the last group smaller, unless a flag forbids it. NVIDIA's never does.
+    /// After OpenCL C 1.2 a driver may make the last group smaller, unless a flag forbids it. NVIDIA's never
+    /// does.
     pub may_choose_uneven_groups: bool,
 }
 

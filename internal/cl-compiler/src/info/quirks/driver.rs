@@ -15,8 +15,8 @@ pub struct DriverQuirks {
     pub keeps_warnings_as_errors: bool,
     /// It may crash at the release of a sub-buffer if others of that buffer have outlived their launches.
     pub crashes_on_kept_sub_buffers: bool,
-    /// PoCL 7 makes sub-buffers of its own, for the bytes of a buffer that no other covers. It frees them with
-    /// that buffer, even while a command still holds them.
+    /// PoCL 7 makes sub-buffers of its own, for the bytes of a buffer that no other covers. It frees them
+    /// with that buffer, even while a command still holds them.
     pub frees_own_sub_buffers_early: bool,
     /// Oclgrind is not thread-safe, and keeps state for each thread that calls it.
     pub needs_one_call_at_a_time: bool,
@@ -24,9 +24,11 @@ pub struct DriverQuirks {
     pub forgets_what_is_initialised: bool,
     /// Oclgrind interprets kernels, so any other device is faster, whatever figures it gives.
     pub is_simulator: bool,
-    /// An integrated GPU counts many small compute units, so the makers of separate cards are preferred by name.
+    /// An integrated GPU counts many small compute units, so the makers of separate cards are preferred by
+    /// name.
     pub is_likely_a_separate_card: bool,
-    /// Oclgrind checks an access against the whole buffer, even through a sub-buffer, so a view needs its own.
+    /// Oclgrind checks an access against the whole buffer, even through a sub-buffer, so a view needs its
+    /// own.
     pub checks_only_whole_buffers: bool,
     /// Oclgrind's reports on a running kernel name the file and line that `#line` gives.
     pub reports_by_line_directives: bool,
@@ -34,14 +36,16 @@ pub struct DriverQuirks {
     pub aborts_when_late_allocation_fails: bool,
     /// PoCL keeps the private memory of a whole work-group on the stack of one of its threads.
     pub keeps_private_memory_on_stack: bool,
-    /// If the process exits while a kernel runs, the destructors of Intel's CPU runtime wait, and Oclgrind's crash it.
+    /// If the process exits while a kernel runs, the destructors of Intel's CPU runtime wait, and Oclgrind's
+    /// crash it.
     #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix waits at exit"))]
     pub cannot_unload_while_running: bool,
     /// Intel's GPU driver takes a mapping for writing that only touches another for one that overlaps it.
     pub refuses_adjacent_write_maps: bool,
     /// ROCm gives its preferred size, 256, as the largest work-group. The real figure has a query of its own.
     pub understates_device_work_group: bool,
-    /// Apple Silicon gives profiling times in ticks of 125/3 ns, where the specification asks for nanoseconds.
+    /// Apple Silicon gives profiling times in ticks of 125/3 ns, where the specification asks for
+    /// nanoseconds.
     pub counts_time_in_mach_ticks: bool,
     /// The starts of the names of the environment variables that change what a build gives.
     pub build_variables: &'static [&'static str],

@@ -2,14 +2,15 @@
 
 use crate::info::description::{DeviceInfo, Vendor};
 
-/// How a kernel orders its accesses as other work-groups see them. OpenCL C 1.2's `mem_fence` covers only its own.
+/// How a kernel orders its accesses as other work-groups see them. OpenCL C 1.2's `mem_fence` covers only its
+/// own.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Fence {
     Ptx,
     /// Clang's own, which PoCL and ROCm turn into a fence for the device. Intel's GPU compiler drops it.
     Clang,
-    /// The instruction that `atomic_work_item_fence` stands for. Compilers that go through SPIR-V take it in every
-    /// version of OpenCL C.
+    /// The instruction that `atomic_work_item_fence` stands for. Compilers that go through SPIR-V take it in
+    /// every version of OpenCL C.
     SpirV,
     /// `atomic_work_item_fence`, which needs OpenCL C 2.0 or later.
     Standard,
@@ -24,8 +25,9 @@ pub struct Instructions {
     /// NVIDIA's cards have that instruction from compute capability 6 on.
     pub adds_doubles_atomically: bool,
     pub fence: Fence,
-    /// A generated kernel takes its lengths as `ulong`s, so only existing kernels can run there. The full profile
-    /// promises them, but a layer such as clvk claims that profile whatever the hardware beneath it has.
+    /// A generated kernel takes its lengths as `ulong`s, so only existing kernels can run there. The full
+    /// profile promises them, but a layer such as clvk claims that profile whatever the hardware beneath it
+    /// has.
     pub lacks_64_bit_integers: bool,
     /// The flag that makes `f32` division and square root exact is an error on a device that cannot do that.
     pub can_round_division_correctly: bool,

@@ -1,5 +1,5 @@
-//! The real limits on a launch's grid and groups, where a driver misstates them or has no way to state them, and
-//! how a device runs its groups.
+//! The real limits on a launch's grid and groups, where a driver misstates them or has no way to state them,
+//! and how a device runs its groups.
 
 use crate::info::description::{DeviceInfo, Vendor};
 
@@ -13,22 +13,27 @@ pub struct LaunchQuirks {
     pub has_signed_32_bit_offsets: bool,
     /// The most work-items that any kernel's group can have.
     pub largest_work_group: usize,
-    /// The sizes of group that suit a kernel which does not care, from the largest. A small grid takes a later one.
+    /// The sizes of group that suit a kernel which does not care, from the largest. A small grid takes a
+    /// later one.
     pub good_group_sizes: &'static [usize],
     /// PoCL compiles a kernel again for each shape of group, so there the sides to choose from are far apart.
     pub doublings_between_sides: u32,
-    /// A CPU's compiler masks every access that follows a test of the item's id, which can triple a kernel's time.
+    /// A CPU's compiler masks every access that follows a test of the item's id, which can triple a kernel's
+    /// time.
     pub masks_guarded_accesses: bool,
-    /// Intel's CPU compiler masks them even in a group that skips the test, unless that group has code of its own.
+    /// Intel's CPU compiler masks them even in a group that skips the test, unless that group has code of its
+    /// own.
     pub masks_whole_kernel: bool,
-    /// On a CPU the private memory of a whole work-group is on one thread's stack, which has room for this many bytes.
+    /// On a CPU the private memory of a whole work-group is on one thread's stack, which has room for this
+    /// many bytes.
     pub private_memory_of_group: Option<u64>,
 }
 
 impl DeviceInfo {
     /// Whether a work-group may wait for another one that has already started.
     ///
-    /// OpenCL does not promise that the other keeps running. This is true where the driver is known to see to it.
+    /// OpenCL does not promise that the other keeps running. This is true where the driver is known to see to
+    /// it.
     pub fn groups_can_wait(&self) -> bool {
         match self.vendor {
             Vendor::Nvidia => self.is_gpu(),

@@ -49,9 +49,11 @@ impl DeviceInfo {
         }
     }
 
-    /// Whether the driver may put any of a group's items in a sub-group's lanes. Those for CPUs keep the items' order.
+    /// Whether the driver may put any of a group's items in a sub-group's lanes. Those for CPUs keep the
+    /// items' order.
     ///
-    /// Mesa 25.0's CPU back end would also crash at the cure, which asks for the sub-group's id inside a function.
+    /// Mesa 25.0's CPU back end would also crash at the cure, which asks for the sub-group's id inside a
+    /// function.
     pub(crate) fn may_shuffle_lanes(&self) -> bool {
         self.sub_groups().is_some_and(|kind| kind.fixed_width().is_none()) && !self.is_cpu()
     }
@@ -61,7 +63,8 @@ impl DeviceInfo {
         self.vendor == Vendor::Intel && self.is_cpu()
     }
 
-    /// They take AMD's compiler that is built on Clang, whose drivers name a device by its chip, and a chip from gfx8 on.
+    /// They take AMD's compiler that is built on Clang, whose drivers name a device by its chip, and a chip
+    /// from gfx8 on.
     fn has_amd_lane_builtins(&self) -> bool {
         self.is_gpu() && self.is_amd_chip(&["gfx8", "gfx9", "gfx1"]) && !self.driver_version.contains("HSAIL")
     }

@@ -1,7 +1,8 @@
 //! Types that bring their own code.
 //!
-//! A component's `Layout` says that it is one, so a program gets its code wherever the type appears, however deeply it
-//! is nested. The function that gives the code is kept here, under the type's id, because a layout cannot name `Source`.
+//! A component's `Layout` says that it is one, so a program gets its code wherever the type appears, however
+//! deeply it is nested. The function that gives the code is kept here, under the type's id, because a layout
+//! cannot name `Source`.
 //!
 //! Invariant: the function is registered before any layout of its type exists.
 

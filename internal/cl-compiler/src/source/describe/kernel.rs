@@ -1,6 +1,7 @@
 //! Kernels, as descriptions.
 //!
-//! The C signature is written from these and a launch's arguments are checked against them, so the two cannot differ.
+//! The C signature is written from these and a launch's arguments are checked against them, so the two cannot
+//! differ.
 
 use super::fragment::Fragment;
 use super::place::Place;

@@ -1,7 +1,7 @@
 //! Programs as plain descriptions: sources, kernels, parameters, options, fragments and components.
 //!
-//! Nothing here reads a file, writes C or imports from the other folders of `source`. A description is cheap to make
-//! and the same for every device.
+//! Nothing here reads a file, writes C or imports from the other folders of `source`. A description is cheap
+//! to make and the same for every device.
 
 pub(crate) mod aliases;
 pub(crate) mod component;

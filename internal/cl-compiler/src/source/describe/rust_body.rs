@@ -1,7 +1,7 @@
 //! The body of a kernel that is written in Rust, and how its parameters map to those of a launch.
 //!
-//! A kernel's `params` stay one for each argument of a launch. A Rust parameter takes one of them, except a closure,
-//! which takes one for each value that it has captured.
+//! A kernel's `params` stay one for each argument of a launch. A Rust parameter takes one of them, except a
+//! closure, which takes one for each value that it has captured.
 
 use std::fmt;
 

@@ -1,7 +1,8 @@
 //! Finds the parameters in which an existing kernel differs from its declaration.
 //!
-//! A compiler only says "conflicting types". Macros, typedefs and `#if`s keep the host from reading the parameter
-//! list itself, so the compiler is asked twice more: for the list as it sees it, and to compare each parameter alone.
+//! A compiler only says "conflicting types". Macros, typedefs and `#if`s keep the host from reading the
+//! parameter list itself, so the compiler is asked twice more: for the list as it sees it, and to compare
+//! each parameter alone.
 
 use cl_syntax::names::{is_identifier_char, is_keyword, words};
 

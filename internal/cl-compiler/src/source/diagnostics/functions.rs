@@ -1,7 +1,7 @@
 //! Finds functions that the code declares and calls, but never defines.
 //!
-//! Linkers name such a function without a line, and Oclgrind only says that the calling kernel does not exist. This
-//! reads the text as it stands, so it misses whatever a macro declares.
+//! Linkers name such a function without a line, and Oclgrind only says that the calling kernel does not
+//! exist. This reads the text as it stands, so it misses whatever a macro declares.
 
 use std::collections::{HashMap, HashSet};
 

@@ -65,8 +65,8 @@ impl Text {
 
     /// Has the compiler get `line` in place of these whole lines.
     ///
-    /// The text itself stays, since stored binaries are keyed by it. So the substitute may only change whether the
-    /// program builds, and never what it builds to.
+    /// The text itself stays, since stored binaries are keyed by it. So the substitute may only change
+    /// whether the program builds, and never what it builds to.
     pub fn compile_as(&mut self, bytes: Range<usize>, line: String) {
         let index = self.substitutes.partition_point(|(other, _)| other.start < bytes.start);
         self.substitutes.insert(index, (bytes, line));

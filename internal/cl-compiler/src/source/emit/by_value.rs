@@ -1,6 +1,7 @@
 //! Which structs cannot be trusted to arrive whole as a kernel's parameter.
 //!
-//! A generated kernel takes those as bytes, and turns them back inside. An existing kernel's signature is fixed.
+//! A generated kernel takes those as bytes, and turns them back inside. An existing kernel's signature is
+//! fixed.
 
 use crate::info::DeviceInfo;
 use crate::source::describe::kernel::{Kernel, Param, ParamKind};
@@ -8,8 +9,8 @@ use crate::types::Layout;
 
 /// Whether a generated kernel takes its `index`th C parameter as bytes.
 pub(super) fn needs_bytes(kernel: &Kernel, index: usize, device: &DeviceInfo) -> bool {
-    // Older compilers refuse a struct with pointers as a parameter, and NVIDIA's may copy a union as one of its
-    // members, losing what lies in that member's padding.
+    // Older compilers refuse a struct with pointers as a parameter, and NVIDIA's may copy a union as one of
+    // its members, losing what lies in that member's padding.
     let layout = kernel.c_params().nth(index).and_then(value_layout);
     layout.is_some_and(|layout| layout.contents().has_pointer_or_union) || is_misread(kernel, index, device)
 }

@@ -1,7 +1,8 @@
 //! The word in which a fault collects the routes that it travels out by. See `translate::backtrace`.
 //!
-//! Its low six bits count the bits that are used above them. Each route is an Elias gamma code, so that of a function's
-//! only caller takes one bit. Once a route has not fitted, the top bit is set and the outer calls are left out.
+//! Its low six bits count the bits that are used above them. Each route is an Elias gamma code, so that of a
+//! function's only caller takes one bit. Once a route has not fitted, the top bit is set and the outer calls
+//! are left out.
 
 const COUNT_BITS: u32 = 6;
 const ROOM: u32 = 63 - COUNT_BITS;

@@ -1,9 +1,10 @@
 //! Keeps the parts of a program from breaking each other's names.
 //!
-//! C has one namespace, and a macro reaches into all the code after it. So the text is first written as it is, and
-//! read for two things that cannot compile: a variable with the name of another part's macro, and one name defined
-//! by two parts. Only then is it written again, with that macro hidden or that name changed. A program that builds
-//! has neither, so its text stays the same. What is missed here is still the compiler's error.
+//! C has one namespace, and a macro reaches into all the code after it. So the text is first written as it
+//! is, and read for two things that cannot compile: a variable with the name of another part's macro, and one
+//! name defined by two parts. Only then is it written again, with that macro hidden or that name changed. A
+//! program that builds has neither, so its text stays the same. What is missed here is still the compiler's
+//! error.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;

@@ -1,7 +1,7 @@
 //! Writes a component's code, with names that hold in that code alone.
 //!
-//! `Self`, `SELF(..)` and the component's type parameters are macros, pushed before its code and popped after it.
-//! So two components, or two instantiations of one, may use the same names for different types.
+//! `Self`, `SELF(..)` and the component's type parameters are macros, pushed before its code and popped after
+//! it. So two components, or two instantiations of one, may use the same names for different types.
 
 use std::collections::{BTreeSet, HashMap};
 

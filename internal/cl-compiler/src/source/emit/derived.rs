@@ -9,9 +9,9 @@
 //! clrs_proved_scale         clrs_proved_scale         clrs_proved_scale, likewise
 //! ```
 //!
-//! A *part* is written from the IR that the whole was, after the same types and C. So nothing is translated or read
-//! again, and each function takes the same parameters in both. An *instrumented* text is translated anew, and is a
-//! whole with parts of its own.
+//! A *part* is written from the IR that the whole was, after the same types and C. So nothing is translated
+//! or read again, and each function takes the same parameters in both. An *instrumented* text is translated
+//! anew, and is a whole with parts of its own.
 
 use super::ingredients::Ingredients;
 use super::rust;
@@ -65,7 +65,8 @@ impl Rendered {
         })
     }
 
-    /// The whole with code added to its Rust kernels. `None` if none of them needs it, or if it does not fit the device.
+    /// The whole with code added to its Rust kernels. `None` if none of them needs it, or if it does not fit
+    /// the device.
     pub fn instrumented(&self, instrumentation: Instrumentation, device: &DeviceInfo) -> Option<Self> {
         let Ingredients { source, reading, .. } = self.ingredients.as_deref()?;
         match instrumentation {

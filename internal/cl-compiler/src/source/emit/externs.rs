@@ -1,9 +1,9 @@
 //! Finds the extern structs that a program must define itself.
 //!
-//! `#[cl(extern)]` says that the user's C defines a struct. A generic kernel from another crate has none of that C,
-//! and yet must work for any `T`. So an extern struct that comes in through a type parameter, or into a program with
-//! no code of its own, is written like any other if the code cannot possibly define it. One that a declaration names
-//! directly is not, since a misspelt name would then silently go unchecked.
+//! `#[cl(extern)]` says that the user's C defines a struct. A generic kernel from another crate has none of
+//! that C, and yet must work for any `T`. So an extern struct that comes in through a type parameter, or into
+//! a program with no code of its own, is written like any other if the code cannot possibly define it. One
+//! that a declaration names directly is not, since a misspelt name would then silently go unchecked.
 
 use std::collections::{BTreeSet, HashSet};
 
@@ -34,7 +34,8 @@ pub(super) fn to_supply(plan: &Plan, text: &Text, code_len: usize, flags: &str) 
     names
 }
 
-/// The extern structs that these types are, hold or point to. A component's own code defines it, so none is listed.
+/// The extern structs that these types are, hold or point to. A component's own code defines it, so none is
+/// listed.
 fn externs_within(roots: Vec<&Layout>) -> BTreeSet<String> {
     let mut pending: Vec<Layout> = roots.into_iter().cloned().collect();
     let (mut seen, mut externs) = (HashSet::new(), BTreeSet::new());

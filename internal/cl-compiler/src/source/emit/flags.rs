@@ -57,7 +57,8 @@ pub(super) fn assemble(plan: &Plan) -> Result<String> {
     Ok(flags.join(" ").replace(char::is_whitespace, " "))
 }
 
-/// A flag such as `-D` can turn checked code into any other, so it needs the promise of an `unsafe extern` block.
+/// A flag such as `-D` can turn checked code into any other, so it needs the promise of an `unsafe extern`
+/// block.
 fn check_vouched_for(Plan { source, translated, .. }: &Plan) -> Result<()> {
     if translated.is_empty() || translated.len() < source.kernels.len() || !source.fragments.is_empty() {
         return Ok(());
@@ -76,7 +77,8 @@ fn check_vouched_for(Plan { source, translated, .. }: &Plan) -> Result<()> {
     }
 }
 
-/// Drops what was given before, as when two components ask for the same flag, unless that would change the meaning.
+/// Drops what was given before, as when two components ask for the same flag, unless that would change the
+/// meaning.
 fn without_repeats<'a>(given: &[&'a str]) -> Vec<&'a str> {
     let mut kept: Vec<&[&str]> = Vec::new();
     // A flag and its value may be given as two strings, and then go or stay together.
@@ -123,8 +125,8 @@ fn problem_with(flags: &str) -> Option<&'static str> {
     }
 }
 
-/// Only 1.2 works on every driver, but it forbids pointers inside a kernel's arguments, read-write images and sub-groups,
-/// and has no fence between work-groups.
+/// Only 1.2 works on every driver, but it forbids pointers inside a kernel's arguments, read-write images and
+/// sub-groups, and has no fence between work-groups.
 fn default_language(plan: &Plan) -> &'static str {
     let mut params = plan.source.kernels.iter().flat_map(|kernel| &kernel.params);
     let mut forms = plan.translated.iter().flat_map(|kernel| &kernel.forms);

@@ -1,13 +1,15 @@
 //! The last parameters of a generated kernel, which its declaration does not show.
 //!
-//! A view may start at any element and a sub-buffer may not, so a generated kernel is given whole buffers, with an
-//! offset in bytes and a length in elements for each slice and local array. These travel in one struct of
-//! `ulong`s, because each further parameter adds a tenth or more to a launch on PoCL.
+//! A view may start at any element and a sub-buffer may not, so a generated kernel is given whole buffers,
+//! with an offset in bytes and a length in elements for each slice and local array. These travel in one
+//! struct of `ulong`s, because each further parameter adds a tenth or more to a launch on PoCL.
 //!
-//! A Rust kernel whose grid may be rounded up then has a word for each such dimension: the global id at which the
-//! user's grid ends. One that can fault or print has one more word, its tag, and after the struct the queue's log.
+//! A Rust kernel whose grid may be rounded up then has a word for each such dimension: the global id at which
+//! the user's grid ends. One that can fault or print has one more word, its tag, and after the struct the
+//! queue's log.
 //!
-//! Only this file knows the order of those words: it writes the C that reads them, and fills them in for a launch.
+//! Only this file knows the order of those words: it writes the C that reads them, and fills them in for a
+//! launch.
 
 use std::ops::Range;
 

@@ -1,9 +1,9 @@
 //! The log in which Rust kernels leave faults and prints for the host: a buffer of `ulong`s for each queue.
 //!
-//! Only this file knows its layout: it writes the C that fills the log, and reads the result. A record holds numbers
-//! alone. Its tag says which kernel wrote it and its site which check or print, and the host has the text of those.
-//! The high half of a tag is the launch's number. Each launch that faults leaves one record, from its first item to
-//! get there. A queue's launches run one after another, so those records are in order.
+//! Only this file knows its layout: it writes the C that fills the log, and reads the result. A record holds
+//! numbers alone. Its tag says which kernel wrote it and its site which check or print, and the host has the
+//! text of those. The high half of a tag is the launch's number. Each launch that faults leaves one record,
+//! from its first item to get there. A queue's launches run one after another, so those records are in order.
 //!
 //! | Words | Hold |
 //! | --- | --- |
@@ -50,7 +50,8 @@ pub const LOG_WORDS: usize = PRINTS_START + PRINT_WORDS + PRINT_HEAD_WORDS + LON
 pub(super) const LOG_PARAMETERS: &str = "__global ulong* clrs_log, ulong clrs_tag";
 pub(super) const LOG_ARGUMENTS: &str = "clrs_log, clrs_tag";
 
-/// The type `clrs_fault`, with room for `numbers`, and `clrs_report`, which logs one unless its launch has one.
+/// The type `clrs_fault`, with room for `numbers`, and `clrs_report`, which logs one unless its launch has
+/// one.
 ///
 /// With padding in it, NVIDIA would keep the struct in memory.
 pub(super) fn fault_definitions(numbers: usize) -> String {
@@ -102,7 +103,8 @@ pub(super) fn question_function(name: &str) -> String {
     )
 }
 
-/// The function that starts a print's record, and gives the place for its numbers, or null if the log is full.
+/// The function that starts a print's record, and gives the place for its numbers, or null if the log is
+/// full.
 pub(super) fn print_function(name: &str) -> String {
     format!(
         "static __global ulong* {name}({LOG_PARAMETERS}, uint site, uint count)
@@ -198,7 +200,8 @@ impl LogContents {
         }
     }
 
-    /// Each fault with the number of its launch. If some had no room, the last one stands for a range of launches.
+    /// Each fault with the number of its launch. If some had no room, the last one stands for a range of
+    /// launches.
     pub fn faults(
         &self,
         mut records: &[u64],

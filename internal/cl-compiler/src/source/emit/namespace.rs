@@ -1,6 +1,7 @@
 //! Refuses names that would clash in C, where a macro silently rewrites whatever shares its name.
 //!
-//! A clash is refused where one author made it, and so can mend it. Between two authors, the option is hidden instead.
+//! A clash is refused where one author made it, and so can mend it. Between two authors, the option is hidden
+//! instead.
 
 use std::collections::{BTreeSet, HashMap};
 

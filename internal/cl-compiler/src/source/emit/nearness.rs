@@ -1,7 +1,7 @@
 //! Which types the author of one part of a program knows of, and so may mean by a name.
 //!
-//! Those that the part names itself come first, then their fields' types, and so on. What comes in through a type
-//! parameter is someone else's choice, and comes last.
+//! Those that the part names itself come first, then their fields' types, and so on. What comes in through a
+//! type parameter is someone else's choice, and comes last.
 
 use std::collections::{HashSet, VecDeque};
 
@@ -47,7 +47,8 @@ impl Nearness {
         self.0.iter().any(|(known, distance)| known == layout && !distance.is_through_parameter)
     }
 
-    /// Each name that `name_of` gives, with the nearest type that has it. A name is left out if there is a tie.
+    /// Each name that `name_of` gives, with the nearest type that has it. A name is left out if there is a
+    /// tie.
     pub fn meanings(&self, name_of: impl Fn(&Layout) -> Option<String>) -> Vec<(String, &Layout)> {
         let named: Vec<_> = self
             .0

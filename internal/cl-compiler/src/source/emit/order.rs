@@ -1,7 +1,7 @@
 //! Writes a planned program, part by part.
 //!
-//! The order is fixed: the prelude, types and components, the program's own code, the types that need that code, and
-//! the kernels.
+//! The order is fixed: the prelude, types and components, the program's own code, the types that need that
+//! code, and the kernels.
 
 use super::collisions::Cures;
 use super::components::{self, Functions, function_macros};

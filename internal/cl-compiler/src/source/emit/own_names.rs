@@ -50,7 +50,8 @@ impl Plan<'_> {
         clashing.map(|field| (field.name.clone(), None)).collect()
     }
 
-    /// The macros that give the part its own meaning of each name that several types have, or that is an option too.
+    /// The macros that give the part its own meaning of each name that several types have, or that is an
+    /// option too.
     pub(super) fn own_names(&self, part: Part, functions: &Functions) -> Macros {
         let hidden = self.shadowed_options.iter().filter(|_| part == Part::Program);
         let mut macros: Macros = hidden.map(|name| (name.clone(), None)).collect();

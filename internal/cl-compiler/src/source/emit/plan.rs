@@ -24,7 +24,8 @@ pub(super) struct Plan<'a> {
     pub options: Options,
     /// `Material` for `Material_float`, where that leaves no doubt.
     pub bare_names: Vec<Alias>,
-    /// The components' options that the program's own code does not see, since it has other uses for their names.
+    /// The components' options that the program's own code does not see, since it has other uses for their
+    /// names.
     pub shadowed_options: BTreeSet<String>,
     /// Its Rust kernels, and the C that they call.
     pub translated: &'a [Translated],

@@ -1,7 +1,7 @@
 //! The lines that open every program: extensions, assertion macros, facts about the device, and the options.
 //!
-//! Stored binaries and tuning results are keyed by the generated source, so one more line here would lose them all.
-//! A new line may be written only for programs that could not be described before.
+//! Stored binaries and tuning results are keyed by the generated source, so one more line here would lose
+//! them all. A new line may be written only for programs that could not be described before.
 
 use super::plan::Plan;
 use super::spelling::ASSERTION_MACROS;

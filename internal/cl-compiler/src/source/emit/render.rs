@@ -1,7 +1,7 @@
 //! Turns a description into one self-contained OpenCL C text.
 //!
-//! The text depends on nothing but the description, the included files and the `DeviceInfo`. It is written again if
-//! the first one shows that a struct is missing, or that two parts of the program collide.
+//! The text depends on nothing but the description, the included files and the `DeviceInfo`. It is written
+//! again if the first one shows that a struct is missing, or that two parts of the program collide.
 
 use std::collections::BTreeSet;
 

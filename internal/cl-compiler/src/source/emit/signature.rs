@@ -1,7 +1,7 @@
 //! Writes kernels: whole functions for generated ones, checking prototypes for existing ones.
 //!
-//! A prototype follows the existing definition, so the device's compiler refuses any declaration that differs from the
-//! code, through whatever typedefs and macros the code uses.
+//! A prototype follows the existing definition, so the device's compiler refuses any declaration that differs
+//! from the code, through whatever typedefs and macros the code uses.
 
 use super::plan::Plan;
 use super::spelling::{Spelling, assertion, same_type};

@@ -1,8 +1,8 @@
 //! The C names of a program's structs and enums.
 //!
-//! A type has its own name unless another type of the program has it too. Each of those then has its module's path in
-//! front, as in `optics_lens_Point`. A struct that C code defines, or that was put together at run time, has no
-//! other name to take, and keeps its own.
+//! A type has its own name unless another type of the program has it too. Each of those then has its module's
+//! path in front, as in `optics_lens_Point`. A struct that C code defines, or that was put together at run
+//! time, has no other name to take, and keeps its own.
 
 use std::collections::{HashMap, HashSet};
 
@@ -70,8 +70,8 @@ impl TypeNames {
     }
 }
 
-/// Code lists a type as used in order to name it, and could name neither of two namesakes. If they are of one crate,
-/// its author can rename one.
+/// Code lists a type as used in order to name it, and could name neither of two namesakes. If they are of one
+/// crate, its author can rename one.
 pub(super) fn check_used(used: &[Layout]) -> Result<()> {
     let home = |layout: &Layout| rust_path(layout).split_once("::").map(|(home, _)| home);
     for (index, layout) in used.iter().enumerate().filter(|(_, layout)| home(layout).is_some()) {

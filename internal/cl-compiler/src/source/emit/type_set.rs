@@ -1,6 +1,7 @@
 //! Gathers the types and components that a program needs, dependencies first.
 //!
-//! A type is "late" if it needs one that the program's own code defines, and so must be written after that code.
+//! A type is "late" if it needs one that the program's own code defines, and so must be written after that
+//! code.
 
 use std::collections::{BTreeSet, HashSet};
 

@@ -1,6 +1,8 @@
-//! Takes each Rust kernel of a program through the pipeline for a device, and describes the forms that come out.
+//! Takes each Rust kernel of a program through the pipeline for a device, and describes the forms that come
+//! out.
 //!
-//! A form is one function for a back end to write: with every check, or without those that a launch can prove.
+//! A form is one function for a back end to write: with every check, or without those that a launch can
+//! prove.
 //!
 //! ```text
 //! fn saxpy(..)     =>     clrt_saxpy           checks `i < x_len` and `i < y_len`
@@ -28,7 +30,8 @@ use crate::source::entry::{Entry, Form, Grouping};
 use crate::translate::definition::ExternFunction;
 use crate::translate::{Target, Translation};
 
-/// The translator recurses through every call, and an unoptimised build's frames are large. Unused stack is free.
+/// The translator recurses through every call, and an unoptimised build's frames are large. Unused stack is
+/// free.
 const STACK_BYTES: usize = 256 << 20;
 
 /// The local memory that is left for what the C writer and the driver add to a kernel's own.
@@ -158,7 +161,8 @@ fn target(kernel: &Kernel, sub_groups: Option<SubGroups>, device: &DeviceInfo) -
     }
 }
 
-/// Translates a kernel, with room for smaller groups if its group operations would otherwise not fit in local memory.
+/// Translates a kernel, with room for smaller groups if its group operations would otherwise not fit in local
+/// memory.
 fn translate_to_fit(
     body: &RustBody,
     kernel: &Kernel,

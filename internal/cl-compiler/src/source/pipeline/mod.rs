@@ -1,4 +1,5 @@
-//! The steps that take a Rust kernel from its tree to the IR that a back end writes, in their order. Read this first.
+//! The steps that take a Rust kernel from its tree to the IR that a back end writes, in their order. Read
+//! this first.
 //!
 //! ```text
 //!                                             .--------------------> finish: the checked form
@@ -6,9 +7,9 @@
 //!                                             `--prove--> IR ------> finish: the proved form
 //! ```
 //!
-//! Each pass is a module of [`passes`](crate::ir::passes) that rewrites a whole program in place, and keeps the
-//! invariants of [`ir`](crate::ir). No pass calls the next one, and a back end runs none. `forms` drives these steps
-//! for each kernel of a program, and `steps` runs one pass.
+//! Each pass is a module of [`passes`](crate::ir::passes) that rewrites a whole program in place, and keeps
+//! the invariants of [`ir`](crate::ir). No pass calls the next one, and a back end runs none. `forms` drives
+//! these steps for each kernel of a program, and `steps` runs one pass.
 
 mod forms;
 mod memory;
@@ -28,7 +29,8 @@ use crate::ir::passes::{faults, hoisting, reconverge, spinning, stack_slots, tid
 use crate::source::entry::Form;
 use crate::translate::Translation;
 
-/// What both forms share. A pass that only simplifies belongs here, before the refusals, so that the proofs gain too.
+/// What both forms share. A pass that only simplifies belongs here, before the refusals, so that the proofs
+/// gain too.
 fn prepare(Translation { program, externs, .. }: &mut Translation, is_stoppable: bool) -> Result<()> {
     let mut steps = Steps::after("translate", Form::Checked, program)?;
     steps.run("tidy", tidy::tidy)?;
@@ -40,7 +42,8 @@ fn prepare(Translation { program, externs, .. }: &mut Translation, is_stoppable:
     Ok(())
 }
 
-/// A copy without the checks that a launch can prove, and what that launch must show. `None` if it gains nothing.
+/// A copy without the checks that a launch can prove, and what that launch must show. `None` if it gains
+/// nothing.
 fn prove(checked: &Program, device: &DeviceInfo) -> Result<Option<(Program, Obligations)>> {
     // A simulator is there to find mistakes in what a GPU would run.
     let is_for_cpu = device.is_cpu() && !device.driver_quirks().is_simulator;

@@ -1,8 +1,9 @@
 //! Works out which files `#include MACRO` can name.
 //!
-//! Only the device's compiler knows which `#if` branches are taken, so a macro may have several definitions. Each
-//! combination is expanded here, and the compiler chooses between the results. For that, every `#define` of a macro
-//! that matters is followed by a mark: `clrt_choice_NAME` is the number of the definition that holds, or 0 for none.
+//! Only the device's compiler knows which `#if` branches are taken, so a macro may have several definitions.
+//! Each combination is expanded here, and the compiler chooses between the results. For that, every `#define`
+//! of a macro that matters is followed by a mark: `clrt_choice_NAME` is the number of the definition that
+//! holds, or 0 for none.
 
 use std::collections::{BTreeSet, HashMap, VecDeque};
 use std::rc::Rc;

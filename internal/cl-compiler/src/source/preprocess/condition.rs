@@ -1,7 +1,7 @@
 //! The value of an `#if` expression whose macros are expanded, as far as the host can tell.
 //!
-//! Whatever is in doubt gives `None`, never a guess: an unknown name, an overflow, or a negative number that C
-//! might convert to unsigned.
+//! Whatever is in doubt gives `None`, never a guess: an unknown name, an overflow, or a negative number that
+//! C might convert to unsigned.
 
 use cl_syntax::names::split_word;
 

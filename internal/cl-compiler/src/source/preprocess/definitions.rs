@@ -1,7 +1,8 @@
-//! Finds the names that code defines at file scope: functions, variables, typedefs, tags and enums' constants.
+//! Finds the names that code defines at file scope: functions, variables, typedefs, tags and enums'
+//! constants.
 //!
-//! It goes by the brackets and by the tokens next to a name, and is no C parser. It misses whatever a macro defines,
-//! and finds nothing in code whose brackets do not pair up.
+//! It goes by the brackets and by the tokens next to a name, and is no C parser. It misses whatever a macro
+//! defines, and finds nothing in code whose brackets do not pair up.
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -123,7 +124,8 @@ impl Typedefs {
     }
 }
 
-/// A macro's name is not what is defined, unless it stands for a number, which the code then does not know of.
+/// A macro's name is not what is defined, unless it stands for a number, which the code then does not know
+/// of.
 fn definition(token: &Token, kind: Kind) -> Option<Definition> {
     let is_macro =
         token.expansion.as_ref().is_some_and(|text| !text.starts_with(|c: char| c.is_ascii_digit()));

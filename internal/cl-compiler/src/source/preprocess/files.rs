@@ -1,7 +1,7 @@
 //! Finds and reads the files that a program includes.
 //!
-//! A file is the same file under every path that leads to it, which is what `#pragma once` goes by. What lies beside
-//! it depends on the path, as in C: a link to a header has the link's neighbours, not its target's.
+//! A file is the same file under every path that leads to it, which is what `#pragma once` goes by. What lies
+//! beside it depends on the path, as in C: a link to a header has the link's neighbours, not its target's.
 
 use std::borrow::Cow;
 use std::collections::{HashMap, HashSet};

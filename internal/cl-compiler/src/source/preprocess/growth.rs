@@ -1,9 +1,10 @@
 //! Keeps the pasted text in step with the input.
 //!
-//! The plain way pastes a header again wherever it might not have been included yet. That needs no knowledge of any
-//! macro, and is what stored results are keyed by, but headers that include each other under conditions can make it
-//! grow exponentially. Once it outgrows its allowance, the program is written again with a tracker that evaluates
-//! the conditions, first presuming nothing about the driver's macros and then more and more.
+//! The plain way pastes a header again wherever it might not have been included yet. That needs no knowledge
+//! of any macro, and is what stored results are keyed by, but headers that include each other under
+//! conditions can make it grow exponentially. Once it outgrows its allowance, the program is written again
+//! with a tracker that evaluates the conditions, first presuming nothing about the driver's macros and then
+//! more and more.
 
 use std::collections::BTreeSet;
 
@@ -54,7 +55,8 @@ impl<T> Writer<'_, T> {
                 scenarios.split_on(question);
             }
         }
-        // The code repeats files on purpose, as a template does. Tracking is then seldom worth a change of text.
+        // The code repeats files on purpose, as a template does. Tracking is then seldom worth a change of
+        // text.
         let tracked =
             self.attempt(Some(&self.scenarios(Predefined::Standard)), Allowance::Unlimited, marked)?;
         let allowance = Allowance::Bytes(PLAIN_LEEWAY * tracked.0.bytes_pasted());

@@ -1,6 +1,7 @@
 //! Which include guards the compiler is sure to have passed, judging by the nesting of conditionals alone.
 //!
-//! No condition is evaluated here. A guard that was passed inside an `#if` counts only until that branch ends.
+//! No condition is evaluated here. A guard that was passed inside an `#if` counts only until that branch
+//! ends.
 
 use std::collections::HashMap;
 
@@ -69,8 +70,8 @@ impl Guards {
         // If the block was compiled before, a guard inside it may have been reopened since.
         let may_be_stale = self.has_reopened && !passes.is_empty();
         passes.push((site, self.open_branches.clone()));
-        // If only this guard defines its macro, the block is compiled now or was before. Either way the guards
-        // inside it are passed afterwards, so it does not count as a branch that may be inactive.
+        // If only this guard defines its macro, the block is compiled now or was before. Either way the
+        // guards inside it are passed afterwards, so it does not count as a branch that may be inactive.
         let is_sole_owner = self.owners.get(name).is_none_or(|owner| *owner == Some(site));
         self.open(may_be_predefined || may_be_stale || !is_sole_owner);
     }

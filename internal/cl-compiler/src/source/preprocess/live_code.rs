@@ -1,7 +1,7 @@
 //! The tokens that the device's compiler is sure to see, before their macros are expanded.
 //!
-//! A line under a condition that only the driver can settle is left out, so whatever is concluded from these tokens
-//! holds on every driver.
+//! A line under a condition that only the driver can settle is left out, so whatever is concluded from these
+//! tokens holds on every driver.
 
 use std::ops::Range;
 use std::sync::Arc;

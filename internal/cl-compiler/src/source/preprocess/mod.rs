@@ -1,7 +1,8 @@
 //! Includes, and the text that they make.
 //!
-//! A driver would look for a leftover `#include` in the working directory, where no cache key sees it, so every one
-//! is replaced by its file. Conditions stay in the text, because only the device's compiler knows its own macros.
+//! A driver would look for a leftover `#include` in the working directory, where no cache key sees it, so
+//! every one is replaced by its file. Conditions stay in the text, because only the device's compiler knows
+//! its own macros.
 //!
 //! | File | Job |
 //! | --- | --- |

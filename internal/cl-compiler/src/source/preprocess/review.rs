@@ -1,8 +1,9 @@
 //! Refuses code that the device's compiler would accept, but with another meaning than the Rust side's.
 //!
-//! That is a second `#define` of an option, which only draws a warning, and a byte that is not UTF-8, which would
-//! reach the device as three others. A line that is surely compiled fails the rendering. One that depends on the
-//! driver's macros is given to the compiler as an `#error`, so that it counts only where it is live.
+//! That is a second `#define` of an option, which only draws a warning, and a byte that is not UTF-8, which
+//! would reach the device as three others. A line that is surely compiled fails the rendering. One that
+//! depends on the driver's macros is given to the compiler as an `#error`, so that it counts only where it is
+//! live.
 
 use std::collections::{BTreeMap, HashSet};
 use std::ops::Range;

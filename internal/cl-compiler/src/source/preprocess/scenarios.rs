@@ -1,8 +1,8 @@
 //! Several trackers side by side, one for each way in which the driver may answer a few questions.
 //!
-//! A single tracker forgets why a macro is in doubt. After `#ifdef cl_khr_fp64` has included a header, it cannot tell
-//! that the next such `#ifdef` need not. A tracker that is told the answer can, so there is one for each answer, and
-//! text is left out only if none of them needs it.
+//! A single tracker forgets why a macro is in doubt. After `#ifdef cl_khr_fp64` has included a header, it
+//! cannot tell that the next such `#ifdef` need not. A tracker that is told the answer can, so there is one
+//! for each answer, and text is left out only if none of them needs it.
 
 use std::collections::BTreeMap;
 

@@ -1,8 +1,8 @@
 //! Follows the macros and conditions of generated text, line by line, as far as the host can.
 //!
-//! Some macros are known only to the device's compiler. A branch that depends on one may or may not be taken, and
-//! afterwards a macro is known only if all the branches agree on it. Nothing that the tracker concludes is trusted
-//! blindly: where text is left out because of it, an `#error` stands in its place.
+//! Some macros are known only to the device's compiler. A branch that depends on one may or may not be taken,
+//! and afterwards a macro is known only if all the branches agree on it. Nothing that the tracker concludes
+//! is trusted blindly: where text is left out because of it, an `#error` stands in its place.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -16,7 +16,8 @@ use super::{condition, expand};
 /// Starts the name that stands for `defined(X)` when that is not known.
 const IS_DEFINED: &str = "clrt_defined_";
 
-/// Which macros the driver is thought to have, of those that the program has not defined. The rest are undefined.
+/// Which macros the driver is thought to have, of those that the program has not defined. The rest are
+/// undefined.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Predefined {
     Any,

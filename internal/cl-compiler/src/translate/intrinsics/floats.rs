@@ -5,8 +5,8 @@
 //! x.fract()     x - trunc(x)
 //! ```
 //!
-//! Invariant: a method is one operation only where the device's function means the same. OpenCL's own `fract` does not,
-//! for a negative number, so that method is composed here.
+//! Invariant: a method is one operation only where the device's function means the same. OpenCL's own `fract`
+//! does not, for a negative number, so that method is composed here.
 
 use std::f64::consts::PI;
 
@@ -156,7 +156,8 @@ fn signed_bits(x: &Expr) -> Expr {
     reinterpreted(x.clone(), Type::Scalar(signed(x.ty.lane().unwrap_or(Scalar::F32))))
 }
 
-/// An integer that sorts as `total_cmp` sorts floats: the negative ones have all but their sign bit turned over.
+/// An integer that sorts as `total_cmp` sorts floats: the negative ones have all but their sign bit turned
+/// over.
 fn total_order_key(x: &Expr) -> Expr {
     let (bits, scalar) = (signed_bits(x), signed(x.ty.lane().unwrap_or(Scalar::F32)));
     let turned = bits.clone().binary(BinaryOp::Xor, Expr::whole(scalar, scalar.max()));

@@ -6,7 +6,8 @@
 //!
 //! Invariants:
 //!
-//! - Local memory that a kernel can read has been written first, and memory is used again only after a barrier.
+//! - Local memory that a kernel can read has been written first, and memory is used again only after a
+//!   barrier.
 //! - No reference passes from one item to another.
 
 use std::rc::Rc;
@@ -32,7 +33,8 @@ fn position_of(name: Intrinsic) -> Option<Position> {
     })
 }
 
-/// A leaf as scratch memory keeps it. What a faulted item left unwritten may be any byte, which a `bool` may not be.
+/// A leaf as scratch memory keeps it. What a faulted item left unwritten may be any byte, which a `bool` may
+/// not be.
 fn storable(leaf: Expr) -> Expr {
     if leaf.ty == Type::BOOL { leaf.cast(Scalar::U8) } else { leaf }
 }
@@ -112,7 +114,8 @@ impl Translator {
         self.borrow(array, true)
     }
 
-    /// Local memory for a group operation: a blank value that shows the shape, and a slice of that shape's leaves.
+    /// Local memory for a group operation: a blank value that shows the shape, and a slice of that shape's
+    /// leaves.
     fn scratch(&mut self, shape: &Shape, len: usize) -> Flow<Value> {
         self.builder.refuse_references(shape)?;
         let like = blank(shape);
@@ -140,7 +143,8 @@ impl Translator {
                 *pointer = Expr::new(Op::Cast, vec![pointer.clone()], ty);
             }
         }
-        // Other items may still be reading what the memory held for an earlier operation, or in a loop's last turn.
+        // Other items may still be reading what the memory held for an earlier operation, or in a loop's last
+        // turn.
         if is_reused || self.builder.loop_depth > 0 {
             self.builder.emit(StmtKind::Barrier);
         }
@@ -197,7 +201,8 @@ impl Translator {
 }
 
 impl Builder {
-    /// A pointer may lead to the sender's private memory, and a faulted item would send one that leads anywhere.
+    /// A pointer may lead to the sender's private memory, and a faulted item would send one that leads
+    /// anywhere.
     pub(super) fn refuse_references(&self, shape: &Shape) -> Flow<()> {
         let is_reference = |ty: Type| ty.is_handle() || matches!(ty, Type::Pointer(..));
         if shape.leaf_types().iter().map(innermost).any(is_reference) {

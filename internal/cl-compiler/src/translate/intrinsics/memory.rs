@@ -162,7 +162,8 @@ impl Translator {
     }
 }
 
-/// OpenCL leaves sampling at an infinity or a NaN undefined. Beyond 2^24 every position gives the same anyway.
+/// OpenCL leaves sampling at an infinity or a NaN undefined. Beyond 2^24 every position gives the same
+/// anyway.
 fn finite(position: Expr) -> Expr {
     let edge = |sign: i128| Expr::whole(Scalar::F32, sign << 24);
     position.binary(BinaryOp::Max, edge(-1)).binary(BinaryOp::Min, edge(1))

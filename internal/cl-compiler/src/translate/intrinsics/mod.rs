@@ -1,8 +1,8 @@
-//! The functions that the translator knows itself: the methods of `core`'s types, and the device's own operations.
-//! `cl_syntax::intrinsics` lists them. Each file here is one family.
+//! The functions that the translator knows itself: the methods of `core`'s types, and the device's own
+//! operations. `cl_syntax::intrinsics` lists them. Each file here is one family.
 //!
-//! rustc has already checked each call against a twin in `cl-runtime`, so the intrinsic and the shape of the first
-//! argument are enough to tell which one is meant.
+//! rustc has already checked each call against a twin in `cl-runtime`, so the intrinsic and the shape of the
+//! first argument are enough to tell which one is meant.
 //!
 //! ```text
 //! x.hypot(y)           one operation of the IR
@@ -104,7 +104,8 @@ fn advances_in_place(method: Intrinsic, expr: &syntax::Expr, receiver: &Value) -
 }
 
 impl Translator {
-    /// The receiver of a built-in method: a slice for any sequence, a place for the few that change it, else a value.
+    /// The receiver of a built-in method: a slice for any sequence, a place for the few that change it, else
+    /// a value.
     pub fn intrinsic_receiver(&mut self, expr: &syntax::Expr, name: Intrinsic) -> Flow<Value> {
         if matches!(name, Intrinsic::IntoIter | Intrinsic::TryInto) {
             return self.value(expr);
@@ -113,7 +114,8 @@ impl Translator {
         let written = self.place(expr, changes_elements)?;
         let place = self.builder.peeled(written.clone())?;
         match &place.shape {
-            // What `iter_mut` gives is the slice itself, which must stay mutable through `zip`, `skip` and the rest.
+            // What `iter_mut` gives is the slice itself, which must stay mutable through `zip`, `skip` and
+            // the rest.
             Shape::Elements(to, _) if to.is_mutable && !matches!(name, Intrinsic::Map | Intrinsic::Clone) => {
                 self.borrow(place, true)
             }

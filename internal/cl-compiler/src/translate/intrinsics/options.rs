@@ -5,7 +5,8 @@
 //! found.unwrap()         check found_is_some;  found_some
 //! ```
 //!
-//! Invariant: variant 0 is `None` or `Err`, and variant 1 (`SUCCESS`) is `Some` or `Ok`, so one rule serves both types.
+//! Invariant: variant 0 is `None` or `Err`, and variant 1 (`SUCCESS`) is `Some` or `Ok`, so one rule serves
+//! both types.
 
 use super::{Intrinsic, Outcome, Request};
 use crate::ir::{BinaryOp, Expr, UnaryOp};

@@ -5,8 +5,8 @@
 //! xs.split_at(n)     check n <= xs_len;  (xs, n) and (xs + n, xs_len - n)
 //! ```
 //!
-//! Invariant: a slice that is made here lies inside the one that it came from. Only `get_unchecked`, which is unsafe,
-//! takes that on trust.
+//! Invariant: a slice that is made here lies inside the one that it came from. Only `get_unchecked`, which is
+//! unsafe, takes that on trust.
 
 use super::{Intrinsic, Outcome, Request, shared_twin};
 use crate::ir::{BinaryOp, Expr, Type};
@@ -125,7 +125,8 @@ impl Translator {
         }))
     }
 
-    /// Whether an index or a range lies in a slice, and a reference to that part, which is good only if it does.
+    /// Whether an index or a range lies in a slice, and a reference to that part, which is good only if it
+    /// does.
     fn part_if_inside(&mut self, slice: &Value, index: &Value, is_mutable: bool) -> Flow<(Expr, Value)> {
         let len = self.builder.len(slice)?;
         if let Some(index) = index.as_leaf().filter(|index| index.ty == Type::USIZE) {

@@ -1,7 +1,8 @@
 //! Sub-groups: where an item stands in its own, and how the hardware passes values between lanes.
 //!
-//! Sub-groups are runs of consecutive items, so everything about them is arithmetic on the item's number and their
-//! width. Where the hardware is wider than the 64 bits of a ballot, each 64 of its lanes count as one sub-group.
+//! Sub-groups are runs of consecutive items, so everything about them is arithmetic on the item's number and
+//! their width. Where the hardware is wider than the 64 bits of a ballot, each 64 of its lanes count as one
+//! sub-group.
 //!
 //! ```text
 //! sub_group_lane()                  item_in_group % width

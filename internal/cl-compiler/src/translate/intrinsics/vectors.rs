@@ -1,4 +1,5 @@
-//! Vectors: making them, their geometry, and their lanes' methods. Sums run from the first lane on, as on the host.
+//! Vectors: making them, their geometry, and their lanes' methods. Sums run from the first lane on, as on the
+//! host.
 //!
 //! ```text
 //! a.dot(b), of two lanes     a[0] * b[0] + a[1] * b[1]

@@ -1,10 +1,10 @@
 //! Which items std makes without giving them, and whether a program could tell.
 //!
-//! `map(f).skip(1)` calls `f` for the first item and drops the result. If `f` only computes, the call can be left out.
-//! If it changes a variable or can fault, it cannot.
+//! `map(f).skip(1)` calls `f` for the first item and drops the result. If `f` only computes, the call can be
+//! left out. If it changes a variable or can fault, it cannot.
 //!
-//! `zip` may take an item from its first iterator before it finds that the second has ended. std spares that item
-//! where it trusts both lengths, and the rules for that are repeated here.
+//! `zip` may take an item from its first iterator before it finds that the second has ended. std spares that
+//! item where it trusts both lengths, and the rules for that are repeated here.
 //!
 //! Invariant: a call of a closure is left out only if its `Effects` are `None`.
 

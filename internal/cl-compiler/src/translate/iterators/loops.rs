@@ -1,5 +1,5 @@
-//! The loop over an iterator. The innermost part is a counted `for` if it can be, and adaptors such as `filter` wrap
-//! its body.
+//! The loop over an iterator. The innermost part is a counted `for` if it can be, and adaptors such as
+//! `filter` wrap its body.
 //!
 //! ```text
 //! for x in xs.iter().filter(f) { body }     for i in 0..xs_len { x = xs[i];  if f(x) { body } }

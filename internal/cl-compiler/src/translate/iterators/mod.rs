@@ -1,19 +1,19 @@
-//! Iterators. An adaptor only records its arguments and its state. The loop that consumes it is made in one of two
-//! ways.
+//! Iterators. An adaptor only records its arguments and its state. The loop that consumes it is made in one
+//! of two ways.
 //!
-//! Where it can be, the loop is a counted `for` whose body works out the item (`loops`, `positions`). The proofs of
-//! bounds and the drivers' optimisers understand such a loop best:
+//! Where it can be, the loop is a counted `for` whose body works out the item (`loops`, `positions`). The
+//! proofs of bounds and the drivers' optimisers understand such a loop best:
 //!
 //! ```text
 //! for (a, b) in x.iter().zip(y).rev()     n = min(x.len, y.len)
 //!                                         for i in 0..n { a = x[n - 1 - i]; b = y[n - 1 - i]; .. }
 //! ```
 //!
-//! Otherwise the iterator keeps its state in variables and is asked for one item after another, as on the host
-//! (`stepping`).
+//! Otherwise the iterator keeps its state in variables and is asked for one item after another, as on the
+//! host (`stepping`).
 //!
-//! Invariant: a closure runs for the items that std runs it for, in the same order. A counted loop never makes the
-//! items that `skip` or `step_by` pass over, so `effects` allows it only where nobody could tell.
+//! Invariant: a closure runs for the items that std runs it for, in the same order. A counted loop never
+//! makes the items that `skip` or `step_by` pass over, so `effects` allows it only where nobody could tell.
 
 mod effects;
 mod kinds;

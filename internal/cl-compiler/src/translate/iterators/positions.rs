@@ -1,5 +1,5 @@
-//! The length of an iterator, and its item at any position, for ranges, slices and the adaptors that drop no items
-//! by their value.
+//! The length of an iterator, and its item at any position, for ranges, slices and the adaptors that drop no
+//! items by their value.
 //!
 //! ```text
 //! xs.iter().skip(2).rev()     it has items if 2 < xs_len, and then xs_len - 2;  item p is xs[xs_len - 1 - p]

@@ -6,10 +6,11 @@
 //! x.iter().filter(f).next()     loop { if x.len == 0 { break 'end }  item = x[0];  x = x[1..];  if f(item) { break } }
 //! ```
 //!
-//! Ranges and slices pass over any number of items at once, and `skip`, `take` and `step_by` hand the number on to
-//! them. Most other adaptors make each item that they pass over.
+//! Ranges and slices pass over any number of items at once, and `skip`, `take` and `step_by` hand the number
+//! on to them. Most other adaptors make each item that they pass over.
 //!
-//! Invariant: the iterator's variables are left as std leaves its own, so a later step goes on from the same item.
+//! Invariant: the iterator's variables are left as std leaves its own, so a later step goes on from the same
+//! item.
 
 use super::effects::zips_by_length;
 use super::{Adaptor, Walk, adaptor, is_iterator, number, origin_of_part};
@@ -38,7 +39,8 @@ impl Translator {
         })
     }
 
-    /// The iterator, with all that a step changes in new variables. A reference leads to such variables already.
+    /// The iterator, with all that a step changes in new variables. A reference leads to such variables
+    /// already.
     pub(super) fn with_state(&mut self, iterator: Value) -> Flow<Value> {
         let Some((_, parts)) = adaptor(&iterator) else {
             let is_range = is_iterator(&iterator.shape);
@@ -199,8 +201,8 @@ impl Translator {
         self.store(slice, self.builder.sub_slice(slice, used.clone(), len.minus(used))).map(|()| item)
     }
 
-    /// How many items the adaptor can pass over in its next step, before it ends or its inner iterator's count would
-    /// overflow. `None` if it has to make each.
+    /// How many items the adaptor can pass over in its next step, before it ends or its inner iterator's
+    /// count would overflow. `None` if it has to make each.
     fn longest_jump(&mut self, adaptor: Adaptor, parts: &[Value], walk: Walk) -> Flow<Option<Expr>> {
         let (most, one) = (Expr::size(usize::MAX), Expr::size(1));
         Ok(match adaptor {
@@ -216,7 +218,8 @@ impl Translator {
         })
     }
 
-    /// One step of an adaptor, after it has passed over `jump` items. That is at most its `longest_jump`, or else 0.
+    /// One step of an adaptor, after it has passed over `jump` items. That is at most its `longest_jump`, or
+    /// else 0.
     fn step_once(
         &mut self,
         (adaptor, parts): (Adaptor, &[Value]),

@@ -4,9 +4,9 @@
 //! x * 0.0   =>   concealed(x) * concealed(0.0)
 //! ```
 //!
-//! The driver inlines and folds more than the translator does, so it may find a negation or a zero where the IR has
-//! none. Each rule therefore covers every operation that could turn into the faulty pattern. No value changes. The pass
-//! comes last, since other passes would not see through the result either.
+//! The driver inlines and folds more than the translator does, so it may find a negation or a zero where the
+//! IR has none. Each rule therefore covers every operation that could turn into the faulty pattern. No value
+//! changes. The pass comes last, since other passes would not see through the result either.
 
 use crate::ir::{BinaryOp, Builtin, Expr, Math, Number, Op, Program, Scalar, Stmt, UnaryOp};
 

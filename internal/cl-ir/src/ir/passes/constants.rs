@@ -5,9 +5,9 @@
 //! n * 1         =>     n
 //! ```
 //!
-//! It cannot wait for a pass over the finished program: the translator asks whether a condition is constant, so
-//! as not to translate a branch that an option rules out. Floats are folded only where both sides are known,
-//! since `x * 1.0` and `x + 0.0` are not `x` for every `x`.
+//! It cannot wait for a pass over the finished program: the translator asks whether a condition is constant,
+//! so as not to translate a branch that an option rules out. Floats are folded only where both sides are
+//! known, since `x * 1.0` and `x + 0.0` are not `x` for every `x`.
 
 use crate::ir::{BinaryOp, Expr, Memory, Number, Op, Scalar, Type, UnaryOp};
 

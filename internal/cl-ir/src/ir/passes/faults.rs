@@ -1,10 +1,11 @@
 //! Decides what an item does after a fault.
 //!
-//! In a kernel with no barrier it simply returns. In one with barriers it may not, since the rest of its group would
-//! wait for it. So the kernel is split in two. The *skeleton* is what all items do alike: the barriers, and the
-//! uniform values and control flow that lead to them. Every item always runs it, and a check in it fails for all of
-//! them at once, so there they all return. Everything else goes into [`StmtKind::UnlessFaulted`] regions, which an
-//! item skips once it has faulted. It then touches no memory of its own choosing, and still comes to each barrier.
+//! In a kernel with no barrier it simply returns. In one with barriers it may not, since the rest of its
+//! group would wait for it. So the kernel is split in two. The *skeleton* is what all items do alike: the
+//! barriers, and the uniform values and control flow that lead to them. Every item always runs it, and a
+//! check in it fails for all of them at once, so there they all return. Everything else goes into
+//! [`StmtKind::UnlessFaulted`] regions, which an item skips once it has faulted. It then touches no memory of
+//! its own choosing, and still comes to each barrier.
 //!
 //! ```text
 //! check 0: i < len            unless faulted { check 0: i < len;  tile[lane] = x[i] }
@@ -13,11 +14,11 @@
 //! out[i] = tile[0]
 //! ```
 //!
-//! A loop of the skeleton might go on for ever where the host's panic would have ended it. Unless it is known to be
-//! short, each of its turns has a [`StmtKind::Vote`].
+//! A loop of the skeleton might go on for ever where the host's panic would have ended it. Unless it is known
+//! to be short, each of its turns has a [`StmtKind::Vote`].
 //!
-//! A load in the skeleton may be safe only because of a check in a region, as in `x[..local_id(0)][9]`. So the group
-//! also votes before such a load, if an item can have faulted since the last vote.
+//! A load in the skeleton may be safe only because of a check in a region, as in `x[..local_id(0)][9]`. So
+//! the group also votes before such a load, if an item can have faulted since the last vote.
 
 use std::collections::{HashMap, HashSet};
 
@@ -46,7 +47,8 @@ pub fn contain(program: &mut Program, is_proved_short: &dyn Fn(Label) -> bool) {
     }
 }
 
-/// The kernel's loops that end soon whatever happens in them: they count to a small constant, or over a slice.
+/// The kernel's loops that end soon whatever happens in them: they count to a small constant, or over a
+/// slice.
 fn short_loops(program: &Program) -> HashSet<Label> {
     let inputs = program.kernel.params.iter().zip(&program.inputs);
     let lengths: Vec<usize> =

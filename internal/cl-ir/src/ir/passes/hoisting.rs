@@ -1,5 +1,5 @@
-//! Takes the checks that depend on data out of an innermost loop, since a way out of each turn keeps a compiler from
-//! unrolling it and from starting the loads of several turns together.
+//! Takes the checks that depend on data out of an innermost loop, since a way out of each turn keeps a
+//! compiler from unrolling it and from starting the loads of several turns together.
 //!
 //! ```text
 //! for j in start..end {             if end <= len {
@@ -9,13 +9,15 @@
 //!                                   }
 //! ```
 //!
-//! The loop gets a quick copy without checks, and itself runs only if that copy cannot run or has met a bad index. So
-//! a fault is reported by the same check as before. Two kinds of check can go:
+//! The loop gets a quick copy without checks, and itself runs only if that copy cannot run or has met a bad
+//! index. So a fault is reported by the same check as before. Two kinds of check can go:
 //!
-//! - `counter < len`, or `base + counter < len`. One test of the loop's end shows that it passes in every turn.
-//! - `index < len`, just after `index` is loaded. The copy notes a bad index and takes 0 instead, so it runs as the loop
-//!   would with other numbers in memory, for which every proof holds as well. It may then change only variables,
-//!   which are put back before the loop itself runs. A CPU predicts branches, so there the copy just stops instead.
+//! - `counter < len`, or `base + counter < len`. One test of the loop's end shows that it passes in every
+//!   turn.
+//! - `index < len`, just after `index` is loaded. The copy notes a bad index and takes 0 instead, so it runs
+//!   as the loop would with other numbers in memory, for which every proof holds as well. It may then change
+//!   only variables, which are put back before the loop itself runs. A CPU predicts branches, so there the
+//!   copy just stops instead.
 
 use std::sync::{Arc, OnceLock};
 

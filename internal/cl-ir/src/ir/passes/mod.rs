@@ -1,7 +1,8 @@
 //! What is worked out from a program, and done to it, between translation and emission.
 //!
-//! A pass is a function of a `&mut Program` that keeps the invariants of [`ir`](super), and knows nothing of the other
-//! passes' order: `cl-compiler`'s `source::pipeline` has that. `uniformity` and `read_only` only analyse.
+//! A pass is a function of a `&mut Program` that keeps the invariants of [`ir`](super), and knows nothing of
+//! the other passes' order: `cl-compiler`'s `source::pipeline` has that. `uniformity` and `read_only` only
+//! analyse.
 
 pub mod bounds;
 pub mod conceal;

@@ -5,8 +5,9 @@
 //! p[0] = 1                         is found, if `input` is read-only
 //! ```
 //!
-//! rustc rules that out, but only for the code that it saw: a twin written by hand could pass a `&` for a `&mut`. So
-//! this works out where each pointer may lead, whatever the order of the statements and whoever calls a function.
+//! rustc rules that out, but only for the code that it saw: a twin written by hand could pass a `&` for a
+//! `&mut`. So this works out where each pointer may lead, whatever the order of the statements and whoever
+//! calls a function.
 
 use std::collections::BTreeSet;
 

@@ -1,12 +1,14 @@
 //! Reshapes a kernel so that PoCL compiles its conditional barriers rightly.
 //!
-//! PoCL runs the code between two barriers as a loop over the group's items. Where a barrier is conditional, it copies
-//! the code after it for each edge that leads there, and lets the first item choose among the copies for all. So if
-//! the items may take different edges, even of a branch that has no barrier, most of them silently skip their work.
+//! PoCL runs the code between two barriers as a loop over the group's items. Where a barrier is conditional,
+//! it copies the code after it for each edge that leads there, and lets the first item choose among the
+//! copies for all. So if the items may take different edges, even of a branch that has no barrier, most of
+//! them silently skip their work.
 //!
-//! The cure is that the items meet at a barrier of their own before any branch or join that leads to other barriers.
-//! An opaque statement after it keeps the optimiser from merging it with another. This costs vectorisation, so a
-//! kernel whose barriers are in nothing but plain loops is left alone, unless its items can fault.
+//! The cure is that the items meet at a barrier of their own before any branch or join that leads to other
+//! barriers. An opaque statement after it keeps the optimiser from merging it with another. This costs
+//! vectorisation, so a kernel whose barriers are in nothing but plain loops is left alone, unless its items
+//! can fault.
 //!
 //! ```text
 //! out[i] = 1                      out[i] = 1
@@ -19,7 +21,8 @@ use std::sync::{Arc, OnceLock};
 use super::faults;
 use crate::ir::{Effect, Expr, Label, Line, Memory, Program, Scalar, Stmt, StmtKind, Type, Variable, walk};
 
-/// What `leaving` holds for an item that has returned. Otherwise it is 0, or the code of a jump that is under way.
+/// What `leaving` holds for an item that has returned. Otherwise it is 0, or the code of a jump that is under
+/// way.
 const RETURNED: i128 = 1;
 
 pub fn before_branches(program: &mut Program) {
@@ -139,7 +142,8 @@ fn meet_before_branches(block: &mut Vec<Stmt>) {
     meet(block, is_apart, has_just_met);
 }
 
-/// Turns each jump out of a region into a value of `leaving`, so that no item misses the barriers that are added.
+/// Turns each jump out of a region into a value of `leaving`, so that no item misses the barriers that are
+/// added.
 struct Shaper {
     leaving: Expr,
     next_label: Label,

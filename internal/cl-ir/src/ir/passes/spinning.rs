@@ -1,12 +1,14 @@
 //! Ends loops that would otherwise go on for ever.
 //!
-//! A *watched* loop asks now and then whether it should give up, and if so leaves as a failed check does. The answer is
-//! yes if its launch has faulted, or if the item has taken more turns than the host allows. Two kinds of kernel need it:
+//! A *watched* loop asks now and then whether it should give up, and if so leaves as a failed check does. The
+//! answer is yes if its launch has faulted, or if the item has taken more turns than the host allows. Two
+//! kinds of kernel need it:
 //!
-//! - A spin lock or a look-back waits for a value that a faulted item will never store. So in a kernel that can fault,
-//!   each loop that has an atomic operation and no counter is watched. The first fault is in the log by then, so this
-//!   one is never reported.
-//! - The tuner must be able to stop a variant. In the form that it builds for that, every loop that may not end is.
+//! - A spin lock or a look-back waits for a value that a faulted item will never store. So in a kernel that
+//!   can fault, each loop that has an atomic operation and no counter is watched. The first fault is in the
+//!   log by then, so this one is never reported.
+//! - The tuner must be able to stop a variant. In the form that it builds for that, every loop that may not
+//!   end is.
 //!
 //! ```text
 //! loop { if atomic_load(flag) != 0 { break } }     =>     the same, and it counts its turns. Every so many, it

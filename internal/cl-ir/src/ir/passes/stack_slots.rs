@@ -1,16 +1,16 @@
 //! Lets large private variables that are never alive together share one: stack slot colouring.
 //!
-//! Rust copies arrays freely, and the translator makes a temporary for each copy. Not every driver would reuse their
-//! room, and a work-item has little.
+//! Rust copies arrays freely, and the translator makes a temporary for each copy. Not every driver would
+//! reuse their room, and a work-item has little.
 //!
 //! ```text
 //! t1 = a;  a = b;  b = t1;        t1 = a;  a = b;  b = t1;
 //! t2 = a;  a = b;  b = t2;   =>   t1 = a;  a = b;  b = t1;
 //! ```
 //!
-//! A variable is alive from the first statement that names it to the last that names it or a pointer into it, and
-//! through the whole of any loop that this span enters or leaves. One whose address is stored out of sight is left
-//! alone.
+//! A variable is alive from the first statement that names it to the last that names it or a pointer into it,
+//! and through the whole of any loop that this span enters or leaves. One whose address is stored out of
+//! sight is left alone.
 
 use std::ops::Range;
 use std::sync::Arc;

@@ -1,4 +1,5 @@
-//! Removes what has no effect: variables that nothing reads, empty branches, and jumps to where control goes anyway.
+//! Removes what has no effect: variables that nothing reads, empty branches, and jumps to where control goes
+//! anyway.
 //!
 //! Taking tuples, enums and slices apart leaves much of that, and so does removing a check.
 //!
@@ -8,7 +9,8 @@
 //! return
 //! ```
 //!
-//! This is dead code elimination, repeated until nothing changes. Checks, calls and effects stay, used or not.
+//! This is dead code elimination, repeated until nothing changes. Checks, calls and effects stay, used or
+//! not.
 
 use crate::ir::{Effect, Expr, Label, Op, Program, Stmt, StmtKind, walk};
 

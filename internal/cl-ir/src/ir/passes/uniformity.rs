@@ -1,9 +1,10 @@
-//! Finds what all the items of a work-group do alike, and refuses a barrier that only some of them could reach.
+//! Finds what all the items of a work-group do alike, and refuses a barrier that only some of them could
+//! reach.
 //!
-//! A value is *varying* if it may differ between the items of a group: their ids, whatever is read from memory that
-//! a kernel can write, and all that is computed from these or assigned under a condition on them. A pointer to
-//! writable memory counts as varying itself, which makes every load through it so. A fault is not a jump here:
-//! `faults` sees to it that an item which has faulted still comes to each barrier.
+//! A value is *varying* if it may differ between the items of a group: their ids, whatever is read from
+//! memory that a kernel can write, and all that is computed from these or assigned under a condition on them.
+//! A pointer to writable memory counts as varying itself, which makes every load through it so. A fault is
+//! not a jump here: `faults` sees to it that an item which has faulted still comes to each barrier.
 //!
 //! ```text
 //! if group_id(0) < n { barrier }     is uniform
@@ -33,7 +34,8 @@ pub struct Uniformity {
     has_changed: bool,
 }
 
-/// The jumps that only some items have taken: each one's target, and its condition. `None` is the kernel's end.
+/// The jumps that only some items have taken: each one's target, and its condition. `None` is the kernel's
+/// end.
 type Departures = Vec<(Option<Label>, Line)>;
 
 impl Uniformity {
@@ -132,7 +134,8 @@ impl Uniformity {
             StmtKind::Loop { label, body, .. } => {
                 let inside = inside.or(self.parted_loops.get(label).copied());
                 self.block(body, inside, departures);
-                // What `continue` skips ends with the turn. Any other jump parts the items for the turns to come.
+                // What `continue` skips ends with the turn. Any other jump parts the items for the turns to
+                // come.
                 departures.retain(|(target, _)| *target != Some(continuation(*label)));
                 if let Some(condition) = inside.or(departures.first().map(|(_, condition)| *condition)) {
                     self.has_changed |= self.parted_loops.insert(*label, condition).is_none();

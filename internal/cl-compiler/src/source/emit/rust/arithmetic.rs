@@ -1,7 +1,7 @@
 //! Operators, with Rust's meaning in release mode.
 //!
-//! C promotes small integers to `int`, and lets a compiler assume that a signed one never overflows. So whatever can
-//! overflow is computed in `uint` or `ulong`, which wrap, and is converted back once at the end.
+//! C promotes small integers to `int`, and lets a compiler assume that a signed one never overflows. So
+//! whatever can overflow is computed in `uint` or `ulong`, which wrap, and is converted back once at the end.
 
 use super::code::Code;
 use super::writer::Writer;
@@ -164,7 +164,8 @@ impl Writer<'_, '_> {
     }
 }
 
-/// The 32-bit factors of `word as u64 * CONSTANT`, as hashes and generators have it. A small constant is a stride.
+/// The 32-bit factors of `word as u64 * CONSTANT`, as hashes and generators have it. A small constant is a
+/// stride.
 fn hash_factors(wide: &Expr, constant: &Expr) -> Option<[Expr; 2]> {
     let constant = constant.as_whole().filter(|value| (1 << 24..1 << 32).contains(value))?;
     let word = wide.args.first().filter(|word| word.ty == Type::U32 && word.as_variable().is_some())?;

@@ -24,7 +24,8 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// A variable is zeroed unless it is sure to be assigned, since a fault may skip the statement that does it.
+    /// A variable is zeroed unless it is sure to be assigned, since a fault may skip the statement that does
+    /// it.
     pub fn put_declaration(&mut self, variable: &Arc<Variable>, zeroes: bool) {
         let declared = self.declare_storage(variable);
         if zeroes && !is_long_array(&variable.ty) {
@@ -40,7 +41,8 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// As [`declare`](Self::declare), for a variable that is no parameter. An array's initialiser suits its struct too.
+    /// As [`declare`](Self::declare), for a variable that is no parameter. An array's initialiser suits its
+    /// struct too.
     fn declare_storage(&mut self, variable: &Variable) -> String {
         let is_at_risk = variable.memory == Memory::Private
             && variable.ty.is_array()
@@ -131,7 +133,8 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// The same place, with the indices on the way to it copied, since writing its elements might change them.
+    /// The same place, with the indices on the way to it copied, since writing its elements might change
+    /// them.
     pub fn with_fixed_indices(&mut self, place: &Expr) -> Expr {
         let args = match (&place.op, &place.args[..]) {
             _ if place.is_stable_place() => return place.clone(),
@@ -157,7 +160,8 @@ impl Writer<'_, '_> {
     }
 }
 
-/// Such an array is zeroed by a loop. Mesa makes a store for each element of an initialiser, and takes minutes.
+/// Such an array is zeroed by a loop. Mesa makes a store for each element of an initialiser, and takes
+/// minutes.
 fn is_long_array(ty: &Type) -> bool {
     const LARGEST_INITIALISED: u64 = 1024;
     ty.is_array() && ty.size() > LARGEST_INITIALISED

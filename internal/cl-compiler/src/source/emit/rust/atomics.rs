@@ -79,8 +79,9 @@ impl Unit<'_> {
 
     /// As [`atomic`](Self::atomic), for where nothing reads the old value.
     ///
-    /// A device without 64-bit atomics can then still add to a 64-bit integer, a half at a time. Such additions
-    /// give the same sum in any order, and that device has no other operation that could come between the halves.
+    /// A device without 64-bit atomics can then still add to a 64-bit integer, a half at a time. Such
+    /// additions give the same sum in any order, and that device has no other operation that could come
+    /// between the halves.
     pub fn unread_atomic(&mut self, op: AtomicOp, pointer: &Type) -> String {
         let lane = pointer.element().lane().filter(|lane| lane.is_integer() && lane.bits() == 64);
         let (Type::Pointer(memory, _), Some(lane), AtomicOp::Add, false) =
@@ -108,7 +109,8 @@ impl Unit<'_> {
             match unit.device.instructions().fence {
                 Fence::Ptx => function(r#"asm volatile("membar.gl;" ::: "memory");"#),
                 Fence::Clang => function("__atomic_thread_fence(__ATOMIC_SEQ_CST);"),
-                // The scope is the device. The semantics are sequential consistency, in local and global memory.
+                // The scope is the device. The semantics are sequential consistency, in local and global
+                // memory.
                 Fence::SpirV => format!(
                     "void __attribute__((overloadable, convergent)) __spirv_MemoryBarrier(int, int);\n{}",
                     function("__spirv_MemoryBarrier(1, 0x10 | 0x100 | 0x200);")
@@ -195,8 +197,8 @@ impl Unit<'_> {
 /// NVIDIA's instruction for an `f32` in global memory takes subnormal operands and results for zero, so these
 /// statements go before it and deal with the addends for which that could show.
 ///
-/// Beside an addend of 2^-100 or more a subnormal number rounds away, and a sum that cancels is zero or at least
-/// 2^-124. A smaller addend, zero above all, seldom changes the sum, and then one load is enough.
+/// Beside an addend of 2^-100 or more a subnormal number rounds away, and a sum that cancels is zero or at
+/// least 2^-124. A smaller addend, zero above all, seldom changes the sum, and then one load is enough.
 fn add_if_tiny(sign: &str, cell: Cell) -> Vec<String> {
     let bits = cell.bits();
     vec![

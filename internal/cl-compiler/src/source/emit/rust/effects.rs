@@ -1,4 +1,5 @@
-//! The operations that happen once and in their place: fences, stores, sub-group exchanges and calls of the user's C.
+//! The operations that happen once and in their place: fences, stores, sub-group exchanges and calls of the
+//! user's C.
 
 use std::sync::Arc;
 
@@ -82,7 +83,8 @@ impl Unit<'_> {
                     r#"    : "=r"(found) : "r"(holds), "r"(lanes));"#,
                     "return found;",
                 ],
-                // 33 is the compiler's code for "not equal". Unlike `ballot_w64`, this takes waves of either width.
+                // 33 is the compiler's code for "not equal". Unlike `ballot_w64`, this takes waves of either
+                // width.
                 Some(SubGroups::Amd(64)) => &["return __builtin_amdgcn_uicmp(holds, 0, 33);"],
                 Some(SubGroups::Amd(_)) => {
                     &[AMD_HALF, "return (uint)((ulong)__builtin_amdgcn_uicmp(holds, 0, 33) >> first);"]

@@ -1,6 +1,7 @@
 //! Expressions: places, aggregates and built-ins. Operators are in `arithmetic`, and `as` in `casts`.
 //!
-//! An array is never a value in C. It is written here only as a place or in an initialiser, and `assignments` copies it.
+//! An array is never a value in C. It is written here only as a place or in an initialiser, and `assignments`
+//! copies it.
 
 use super::code::{Code, list};
 use super::literals::bare;

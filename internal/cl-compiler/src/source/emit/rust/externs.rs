@@ -1,6 +1,7 @@
 //! The user's C functions that Rust kernels call.
 //!
-//! A prototype follows their code, so the device's compiler refuses a declaration in Rust that differs from it.
+//! A prototype follows their code, so the device's compiler refuses a declaration in Rust that differs from
+//! it.
 
 use super::code::list;
 use super::types::qualifier;

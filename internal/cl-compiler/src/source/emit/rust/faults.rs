@@ -1,7 +1,7 @@
 //! Checks and prints, and how an item carries on after a fault.
 //!
-//! A failed check fills in a private record and leaves. Only at the end of the kernel, or of a region that a faulted
-//! item skips, is the record sent to the log, so that each check costs a comparison and little code.
+//! A failed check fills in a private record and leaves. Only at the end of the kernel, or of a region that a
+//! faulted item skips, is the record sent to the log, so that each check costs a comparison and little code.
 
 use super::code::{Code, list};
 use super::control::BARRIER;
@@ -75,7 +75,8 @@ impl Writer<'_, '_> {
         self.put(format!("if ({site}) {{ {note}({fault}, {code}, {bits}); {leave} }}"));
     }
 
-    /// Writes a kernel's statements, and after them what a fault among them leads to: its report, and then `after`.
+    /// Writes a kernel's statements, and after them what a fault among them leads to: its report, and then
+    /// `after`.
     pub fn reporting(&mut self, body: &[Stmt], after: &str) {
         let (start, end) = (self.lines.len(), Destination::Report(self.region_count));
         let outer = self.on_fault.replace(end);
@@ -93,7 +94,8 @@ impl Writer<'_, '_> {
         self.braced("if (!has_faulted)", |this| this.reporting(body, " has_faulted = true;"));
     }
 
-    /// Votes take turns between two flags, since an item may come to the next before another has read this one.
+    /// Votes take turns between two flags, since an item may come to the next before another has read this
+    /// one.
     pub fn vote(&mut self) {
         self.put("if (has_faulted) atomic_or(clrs_votes + clrs_turn, 1u);");
         self.put(BARRIER);

@@ -1,7 +1,7 @@
 //! Functions and calls.
 //!
-//! A single result that is no array is returned, and any others are written through pointers. A function that can
-//! fault is given its caller's record of the fault, and one that can print the log.
+//! A single result that is no array is returned, and any others are written through pointers. A function that
+//! can fault is given its caller's record of the fault, and one that can print the log.
 
 use std::sync::Arc;
 

@@ -1,7 +1,8 @@
-//! `f16` where C would not give the host's results: on a device that can only store one, and when rounding a double.
+//! `f16` where C would not give the host's results: on a device that can only store one, and when rounding a
+//! double.
 //!
-//! An `f32` has more than twice the digits of an `f16`, so computing in it and rounding the result gives what `f16`
-//! arithmetic would. The host does the same.
+//! An `f32` has more than twice the digits of an `f16`, so computing in it and rounding the result gives what
+//! `f16` arithmetic would. The host does the same.
 
 use half::f16;
 
@@ -33,7 +34,8 @@ impl DoubleRounding {
 }
 
 impl Unit<'_> {
-    /// The same value in a form that the device can compute, if it has to do with halves that it can only store.
+    /// The same value in a form that the device can compute, if it has to do with halves that it can only
+    /// store.
     pub fn without_half_arithmetic(&self, expr: &Expr) -> Option<Expr> {
         match expr.op {
             Op::Builtin(Builtin::LoadVector) if self.is_stored_half(&expr.ty) => {

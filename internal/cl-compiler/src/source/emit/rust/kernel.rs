@@ -1,4 +1,5 @@
-//! A kernel's own function: its parameters, which follow the launch's arguments, and what must happen before its body.
+//! A kernel's own function: its parameters, which follow the launch's arguments, and what must happen before
+//! its body.
 
 use std::sync::Arc;
 
@@ -73,15 +74,16 @@ impl Writer<'_, '_> {
         });
     }
 
-    /// Whether the compiler must be made to think that any load could follow a write: by a barrier at the start, and
-    /// no `restrict`.
+    /// Whether the compiler must be made to think that any load could follow a write: by a barrier at the
+    /// start, and no `restrict`.
     fn must_pin_loads(&self) -> bool {
         self.unit.device.compiler_quirks().hoists_guarded_loads
             && self.function.body.iter().any(|stmt| stmt.any(&Stmt::is_collective))
     }
 
-    /// Whether the compiler must be kept from repeating a load after a barrier. It does so only if it can repeat all
-    /// that the address came from, so the address of each writable array has a volatile zero added to it.
+    /// Whether the compiler must be kept from repeating a load after a barrier. It does so only if it can
+    /// repeat all that the address came from, so the address of each writable array has a volatile zero added
+    /// to it.
     fn must_hide_addresses(&self) -> bool {
         self.unit.device.compiler_quirks().repeats_loads_after_barriers
             && self.function.body.iter().any(|stmt| stmt.any(&Stmt::is_collective))
@@ -208,7 +210,8 @@ impl Writer<'_, '_> {
         };
         let (buffer, space) =
             (self.unit.names.variable(&format!("{}_buffer", param.name)), qualifier(memory));
-        // Nothing writes what a shared slice holds. A mutable one is shared by the items, so it promises nothing.
+        // Nothing writes what a shared slice holds. A mutable one is shared by the items, so it promises
+        // nothing.
         let constant = if is_read_only { "const " } else { "" };
         let is_unchanging = is_read_only && !self.facts.may_alias && !self.must_pin_loads();
         let restrict = if is_unchanging { "restrict " } else { "" };

@@ -1,10 +1,11 @@
 //! Writes the [`ir`](crate::ir) of Rust kernels as OpenCL C 1.2 that a person can read. Start at `output`.
 //!
-//! The C must mean exactly what the IR does, so nothing here relies on what C leaves undefined: signed arithmetic goes
-//! through unsigned types, and each expression has the type of its node even where C would promote it.
+//! The C must mean exactly what the IR does, so nothing here relies on what C leaves undefined: signed
+//! arithmetic goes through unsigned types, and each expression has the type of its node even where C would
+//! promote it.
 //!
-//! All of this text comes last in a program, and a program without a Rust kernel gets none of it. Names that start
-//! with `clrs_` are the back end's own.
+//! All of this text comes last in a program, and a program without a Rust kernel gets none of it. Names that
+//! start with `clrs_` are the back end's own.
 
 mod arithmetic;
 mod assignments;

@@ -1,4 +1,5 @@
-//! Gives variables and functions names in C: the user's own, unless C or the program has another use for them.
+//! Gives variables and functions names in C: the user's own, unless C or the program has another use for
+//! them.
 
 use cl_syntax::names::{is_builtin_macro, is_identifier_char, is_keyword, split_word, words};
 use rustc_hash::FxHashSet;

@@ -1,12 +1,13 @@
 //! Where an item stands in the grid, when that is not simply what the driver says.
 //!
-//! A kernel that cannot see its group is launched on a grid that is rounded up to whole groups. The spare items
-//! return before the body starts, and `global_size` is worked out from where the user's grid ends. So the body, and
-//! every proof about it, sees exactly the user's grid.
+//! A kernel that cannot see its group is launched on a grid that is rounded up to whole groups. The spare
+//! items return before the body starts, and `global_size` is worked out from where the user's grid ends. So
+//! the body, and every proof about it, sees exactly the user's grid.
 //!
-//! The group operations need the lanes of a sub-group to be consecutive items, which OpenCL does not promise: Intel's
-//! GPUs, for one, fill them with small squares of a group in a kernel that has only images. Nothing but its ids tells
-//! one item of a group from another, so on such a device the ids are handed out again, in the order of the lanes.
+//! The group operations need the lanes of a sub-group to be consecutive items, which OpenCL does not promise:
+//! Intel's GPUs, for one, fill them with small squares of a group in a kernel that has only images. Nothing
+//! but its ids tells one item of a group from another, so on such a device the ids are handed out again, in
+//! the order of the lanes.
 
 use super::code::Code;
 use super::unit::static_function;

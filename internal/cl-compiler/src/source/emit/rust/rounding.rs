@@ -12,8 +12,9 @@ const TRUNC: [&str; 3] = [
     "return as_double(as_ulong(x) & ~fraction);",
 ];
 
-/// `digits` are widened to 53 bits for either type. Their product has 106, so it and `z` are laid out in 128, with their highest bits at 124 or 125. Bits that fall
-/// off the low end are kept as one, which is all that rounding needs to know of them.
+/// `digits` are widened to 53 bits for either type. Their product has 106, so it and `z` are laid out in 128,
+/// with their highest bits at 124 or 125. Bits that fall off the low end are kept as one, which is all that
+/// rounding needs to know of them.
 const FMA: &str = "\
 if (!isfinite(x) || !isfinite(y) || x == 0 || y == 0) return x * y + z;
 if (!isfinite(z)) return z;

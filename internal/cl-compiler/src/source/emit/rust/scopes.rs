@@ -1,7 +1,7 @@
 //! Decides where each variable is declared, since the IR has no declarations.
 //!
-//! A variable goes in the innermost block that covers all its uses, before the first statement that has one. One that
-//! is pointed to goes in the function's own block, because a pointer may outlive any other.
+//! A variable goes in the innermost block that covers all its uses, before the first statement that has one.
+//! One that is pointed to goes in the function's own block, because a pointer may outlive any other.
 
 use std::sync::Arc;
 
@@ -18,7 +18,8 @@ pub(super) struct Scopes {
     pub shared: Vec<Arc<Variable>>,
 }
 
-/// The blocks around a statement, outermost first. Each is given by its address and that of its statement on the way.
+/// The blocks around a statement, outermost first. Each is given by its address and that of its statement on
+/// the way.
 type Path = Vec<(usize, usize)>;
 
 #[derive(Default)]

@@ -1,9 +1,11 @@
 //! Copies of structs, field by field, for a driver that gets whole copies wrong.
 //!
-//! Mesa does not see that a whole copy reads its source. So it drops a store to a field there if another follows, as
-//! it does wherever a loop is unrolled. A literal or a call that starts a variable is built in place, and is no copy.
+//! Mesa does not see that a whole copy reads its source. So it drops a store to a field there if another
+//! follows, as it does wherever a loop is unrolled. A literal or a call that starts a variable is built in
+//! place, and is no copy.
 //!
-//! A union has no fields to go by, and a large struct too many for one expression. Those are copied a byte at a time.
+//! A union has no fields to go by, and a large struct too many for one expression. Those are copied a byte at
+//! a time.
 
 use std::sync::Arc;
 

@@ -60,7 +60,8 @@ pub(super) struct Writer<'a, 'b> {
     pub on_fault: Option<Destination>,
     /// How many regions that a faulted item skips have been started.
     pub region_count: usize,
-    /// Whether `return` is given the result's value where it is assigned, so that the result needs no variable.
+    /// Whether `return` is given the result's value where it is assigned, so that the result needs no
+    /// variable.
     pub returns_directly: bool,
 }
 

@@ -26,7 +26,8 @@ impl Includer {
         }
         let mut cases = self.choices.cases(operand);
         cases.retain(|case| exists(&case.header) == Some(true));
-        // A driver finds no such file either, so the plain text can keep the question. A tracker needs the answer.
+        // A driver finds no such file either, so the plain text can keep the question. A tracker needs the
+        // answer.
         if cases.is_empty() {
             return self.tracking.is_some().then(|| "0".to_owned());
         }

@@ -1,8 +1,9 @@
 //! Pastes included files into the program.
 //!
-//! A header that is missing inside an `#if` becomes an `#error`, which counts only if that branch is taken. With a
-//! tracker, an include is left out where the tracker finds it dead or its guard defined. An `#error` then stands
-//! where the text would have been compiled, so a wrong conclusion fails the build and never changes its meaning.
+//! A header that is missing inside an `#if` becomes an `#error`, which counts only if that branch is taken.
+//! With a tracker, an include is left out where the tracker finds it dead or its guard defined. An `#error`
+//! then stands where the text would have been compiled, so a wrong conclusion fails the build and never
+//! changes its meaning.
 
 mod headers;
 
@@ -49,7 +50,8 @@ pub(in crate::source) struct Includer {
     /// Each open file's id, and how many conditionals were open at its start.
     open_files: Vec<(usize, usize)>,
     entered_files: HashSet<usize>,
-    /// Each file that was asked for, even if a guard then skipped it, with the length of the text at that time.
+    /// Each file that was asked for, even if a guard then skipped it, with the length of the text at that
+    /// time.
     requests: Vec<(usize, Arc<str>)>,
     /// The macros that the user's code defines.
     defined_in_code: HashSet<String>,

@@ -12,7 +12,8 @@ use super::prover::Prover;
 use super::value::Value;
 use crate::ir::{Label, Memory, Program, Stmt, StmtKind, Variable, walk};
 
-/// A function is analysed anew for each call, which could go on for ever. Beyond these limits nothing is proved.
+/// A function is analysed anew for each call, which could go on for ever. Beyond these limits nothing is
+/// proved.
 const MOST_STEPS: usize = 400_000;
 const DEEPEST: usize = 200;
 
@@ -121,8 +122,8 @@ pub(super) struct Findings {
     pub oracle: Oracle,
 }
 
-/// Tries the wanted claims. Starting from guesses that are known to be wrong saves passes. `None` if the program is
-/// too large.
+/// Tries the wanted claims. Starting from guesses that are known to be wrong saves passes. `None` if the
+/// program is too large.
 pub(super) fn analyse(
     subject: &Subject,
     numbers: Numbers,

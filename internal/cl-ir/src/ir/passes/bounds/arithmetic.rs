@@ -1,7 +1,8 @@
 //! The operators on integers.
 //!
-//! An atom for a formula is shared by all the places that compute it, so its definition may hold only what follows
-//! from the formula. What needed a proof here is learned instead, and is forgotten with the conditions around it.
+//! An atom for a formula is shared by all the places that compute it, so its definition may hold only what
+//! follows from the formula. What needed a proof here is learned instead, and is forgotten with the
+//! conditions around it.
 
 use super::interval::Interval;
 use super::launch::{Formula, Operation};

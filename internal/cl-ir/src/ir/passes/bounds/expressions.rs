@@ -13,7 +13,8 @@ use crate::ir::{BinaryOp, Builtin, Expr, Math, Memory, Op, Scalar, Type, UnaryOp
 const LARGEST_TABLE: usize = 1024;
 
 impl Analysis<'_> {
-    /// An integer always has a [`Value::Integer`]. Each load gives new atoms, since another item may be writing.
+    /// An integer always has a [`Value::Integer`]. Each load gives new atoms, since another item may be
+    /// writing.
     pub fn value(&mut self, expr: &Expr) -> Value {
         let mut value = self.step(|this| this.operation(expr)).unwrap_or(Value::Unknown);
         let Some(ty) = expr.ty.as_scalar().filter(|ty| ty.is_integer()) else { return value };

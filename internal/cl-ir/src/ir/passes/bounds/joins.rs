@@ -43,8 +43,8 @@ impl Prover {
 }
 
 impl Analysis<'_> {
-    /// Goes on from where these states meet, all of which began with the same `outer` facts. Says whether there is
-    /// any.
+    /// Goes on from where these states meet, all of which began with the same `outer` facts. Says whether
+    /// there is any.
     pub fn join(&mut self, outer: usize, mut states: Vec<State>) -> bool {
         if states.len() <= 1 {
             return states.pop().map(|only| self.restore(only)).is_some();

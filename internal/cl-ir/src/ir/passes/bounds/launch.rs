@@ -1,8 +1,8 @@
 //! What the host knows of a launch, and what a proof has asked of it.
 //!
-//! The analysis never sees a launch's numbers. It only asks whether a polynomial in them is at least zero, and each
-//! "yes" is noted. So a proof holds for every launch that would give the same "yes"es, and testing those is all that
-//! a later launch has to do.
+//! The analysis never sees a launch's numbers. It only asks whether a polynomial in them is at least zero,
+//! and each "yes" is noted. So a proof holds for every launch that would give the same "yes"es, and testing
+//! those is all that a later launch has to do.
 
 use rustc_hash::FxHashMap;
 
@@ -113,7 +113,8 @@ impl Oracle {
         if let Numbers::Likely(_, mood) = self.numbers { mood } else { Mood::Wary }
     }
 
-    /// Gives the next atom of the launch to a formula whose value lies in `interval`, if it can be worked out.
+    /// Gives the next atom of the launch to a formula whose value lies in `interval`, if it can be worked
+    /// out.
     pub fn add(&mut self, formula: &Formula, interval: Interval) -> bool {
         if !formula.left.is_known_at_launch() || !formula.right.is_known_at_launch() {
             return false;

@@ -1,5 +1,5 @@
-//! Loops. One visit of the body stands for every turn, so what the body changes is unknown at its start, but for
-//! guesses. A guess holds in the first turn by its form, and must be proved anew wherever a turn ends.
+//! Loops. One visit of the body stands for every turn, so what the body changes is unknown at its start, but
+//! for guesses. A guess holds in the first turn by its form, and must be proved anew wherever a turn ends.
 
 use std::collections::BTreeMap;
 

@@ -1,8 +1,9 @@
 //! Removes the checks that a launch can prove from its grid, lengths and integer arguments.
 //!
-//! A kernel has two forms, both fixed at translation so that no size ever causes a compile. The *checked* one is the
-//! program as it came, and owes nothing to this module. The *proved* one relies on claims: that a check passes, that
-//! a size fits in 32 bits. A launch may take it only if the analysis, with that launch's numbers, proves them all.
+//! A kernel has two forms, both fixed at translation so that no size ever causes a compile. The *checked* one
+//! is the program as it came, and owes nothing to this module. The *proved* one relies on claims: that a
+//! check passes, that a size fits in 32 bits. A launch may take it only if the analysis, with that launch's
+//! numbers, proves them all.
 //!
 //! ```text
 //! i = global_id(0)
@@ -49,14 +50,15 @@ use launch::{Launches, Numbers};
 use crate::ir::{Label, Program, SiteId};
 
 /// The proved form and what a launch must show to take it. `None` if it would
-/// be no better than the checked one. Sizes have 32 bits where they can, except on a CPU, where that is slower.
+/// be no better than the checked one. Sizes have 32 bits where they can, except on a CPU, where that is
+/// slower.
 pub fn proved_form(program: &Program, is_for_cpu: bool) -> Option<(Program, Obligations)> {
     let subject = Subject::new(program.clone());
     let (granted, refuted) = trials::likely_claims(&subject, !is_for_cpu)?;
     let (program, mut claims) = rewrite::rewrite(&subject.program, &granted);
     claims.extend(granted.iter().filter(|claim| matches!(claim, Claim::Short(_))));
-    // A second form is a second program to compile and store. If all that it would gain is `i += step` in place of
-    // an addition that guards against overflow, it is not worth having.
+    // A second form is a second program to compile and store. If all that it would gain is `i += step` in
+    // place of an addition that guards against overflow, it is not worth having.
     let is_better = claims.iter().any(|claim| !matches!(claim, Claim::RoomForStep(_)));
     is_better.then(|| (program, Obligations { subject, claims, refuted }))
 }
@@ -113,7 +115,8 @@ pub struct Verdict {
 }
 
 impl Verdict {
-    /// How many more values than the quantities [`covers`](Self::covers) needs room for, so as not to allocate.
+    /// How many more values than the quantities [`covers`](Self::covers) needs room for, so as not to
+    /// allocate.
     pub fn room_needed(&self) -> usize {
         self.launches.formula_count()
     }

@@ -1,7 +1,7 @@
 //! Polynomials with whole coefficients, in exact arithmetic: nothing here wraps.
 //!
-//! One that grows too large is *lost*, and so is all that is computed from it. A lost polynomial says nothing, so
-//! nothing is learned from it and nothing is proved of it.
+//! One that grows too large is *lost*, and so is all that is computed from it. A lost polynomial says
+//! nothing, so nothing is learned from it and nothing is proved of it.
 
 use std::ops::{Add, Mul, Neg, Sub};
 use std::sync::Arc;
@@ -120,8 +120,8 @@ impl Polynomial {
         self.changed(|term| term.0.without(atom).is_none().then_some(term)) + &(self.slope(atom) * value)
     }
 
-    /// The `(factor, part, rest)` of `factor * part + rest`, where `rest` has all that a launch fixes, if there is
-    /// such a factor above 1.
+    /// The `(factor, part, rest)` of `factor * part + rest`, where `rest` has all that a launch fixes, if
+    /// there is such a factor above 1.
     pub fn item_factor(&self) -> Option<(i128, Self, Self)> {
         let is_item = |term: &Term| matches!(term.0.newest(), Some(Atom::Item(_)));
         let terms = self.terms().iter().filter(|term| is_item(term));

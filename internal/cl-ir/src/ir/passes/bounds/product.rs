@@ -1,7 +1,7 @@
 //! The unknowns of polynomials, and their products. A product is one integer, so that it is quick to compare.
 
-/// A whole number that the analysis has a name for. Those that a launch fixes come first in the order, and within
-/// each kind the older ones. Each index is below [`Atom::MOST`].
+/// A whole number that the analysis has a name for. Those that a launch fixes come first in the order, and
+/// within each kind the older ones. Each index is below [`Atom::MOST`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Atom {
     /// The same for the whole launch, and known to the host.
@@ -54,8 +54,8 @@ impl Product {
         })
     }
 
-    /// The factors whose codes are above `code` and the rest, each in its place, and how many bits the former take.
-    /// The fourth factor is always among the rest.
+    /// The factors whose codes are above `code` and the rest, each in its place, and how many bits the former
+    /// take. The fourth factor is always among the rest.
     fn split(self, code: u16) -> (u64, u64, u32) {
         let mut before = 0;
         while before < 48 && (self.0 << before >> 48) as u16 > code {

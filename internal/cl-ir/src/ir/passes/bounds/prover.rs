@@ -1,12 +1,13 @@
 //! Proves that a polynomial is at least zero. A *fact* is a polynomial that is known to be.
 //!
-//! The search removes one atom after another from the goal, newest first. It may give up at any time, and the order
-//! of its attempts decides only what it finds. What makes a proof true is four rules:
+//! The search removes one atom after another from the goal, newest first. It may give up at any time, and the
+//! order of its attempts decides only what it finds. What makes a proof true is four rules:
 //!
 //! 1. The goal holds if it does for all the values in its atoms' intervals.
 //! 2. A goal about the launch alone holds if the oracle says so.
-//! 3. With a fact `f`, and `s` and `m` at least zero, `goal` holds if `s * (goal + 1) - 1 - m * f` does. For then
-//!    `s * (goal + 1)` is positive, and so is `goal + 1`. The factors are chosen so that an atom cancels.
+//! 3. With a fact `f`, and `s` and `m` at least zero, `goal` holds if `s * (goal + 1) - 1 - m * f` does. For
+//!    then `s * (goal + 1)` is positive, and so is `goal + 1`. The factors are chosen so that an atom
+//!    cancels.
 //! 4. A goal about an atom that has one of several values holds if it does for each one that is possible.
 
 use std::rc::Rc;
@@ -22,11 +23,12 @@ use super::product::Atom;
 const STEPS_PER_PROOF: usize = 120;
 const LONGEST_CHAIN: usize = 16;
 
-/// Each check that has passed leaves a fact, so to look at them all would take time that grows with the square of the
-/// code's size. The useful ones are the guards at the kernel's start, and the latest.
+/// Each check that has passed leaves a fact, so to look at them all would take time that grows with the
+/// square of the code's size. The useful ones are the guards at the kernel's start, and the latest.
 const FACTS_AT_EACH_END: usize = 64;
 
-/// An end of an interval beyond this is a 64-bit type's own, and shows nothing that the first rule has missed.
+/// An end of an interval beyond this is a 64-bit type's own, and shows nothing that the first rule has
+/// missed.
 const USELESS_BOUND: u128 = 1 << 62;
 
 /// What is true of an atom wherever it has a value, whatever conditions led there.
@@ -103,7 +105,8 @@ impl Prover {
         atom
     }
 
-    /// The atom for a formula, whose value lies in `interval`. `define` gives the facts and cases of a new one.
+    /// The atom for a formula, whose value lies in `interval`. `define` gives the facts and cases of a new
+    /// one.
     pub fn formula(
         &mut self,
         formula: Formula,
@@ -178,7 +181,8 @@ impl Prover {
         if fact.is_lost() || is_plain || self.facts.contains(fact) {
             return;
         }
-        // From `4 * i < n` follows `i <= (n - 1) / 4`, rounded down, which says more if `n` is a multiple of 4.
+        // From `4 * i < n` follows `i <= (n - 1) / 4`, rounded down, which says more if `n` is a multiple of
+        // 4.
         if let Some((factor, part, rest)) = fact.item_factor() {
             let rounded = part + &self.quotient(&rest, &factor.into());
             self.facts.extend((!rounded.is_lost()).then_some(rounded));
@@ -191,7 +195,8 @@ impl Prover {
     }
 
     pub fn proves_in(&mut self, goal: &Polynomial, mood: Mood) -> bool {
-        // Facts that bring newer atoms into a goal lead far afield, and would use up the steps of a plain proof.
+        // Facts that bring newer atoms into a goal lead far afield, and would use up the steps of a plain
+        // proof.
         self.has_skipped_newer = false;
         let attempt = |this: &mut Self, uses_newer| {
             (this.steps_left, this.uses_newer) = (STEPS_PER_PROOF, uses_newer);

@@ -1,7 +1,8 @@
 //! Makes the proved form: drops the checks that pass, and computes small sizes in `i32`.
 //!
-//! Signed arithmetic that cannot overflow is what a C compiler does most with: it may widen it again, or fold a
-//! constant into an address. Each claim that a change relies on is noted, since a launch has to prove just those.
+//! Signed arithmetic that cannot overflow is what a C compiler does most with: it may widen it again, or fold
+//! a constant into an address. Each claim that a change relies on is noted, since a launch has to prove just
+//! those.
 
 use std::sync::Arc;
 

@@ -1,8 +1,9 @@
 //! Walks statements in the order that they run. Each function says whether control comes out at the end.
 //!
-//! In a kernel with barriers an item that has faulted runs on, though only through what all items do alike. That
-//! part of its run is the same as that of an item which passes over failed checks, and may leave any loop before any
-//! turn. So there the walk follows such an item: it learns nothing from a check, nor from a loop's having ended.
+//! In a kernel with barriers an item that has faulted runs on, though only through what all items do alike.
+//! That part of its run is the same as that of an item which passes over failed checks, and may leave any
+//! loop before any turn. So there the walk follows such an item: it learns nothing from a check, nor from a
+//! loop's having ended.
 
 use std::mem::{replace, take};
 

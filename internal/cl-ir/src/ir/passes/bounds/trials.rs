@@ -1,8 +1,9 @@
 //! Decides, before any launch, what the proved form takes for granted.
 //!
-//! Nothing here bears on safety, since each launch proves those claims for itself. But one claim that a launch cannot
-//! prove costs it the whole proved form, and one that is left out costs only a check or a wide sum. So a check goes
-//! if slices of a likely length would pass it, but a size is narrowed only if it is small in all the likely launches.
+//! Nothing here bears on safety, since each launch proves those claims for itself. But one claim that a
+//! launch cannot prove costs it the whole proved form, and one that is left out costs only a check or a wide
+//! sum. So a check goes if slices of a likely length would pass it, but a size is narrowed only if it is
+//! small in all the likely launches.
 
 use super::analysis::{Findings, Refuted, Subject, analyse};
 use super::claim::{Claim, Claims};

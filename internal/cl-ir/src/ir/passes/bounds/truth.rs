@@ -51,8 +51,8 @@ impl Truth {
 }
 
 impl Prover {
-    /// Learns what follows from an outcome, or says that it cannot be. It asks nothing of the launch, so that a
-    /// proof does not come to depend on which way a branch goes.
+    /// Learns what follows from an outcome, or says that it cannot be. It asks nothing of the launch, so that
+    /// a proof does not come to depend on which way a branch goes.
     pub fn assume(&mut self, truth: &Truth, outcome: bool) -> bool {
         let mut possible: Vec<_> = truth.after(outcome).iter().collect();
         if possible.len() > 1 {

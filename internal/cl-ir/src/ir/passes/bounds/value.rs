@@ -1,4 +1,5 @@
-//! What the analysis knows of one value. A value never changes: it describes a result, not the variable that has it.
+//! What the analysis knows of one value. A value never changes: it describes a result, not the variable that
+//! has it.
 
 use std::rc::Rc;
 
@@ -23,8 +24,8 @@ pub(super) enum Value {
     Parts(Rc<[Value]>),
 }
 
-/// The polynomial, wrapped to the type. Sums and products keep that true, so only what reads the number needs a
-/// proof that it has not wrapped.
+/// The polynomial, wrapped to the type. Sums and products keep that true, so only what reads the number needs
+/// a proof that it has not wrapped.
 #[derive(Clone, PartialEq)]
 pub(super) struct Integer {
     pub unwrapped: Polynomial,

@@ -7,7 +7,8 @@ mod validation;
 use crate::ir::builder::Kernel;
 use crate::ir::{Program, validate};
 
-/// Runs a pass, and compares the body of the kernel that it leaves with `expected`, whatever their indentation.
+/// Runs a pass, and compares the body of the kernel that it leaves with `expected`, whatever their
+/// indentation.
 #[track_caller]
 fn assert_pass(kernel: Kernel, pass: impl FnOnce(&mut Program), expected: &str) {
     let mut program = kernel.program();
