@@ -23,7 +23,8 @@ fn library(kernels: usize, uses_macros: bool) -> String {
         let kernel = format!(
             "kernel_variant! {{
                 #[require(group <= device.max_work_group_size)]
-                pub struct Step{n}<R: Real> {{ table: Space, #[values(64, 128)] group: u32 = 64, damped: bool }}
+                pub struct Step{n}<R: Real> {{ table: Space, #[values(64, 128)] group: u32 = 64, \
+                damped: bool }}
                 unsafe extern \"OpenCL\" {{
                     #[work_group(group)]
                     pub safe fn step(#[space(table)] table: &[Inner{n}], dt: R, bodies: &mut [Outer{n}<R>]) {{

@@ -79,7 +79,8 @@ kernel_variant! {
             #pragma unroll 2
             for (uint step = 0; step < steps; step++)
                 #pragma unroll
-                for (int chain = 0; chain < CHAINS; chain++) chains[chain] = mad(chains[chain], factor, factor);
+                for (int chain = 0; chain < CHAINS; chain++)
+                    chains[chain] = mad(chains[chain], factor, factor);
             #pragma unroll
             for (int chain = 0; chain < CHAINS; chain++) sum += chains[chain];
             out[i] = sum;

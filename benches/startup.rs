@@ -163,7 +163,8 @@ impl Race<'_> {
         }
         let ratio = with_many / with_few;
         println!(
-            "  a disk hit among 10,000 entries: {with_many:.2} ms, {ratio:.2}x one among 10 (driver's cache warm)"
+            "  a disk hit among 10,000 entries: {with_many:.2} ms, \
+             {ratio:.2}x one among 10 (driver's cache warm)"
         );
         Ok(())
     }

@@ -35,25 +35,31 @@ kernel_variant! {
         "#);
 
         #[work_group(8, 8)]
-        safe fn across(from: &Image2d<Rgba>, edges: Sampler, #[space(constant)] weights: &[f32], to: &mut Image2d<Float4>) {
+        safe fn across(
+            from: &Image2d<Rgba>, edges: Sampler, #[space(constant)] weights: &[f32], to: &mut Image2d<Float4>
+        ) {
             r#"
             int2 at = (int2)(get_global_id(0), get_global_id(1));
             if (any(at < 0 || at >= get_image_dim(to))) return;
             float2 first = convert_float2(at) + (float2)(0.5f - weights_len / 2, 0.5f);
             float4 sum = 0;
-            for (int i = 0; i < weights_len; i++) sum += weights[i] * premultiplied(read_imagef(from, edges, first + (float2)(i, 0)));
+            for (int i = 0; i < weights_len; i++)
+                sum += weights[i] * premultiplied(read_imagef(from, edges, first + (float2)(i, 0)));
             write_imagef(to, at, sum);
             "#
         }
 
         #[work_group(8, 8)]
-        safe fn down(from: &Image2d<Float4>, edges: Sampler, #[space(constant)] weights: &[f32], to: &mut Image2d<Rgba>) {
+        safe fn down(
+            from: &Image2d<Float4>, edges: Sampler, #[space(constant)] weights: &[f32], to: &mut Image2d<Rgba>
+        ) {
             r#"
             int2 at = (int2)(get_global_id(0), get_global_id(1));
             if (any(at < 0 || at >= get_image_dim(to))) return;
             float2 first = convert_float2(at) + (float2)(0.5f, 0.5f - weights_len / 2);
             float4 sum = 0;
-            for (int i = 0; i < weights_len; i++) sum += weights[i] * read_imagef(from, edges, first + (float2)(0, i));
+            for (int i = 0; i < weights_len; i++)
+                sum += weights[i] * read_imagef(from, edges, first + (float2)(0, i));
             write_imagef(to, at, straight(sum));
             "#
         }

@@ -14,7 +14,9 @@ kernel_variant! {
 
         pub unsafe fn saxpy(count: i32, a: f32, x: &[f32], y: &mut [f32]);
         pub unsafe fn stencil(width: i32, height: i32, weights: &[f32], image: &[f32], out: &mut [f32]);
-        pub unsafe fn sparse(rows: i32, starts: &[u32], columns: &[u32], values: &[f32], x: &[f32], y: &mut [f32]);
+        pub unsafe fn sparse(
+            rows: i32, starts: &[u32], columns: &[u32], values: &[f32], x: &[f32], y: &mut [f32]
+        );
         pub unsafe fn naive(n: i32, a: &[f32], b: &[f32], c: &mut [f32]);
         pub unsafe fn tiled(n: i32, a: &[f32], b: &[f32], c: &mut [f32]);
         pub unsafe fn histogram(count: i32, keys: &[u32], bins: &mut [u32]);

@@ -115,7 +115,8 @@ kernel_variant! {
             for (int i = 0; i < 4; i++) {
                 int y = top + i, from_edge = min(min(x, size.x - 1 - x), min(y, size.y - 1 - y));
                 bool spreads = cells[i].w != 0 && from_edge >= SUPERSAMPLE - 1;
-                chosen[i] = spreads ? choose_filter(histogram + y * size.x + x, size.x, filters, filters_len) : 0;
+                chosen[i] =
+                    spreads ? choose_filter(histogram + y * size.x + x, size.x, filters, filters_len) : 0;
                 most = max(most, chosen[i]);
             }
             scale_four(cells, gain, hit_scale);

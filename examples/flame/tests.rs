@@ -120,7 +120,8 @@ fn a_seed_gives_one_picture() -> anyhow::Result<()> {
     let output = folder.path().join("été 1.png");
     let render = |seed| -> anyhow::Result<_> {
         let small = ["--width=24", "--height=16", "--quality=10", "--supersample=1", "--max-radius=2"];
-        let every_variation = "--variations=linear,sinusoidal,spherical,swirl,horseshoe,polar,disc,julia,julia5,bubble,eyefish,blur";
+        let every_variation = "--variations=linear,sinusoidal,spherical,swirl,horseshoe,polar,disc,\
+            julia,julia5,bubble,eyefish,blur";
         flame(&[&small[..], &[every_variation, "--seed", seed, "-o", output.to_str().unwrap()]].concat())?;
         Ok(image::open(&output)?.into_rgb8())
     };

@@ -40,7 +40,9 @@ impl<R: Real> ClBlast<R> {
     }
 
     #[rustfmt::skip]
-    pub fn multiply(&self, queue: &Queue, [m, n, k]: [usize; 3], a: &Buffer<R>, b: &Buffer<R>, c: &mut Buffer<R>) -> Result<()> {
+    pub fn multiply(
+        &self, queue: &Queue, [m, n, k]: [usize; 3], a: &Buffer<R>, b: &Buffer<R>, c: &mut Buffer<R>
+    ) -> Result<()> {
         let (a, b, c) = (queue.raw_buffer(a)?, queue.raw_buffer(b)?, queue.raw_buffer_mut(c)?);
         // SAFETY: the handles are alive and of one context, and CLBlast checks the buffers' sizes.
         let status = unsafe {

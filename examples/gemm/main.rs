@@ -58,7 +58,10 @@ struct Args {
     #[arg(long, conflicts_with_all = ["seconds", "trials", "csv", "svg"])]
     lookup: bool,
     /// Do not search: run these options, such as tile_m=128,item_m=8
-    #[arg(long, value_name = "OPTIONS", conflicts_with_all = ["seconds", "trials", "csv", "svg", "results", "lookup"])]
+    #[arg(
+        long, value_name = "OPTIONS",
+        conflicts_with_all = ["seconds", "trials", "csv", "svg", "results", "lookup"]
+    )]
     variant: Option<String>,
     /// Print the result as JSON
     #[arg(long)]

@@ -10,7 +10,11 @@ kernel_variant! {
     #[require(item_n % width == 0, item_m < width || item_m % width == 0)]
     #[require(tile_m / item_m * (tile_n / item_n) <= device.max_work_group_size)]
     #[require(stage || !double_buffer, !stage || (tile_m % width == 0 && tile_k % width == 0))]
-    #[require(!stage || (1 + usize::from(double_buffer)) * tile_k * (tile_m + width + tile_n) * size_of::<R>() <= device.local_mem_size)]
+    #[require(
+        !stage
+            || (1 + usize::from(double_buffer)) * tile_k * (tile_m + width + tile_n) * size_of::<R>()
+                <= device.local_mem_size
+    )]
     pub struct Gemm<R: Real> {
         /// The rows of C that one work-group computes.
         #[values(16, 32, 64, 128, 256)]

@@ -48,7 +48,8 @@ fn main() -> Result<()> {
             let (energy, top_speed) = (simulation.kinetic_energy()?, simulation.top_speed()?);
             let (energy, moving) = (energy / args.count as f32, simulation.faster_than(top_speed / 2.0)?);
             println!(
-                "step {step:5}: energy {energy:7.2} a disc, top speed {top_speed:5.1}, {moving} above half of it"
+                "step {step:5}: energy {energy:7.2} a disc, top speed {top_speed:5.1}, \
+                 {moving} above half of it"
             );
         }
     }

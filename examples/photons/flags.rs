@@ -32,7 +32,10 @@ pub struct Flags {
     photons: Option<u64>,
 
     /// How long to simulate each stack, without --photons
-    #[arg(long, default_value = "1", value_parser = parse_positive, allow_negative_numbers = true, conflicts_with = "photons")]
+    #[arg(
+        long, default_value = "1", value_parser = parse_positive, allow_negative_numbers = true,
+        conflicts_with = "photons"
+    )]
     seconds: f64,
 
     /// The same seed and --photons give the same result on the same kind of device
@@ -61,7 +64,10 @@ pub struct Flags {
     pub map: Option<PathBuf>,
 
     /// The depth and radius of the map [default: as deep as the light goes]
-    #[arg(long, value_name = "CM", requires = "map", value_parser = parse_positive, allow_negative_numbers = true)]
+    #[arg(
+        long, value_name = "CM", requires = "map", value_parser = parse_positive,
+        allow_negative_numbers = true
+    )]
     extent: Option<f64>,
 
     /// Share the work among all of this machine's devices

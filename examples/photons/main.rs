@@ -2,7 +2,8 @@
 //!
 //! ```text
 //! cargo run --release --example photons
-//! cargo run --release --example photons -- --layer 1.4,4,100,0.8,0.05 --layer 1.4,0.3,60,0.8,inf --map skin.png
+//! cargo run --release --example photons -- --layer 1.4,4,100,0.8,0.05 \
+//!     --layer 1.4,0.3,60,0.8,inf --map skin.png
 //! ```
 //!
 //! To see the framework at work, read `transport/kernel.rs`, `transport/worker.rs` and `transport/phase.rs`.
@@ -88,7 +89,8 @@ fn save_map(map: &Map, path: &Path, photons: u64) -> Result<()> {
     let saved = picture::draw(map).save_with_format(path, image::ImageFormat::Png);
     saved.with_context(|| format!("cannot write {}", path.display()))?;
     eprintln!(
-        "{}: {:.3e} cm deep and to each side; white is {:.2e} of the beam absorbed per cm³, and black 1e-{} of that",
+        "{}: {:.3e} cm deep and to each side; white is {:.2e} of the beam absorbed per cm³, \
+         and black 1e-{} of that",
         path.display(),
         map.extent,
         picture::white(map) / photons as f64,

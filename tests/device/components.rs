@@ -32,7 +32,8 @@ struct Chain<A: Component, B: Component> {
 unsafe impl<A: Component, B: Component> Component for Chain<A, B> {
     fn contribute(source: Source, _: &DeviceInfo) -> Source {
         let code = cl_source!(
-            "float SELF(apply)(Self chain, float x) { return B_apply(chain.second, A_apply(chain.first, x)); }"
+            "float SELF(apply)(Self chain, float x) { return B_apply(chain.second, A_apply(chain.first, x)); \
+             }"
         );
         source.alias("A", A::layout()).alias("B", B::layout()).define("BIAS", 1).fragment(code)
     }

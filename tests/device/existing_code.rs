@@ -27,7 +27,10 @@ kernel_variant! {
         include!("kernels/legacy.cl");
 
         #[work_group(group)]
-        fn step(#[cl(c_type = "const __global realV*")] input: &[R], bodies: &mut [Body], #[only_if(weighted)] weight: R);
+        fn step(
+            #[cl(c_type = "const __global realV*")] input: &[R], bodies: &mut [Body],
+            #[only_if(weighted)] weight: R
+        );
 
         #[only_if(weighted)]
         fn reset(bodies: &mut [Body]);

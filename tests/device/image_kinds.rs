@@ -26,7 +26,8 @@ kernel_variant! {
 
     unsafe extern "OpenCL" {
         fn double_all(#[cl(read_write)] image: &mut Image2d<Float4>) {
-            "int2 at = (int2)(get_global_id(0), get_global_id(1)); write_imagef(image, at, 2 * read_imagef(image, at));"
+            "int2 at = (int2)(get_global_id(0), get_global_id(1)); write_imagef(image, at, \
+             2 * read_imagef(image, at));"
         }
     }
 }

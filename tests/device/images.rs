@@ -14,19 +14,22 @@ kernel_variant! {
         }
 
         safe fn number(line: &mut Image1d<Uint4>) {
-            "int x = get_global_id(0); if (x >= 0 && x < get_image_width(line)) write_imageui(line, x, (uint4)(x));"
+            "int x = get_global_id(0); if (x >= 0 && x < get_image_width(line)) write_imageui(line, x, \
+             (uint4)(x));"
         }
 
         safe fn invert(from: &Image2d<Normalized<Uchar4>>, to: &mut Image2d<Normalized<Uchar4>>) {
             r#"
             int2 at = (int2)(get_global_id(0), get_global_id(1));
-            if (all(at < min(get_image_dim(from), get_image_dim(to)))) write_imagef(to, at, 1 - read_imagef(from, at));
+            if (all(at < min(get_image_dim(from), get_image_dim(to))))
+                write_imagef(to, at, 1 - read_imagef(from, at));
             "#
         }
 
         safe fn pick(volume: &Image3d<Int4>, out: &mut [Int4]) {
             r#"
-            const sampler_t nearest = CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
+            const sampler_t nearest =
+                CLK_NORMALIZED_COORDS_FALSE | CLK_ADDRESS_CLAMP_TO_EDGE | CLK_FILTER_NEAREST;
             if (out_len > 0) out[0] = read_imagei(volume, nearest, (int4)(1, 2, 3, 0));
             "#
         }

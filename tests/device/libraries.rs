@@ -30,7 +30,8 @@ kernel_variant! {
         source!("static int twice(int x) { return 2 * x; }");
 
         safe fn run(out: &mut [i32]) {
-            "if (out_len > 3) { out[0] = A_apply(3); out[1] = B_apply(3); out[2] = C_apply(3); out[3] = twice(K); }"
+            "if (out_len > 3) { out[0] = A_apply(3); out[1] = B_apply(3); out[2] = C_apply(3); \
+             out[3] = twice(K); }"
         }
     }
 }
@@ -208,7 +209,9 @@ kernel_variant! {
     unsafe extern "OpenCL" {
         safe fn run(from: world::Point, to: &mut [screen::Point]) {
             r#"
-            const device_libraries_screen_Point moved = { from.x + Camera_apply(0) + Other_apply(0) + MODE_FAST };
+            const device_libraries_screen_Point moved = {
+                from.x + Camera_apply(0) + Other_apply(0) + MODE_FAST
+            };
             if (to_len > 0) to[0] = moved;
             "#
         }

@@ -22,7 +22,8 @@ kernel_variant! {
         }
 
         fn churn(link: Link, rounds: u32, reach: Indirect) {
-            "for (uint i = 0; i < rounds; i++) *link.value = (*link.value ^ *link.value >> 7) * 1664525 + 1013904223;"
+            "for (uint i = 0; i < rounds; i++) *link.value = (*link.value ^ *link.value >> 7) * 1664525 + \
+             1013904223;"
         }
     }
 }

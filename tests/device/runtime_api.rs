@@ -12,7 +12,8 @@ fn mixer(weights: usize) -> Result<(Source, Layout)> {
         .field("tint", Layout::of::<Float3>())
         .finish()?;
     let body = cl_source!(
-        "for (size_t i = 0; i < mixes_len; i++) mixes[i].tint.y = scale * mixes[i].weights[WEIGHTS - 1] + base.flag;"
+        "for (size_t i = 0; i < mixes_len; i++) mixes[i].tint.y = scale * mixes[i].weights[WEIGHTS - 1] + \
+         base.flag;"
     );
     let kernel = Kernel::new("blend", body)
         .param(Param::value("scale", Layout::of::<f32>()))

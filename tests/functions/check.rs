@@ -45,11 +45,15 @@ macro_rules! batch {
             }
             let (queue, inputs) = (support::queue(), inputs());
             let mut results = queue.zeros(CASES).unwrap();
-            run(&queue, CASES, &queue.upload(&inputs).unwrap(), &mut results).unwrap_or_else(|error| panic!("{error}"));
+            run(
+                &queue, CASES, &queue.upload(&inputs).unwrap(), &mut results
+            ).unwrap_or_else(|error| panic!("{error}"));
             let (results, mut differences) = (queue.download(&results).unwrap(), Vec::new());
             let functions: [(&str, fn([u64; 4]) -> u64); COUNT] = [$((stringify!($function), $function)),*];
             for (index, (name, function)) in functions.into_iter().enumerate() {
-                let differs = inputs.iter().zip(&results).find(|(words, results)| function(**words) != results[index]);
+                let differs = inputs.iter().zip(&results).find(
+                    |(words, results)| function(**words) != results[index]
+                );
                 differences.extend(differs.map(|(words, _)| format!("{name}({words:?})")));
             }
             assert!(differences.is_empty(), "in {}/functions.rs: {differences:#?}", env!("OUT_DIR"));

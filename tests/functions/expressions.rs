@@ -72,7 +72,8 @@ impl Generator {
             2 => format!("({a}, {subject}, {b}).{}", self.pick(&[0, 2])),
             3 => format!("({subject} > 2).then_some({a}).unwrap_or({b})"),
             _ => format!(
-                "(match ({subject}.checked_sub(9), {a}) {{ (Some(0..5), _) => {b}, (Some(_), {name}) => {name}, (None, _) => {c} }})"
+                "(match ({subject}.checked_sub(9), {a}) {{ (Some(0..5), _) => {b}, (Some(_), \
+                 {name}) => {name}, (None, _) => {c} }})"
             ),
         }
     }

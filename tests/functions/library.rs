@@ -18,7 +18,8 @@ macro_rules! floats {
         #[device]
         pub fn $from(word: u64) -> $float {
             const EDGES: [$float; 12] = [
-                0.0, -0.0, 0.5, -1.5, 255.5, 2147483648.0, -9.3e18, 1.9e19, $float::MAX, $float::INFINITY, $float::NAN,
+                0.0, -0.0, 0.5, -1.5, 255.5, 2147483648.0, -9.3e18, 1.9e19, $float::MAX, $float::INFINITY,
+                $float::NAN,
                 $float::MIN_POSITIVE,
             ];
             match word % 3 {

@@ -79,10 +79,12 @@ impl Generator {
         let adaptor = self.pick(&["", "", ".rev()", ".step_by(2)", ".rev().step_by(3)", ".skip(1)"]);
         let code = match self.random.u8(..5) {
             0 => format!(
-                "let mut {counter}: {ty} = 0; {label}: while {counter} < {first} & 3 {{ {counter} += 1; {body} }}"
+                "let mut {counter}: {ty} = 0; {label}: while {counter} < {first} & 3 {{ {counter} += 1; \
+                 {body} }}"
             ),
             1 => format!(
-                "let mut {counter}: {ty} = 0; {label}: loop {{ {counter} += 1; if {counter} > 3 {{ break; }} {body} }}"
+                "let mut {counter}: {ty} = 0; {label}: loop {{ {counter} += 1; if {counter} > 3 {{ break; \
+                 }} {body} }}"
             ),
             2 => format!("{label}: for {counter} in [{first}, 7, !{first}] {body}"),
             _ => format!("{label}: for {counter} in {range}{adaptor} {body}"),
@@ -108,7 +110,8 @@ impl Generator {
                 let value = self.apart(self.variables.clone(), |this| this.expression(target.ty, 2));
                 let closure = format!("|{name}: Option<{ty}>| {{ let {name} = {name}?; Some({value}) }}");
                 format!(
-                    "let {helper}_input = {option}; let mut {helper} = {closure}; if let Some({helper}) = {helper}({helper}_input) {{ {} = {helper}; }}",
+                    "let {helper}_input = {option}; let mut {helper} = {closure}; \
+                     if let Some({helper}) = {helper}({helper}_input) {{ {} = {helper}; }}",
                     target.name
                 )
             }

@@ -114,11 +114,17 @@ pub fn write(seed: u64) -> String {
             (generator.number(None, 4), generator.condition(None, 3));
         writeln!(attributes, "#[when(case == {case} && !is_requirement, define(VALUE = {number}))]").unwrap();
         writeln!(attributes, "#[require(case != {case} || !is_requirement || ({condition}))]").unwrap();
-        writeln!(cases, "Case {{ number: {number:?}, value: |v| Some({value}), condition: {condition:?}, holds: |v| Some({holds}) }},").unwrap();
+        writeln!(
+            cases,
+            "Case {{ number: {number:?}, value: |v| Some({value}), condition: {condition:?}, \
+                holds: |v| Some({holds}) }},"
+        )
+        .unwrap();
     }
     let options: String = TYPES.iter().map(|ty| format!("of_{ty}: {ty}, ")).collect();
     format!(
-        "kernel_variant! {{\n{attributes} pub struct Random {{ case: usize, is_requirement: bool, {options} }}\n\
+        "kernel_variant! {{\n{attributes} pub struct Random {{ case: usize, is_requirement: bool, \
+         {options} }}\n\
          unsafe extern \"OpenCL\" {{}}\n}}\npub const CASES: &[Case] = &[\n{cases}];\n"
     )
 }

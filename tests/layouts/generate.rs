@@ -97,7 +97,8 @@ fn structure(random: &mut Rng, earlier: &[Type]) -> Option<(Type, String)> {
         _ => (format!("struct {name}{parameters} {{ {named}}}"), members("f", "f", types.len())),
     };
     let code = format!(
-        "#[derive(ClStruct, Clone, Copy)]\n#[repr(C{repr})]\n{item}\nfields!([{parameters}] {name}{names},{members});\n"
+        "#[derive(ClStruct, Clone, Copy)]\n#[repr(C{repr})]\n{item}\nfields!([{parameters}] \
+         {name}{names},{members});\n"
     );
     Some((Type { name: name + &arguments, numbers, most_bytes, most_align, is_aligned }, code))
 }

@@ -13,7 +13,9 @@ kernel_variant! {
     struct Add { amount: u32 = 0 }
 
     unsafe extern "OpenCL" {
-        safe fn add(values: &mut [u32]) { "if (get_global_id(0) < values_len) values[get_global_id(0)] += AMOUNT;" }
+        safe fn add(values: &mut [u32]) {
+            "if (get_global_id(0) < values_len) values[get_global_id(0)] += AMOUNT;"
+        }
     }
 }
 

@@ -157,7 +157,9 @@ kernel_variant! {
         #[only_if(group > 32)]
         fn wide_only() { "" }
 
-        fn sometimes(#[only_if(group > 32)] extra: &[u32], #[only_if(group <= 32)] count: u32, out: &mut [u32]) {
+        fn sometimes(
+            #[only_if(group > 32)] extra: &[u32], #[only_if(group <= 32)] count: u32, out: &mut [u32]
+        ) {
             "out[0] = HALF;"
         }
     }

@@ -51,7 +51,9 @@ kernel_variant! {
     unsafe extern "OpenCL" {
         safe fn plain(input: &[f32], output: &mut [Int4]) { "if (output_len > 0) output[0] = input_len;" }
         fn spaces(#[space(constant)] table: &[u8], tile: Local<Float3>, count: u32, more: Local<u64>) { "" }
-        fn restricted(#[cl(restrict)] input: &[u32], #[cl(restrict, name = "result")] output: &mut [u32]) { "" }
+        fn restricted(
+            #[cl(restrict)] input: &[u32], #[cl(restrict, name = "result")] output: &mut [u32]
+        ) { "" }
         fn arrays(rows: &[[f32; 3]], grids: &mut [[[Tag<Side>; 2]; 4]]) { "" }
         fn halves(scalars: &[f16], vectors: &mut [Half4], odd: &[Half3], by_value: Half8) { "" }
     }
@@ -67,8 +69,12 @@ kernel_variant! {
     struct Images;
 
     unsafe extern "OpenCL" {
-        fn read(line: &Image1d<Uint4>, plane: &Image2d<Float4>, volume: &Image3d<f32>, sampler: Sampler) { "" }
-        fn write(line: &mut Image1d<Uint4>, plane: &mut Image2d<Normalized<Uchar4>>, volume: &mut Image3d<f32>) { "" }
+        fn read(
+            line: &Image1d<Uint4>, plane: &Image2d<Float4>, volume: &Image3d<f32>, sampler: Sampler
+        ) { "" }
+        fn write(
+            line: &mut Image1d<Uint4>, plane: &mut Image2d<Normalized<Uchar4>>, volume: &mut Image3d<f32>
+        ) { "" }
     }
 }
 

@@ -72,7 +72,8 @@ pub fn assert_released(name: &str, source: Result<String>) {
             (None, None) => break,
             (then, now) => assert!(
                 then == now,
-                "{source}\n{}:{line}: the source above is not the release's\n released: {then:?}\n    today: {now:?}",
+                "{source}\n{}:{line}: the source above is not the release's\n released: {then:?}\n    today: \
+                 {now:?}",
                 sample.display()
             ),
         }

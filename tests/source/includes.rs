@@ -26,7 +26,8 @@ fn saved_forms_give_the_same_source() -> Result<()> {
 
 #[test]
 fn only_a_live_directive_includes() -> Result<()> {
-    let text = "// #include \"x\"\n/*\n#include \"x\"\n*/\n\"#include \\\"x\\\"\"\n # /**/ incl\\\nude <1.h> // why\n";
+    let text = "// #include \"x\"\n/*\n#include \"x\"\n*/\n\"#include \\\"x\\\"\"\n # /**/ incl\\\nude <1.h> \
+        // why\n";
     assert_eq!(render([text, "int once;"])?.matches("int once;").count(), 1);
     Ok(())
 }

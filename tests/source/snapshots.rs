@@ -57,7 +57,10 @@ kernel_variant! {
         source!("R twice(R x) { return 2 * x; }");
 
         #[work_group(group)]
-        fn render(#[space(table)] surfaces: &[Surface<R, 1>], lamp: Lamp<R>, tile: Local<R>, #[cl(restrict)] out: &mut [R]) {
+        fn render(
+            #[space(table)] surfaces: &[Surface<R, 1>], lamp: Lamp<R>, tile: Local<R>,
+            #[cl(restrict)] out: &mut [R]
+        ) {
             "out[0] = twice(lamp.tint._0.x) * EXPOSURE;"
         }
 

@@ -70,7 +70,9 @@ proptest! {
     #![proptest_config(crate::seeded(2000))]
 
     #[test]
-    fn a_float_survives_its_literal_and_its_text(sigma in any::<f64>().prop_filter("finite", |x| x.is_finite())) {
+    fn a_float_survives_its_literal_and_its_text(
+        sigma in any::<f64>().prop_filter("finite", |x| x.is_finite())
+    ) {
         let variant = Blur::default().with_sigma(sigma);
         let options = variant.options(&DeviceInfo::default())?;
         prop_assert_eq!(read_literal(options.get("SIGMA").unwrap()).to_bits(), sigma.to_bits());
@@ -78,7 +80,9 @@ proptest! {
     }
 
     #[test]
-    fn text_that_parses_prints_back(text in "((group|table|sigma|edge|é|)( |=|=|=)(1|-|none|e9|auto|é|)(,|))*") {
+    fn text_that_parses_prints_back(
+        text in "((group|table|sigma|edge|é|)( |=|=|=)(1|-|none|e9|auto|é|)(,|))*"
+    ) {
         if let Ok(variant) = text.parse::<Blur>() {
             prop_assert_eq!(variant.to_string().parse::<Blur>()?, variant);
         }
@@ -89,7 +93,9 @@ proptest! {
         let mut options = Options::new("test");
         if options.define("A", text).is_ok() {
             let value = options.get("A").unwrap();
-            prop_assert!(!value.replace("\\\n", "").contains(['\n', '\r', '\0']) && !value.ends_with('\\'), "{value:?}");
+            prop_assert!(
+                !value.replace("\\\n", "").contains(['\n', '\r', '\0']) && !value.ends_with('\\'), "{value:?}"
+            );
         }
     }
 }

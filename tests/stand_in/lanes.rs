@@ -71,7 +71,8 @@ kernel_variant! {
 
     unsafe extern "OpenCL" {
         safe fn first_of_each_sub_group(out: &mut [u32]) {
-            "uint first = sub_group_shuffle((uint)get_local_id(0), 0); if (out_len == 256) out[get_local_id(0)] = first;"
+            "uint first = sub_group_shuffle((uint)get_local_id(0), 0); \
+             if (out_len == 256) out[get_local_id(0)] = first;"
         }
     }
 }

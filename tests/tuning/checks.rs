@@ -146,7 +146,8 @@ kernel_variant! {
     unsafe extern "OpenCL" {
         #[work_group(1)]
         safe fn stage(tile: Local<R>, out: &mut [R]) {
-            "if (get_global_id(0) == 0 && tile_len > 0 && out_len > 0) { tile[tile_len - 1] = 1; out[0] = tile[tile_len - 1]; }"
+            "if (get_global_id(0) == 0 && tile_len > 0 && out_len > 0) { tile[tile_len - 1] = 1; \
+             out[0] = tile[tile_len - 1]; }"
         }
     }
 }

@@ -22,7 +22,8 @@ kernel_variant! {
 
     unsafe extern "OpenCL" {
         safe fn in_c(goal: u32, out: &mut [u32]) {
-            "if (out_len > 0) { out[0] = 0; while (atomic_add(out, STEP) + STEP != goal) atomic_and(out, 0xffff); }"
+            "if (out_len > 0) { out[0] = 0; while (atomic_add(out, STEP) + STEP != goal) atomic_and(out, \
+             0xffff); }"
         }
     }
 }

@@ -35,7 +35,8 @@ kernel_variant! {
     unsafe extern "OpenCL" {
         #[work_group(1)]
         pub safe fn grow(count: u32, add: u32, values: &mut [u32]) {
-            "if (get_global_id(0) == 0) for (uint i = 0; i < count && i < values_len; i++) values[i] = 2 * values[i] + add;"
+            "if (get_global_id(0) == 0) for (uint i = 0; i < count && i < values_len; \
+             i++) values[i] = 2 * values[i] + add;"
         }
     }
 }

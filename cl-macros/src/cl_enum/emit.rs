@@ -12,11 +12,19 @@ pub fn implementation(Enum { runtime, ident, c_name, repr, values }: &Enum) -> T
     let variants = values.iter().map(|value| value.ident);
     let descriptions = values.iter().map(|Value { ident, text, c_name }| {
         let rust_name = ident.unraw().to_string();
-        quote!(#private::EnumValue { rust_name: #rust_name, text: #text, c_name: #c_name, number: Self::#ident as #wide })
+        quote!(
+            #private::EnumValue {
+                rust_name: #rust_name, text: #text, c_name: #c_name, number: Self::#ident as #wide
+            }
+        )
     });
     let range_checks = values.iter().map(|Value { ident: variant, .. }| {
         let fits = quote!(#ident::#variant as #repr as #wide == #ident::#variant as #wide);
-        quote_spanned!(variant.span()=> ::core::assert!(#fits, "this discriminant does not fit in an `int`; add #[repr(i64)]");)
+        quote_spanned!(
+            variant.span()=> ::core::assert!(
+                #fits, "this discriminant does not fit in an `int`; add #[repr(i64)]"
+            );
+        )
     });
     let to_repr = if values.is_empty() { quote!(::core::unreachable!()) } else { quote!(self as #repr) };
 

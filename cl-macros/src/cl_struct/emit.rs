@@ -17,7 +17,11 @@ pub fn implementation(parsed: &Struct) -> TokenStream {
     let fields = parsed.fields.iter().map(|Field { member, c_name, ty, is_unchecked }| {
         let rust_name = crate::names::member_text(member);
         let unchecked = is_unchecked.then(|| quote!(.unchecked()));
-        quote!(#private::FieldDescription::of::<#ty>(#c_name, #rust_name, ::core::mem::offset_of!(Self, #member)) #unchecked)
+        quote!(
+            #private::FieldDescription::of::<#ty>(
+                #c_name, #rust_name, ::core::mem::offset_of!(Self, #member)
+            ) #unchecked
+        )
     });
     let arguments = generics.params.iter().filter_map(|param| match param {
         GenericParam::Type(syn::TypeParam { ident, .. }) => {
@@ -58,7 +62,8 @@ pub fn implementation(parsed: &Struct) -> TokenStream {
         unsafe impl #impl_generics #runtime::ClType for #ident #type_generics #where_clause {
             const CL_ALIGN: ::core::primitive::usize =
                 <Self as #private::DerivedStruct>::DESCRIPTION.prove(::core::mem::size_of::<Self>());
-            const HOLDS_POINTER: ::core::primitive::bool = <Self as #private::DerivedStruct>::DESCRIPTION.holds_pointer();
+            const HOLDS_POINTER: ::core::primitive::bool =
+                <Self as #private::DerivedStruct>::DESCRIPTION.holds_pointer();
 
             fn layout() -> #runtime::Layout {
                 #private::struct_layout::<Self>(|| ::std::vec![#(#arguments),*], #component)
@@ -97,7 +102,8 @@ fn component_marker(parsed: &Struct, runtime: &TokenStream) -> Option<TokenStrea
     parsed.is_component.then(|| {
         quote! {
             #[automatically_derived]
-            impl #impl_generics #runtime::__private::DerivedComponent for #ident #type_generics #where_clause {}
+            impl #impl_generics #runtime::__private::DerivedComponent for #ident #type_generics #where_clause
+            {}
         }
     })
 }

@@ -87,7 +87,8 @@ fn emit(context: &Context, mut closure: ExprClosure) -> TokenStream {
         if false {
             #wanted.as_device_fn()
         } else {
-            #language::device_fn(#wanted, { #closure }, unsafe { #list.counted(#count) }.with_twin(::core::marker::PhantomData, |#real| {
+            #language::device_fn(#wanted, { #closure }, unsafe { #list.counted(#count) }
+            .with_twin(::core::marker::PhantomData, |#real| {
                 #quiet
                 let #twin = #described;
                 #twin

@@ -91,7 +91,8 @@ pub fn hidden(name: &str) -> Ident {
 pub fn quiet() -> TokenStream {
     quote! {
         #[allow(
-            warnings, unused, nonstandard_style, overflowing_literals, unconditional_panic, arithmetic_overflow,
+            warnings, unused, nonstandard_style, overflowing_literals, unconditional_panic,
+            arithmetic_overflow,
             missing_docs, unreachable_pub, private_bounds, private_interfaces, elided_lifetimes_in_paths,
             single_use_lifetimes, unused_lifetimes, unused_qualifications, unused_results, trivial_casts,
             trivial_numeric_casts, missing_debug_implementations, missing_copy_implementations,

@@ -44,7 +44,9 @@ pub fn expand(context: &Context, block: &ItemForeignMod) -> TokenStream {
     quote! {
         #conditions
         #[allow(non_upper_case_globals)]
-        static #code: #language::ExternBlock = #language::ExternBlock(|| { #files ::std::vec![#(#fragments),*] });
+        static #code: #language::ExternBlock = #language::ExternBlock(
+            || { #files ::std::vec![#(#fragments),*] }
+        );
 
         #(#functions)*
     }

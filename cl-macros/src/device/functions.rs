@@ -117,7 +117,8 @@ pub fn free_twin(
         #quiet
         impl<#(#unnamed),*> #name<#(#unnamed),*> {
             #[doc(hidden)]
-            #vis fn on_device #generics(_: unsafe fn(#(#types),*) -> #result) -> #language::FunctionTwin<Self, impl #language::Describe> #where_clause {
+            #vis fn on_device #generics(_: unsafe fn(#(#types),*) -> #result)
+                -> #language::FunctionTwin<Self, impl #language::Describe> #where_clause {
                 #language::FunctionTwin::new(#twin)
             }
         }
@@ -150,7 +151,8 @@ pub fn method_twin(
             .then(|| hiding::of_generic_method(language, path, signature))
             .into_iter();
         quote! {
-            if let ::core::option::Option::Some(problem) = <Self as #path>::device_obstacle(#name) #(.or(#hidden))* {
+            if let ::core::option::Option::Some(problem) =
+                <Self as #path>::device_obstacle(#name) #(.or(#hidden))* {
                 return #language::Callee::Refused(problem);
             }
         }

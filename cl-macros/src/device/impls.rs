@@ -82,7 +82,10 @@ fn with_twins(context: &Context, block: &mut ItemImpl, path: Option<&Path>) -> T
                     let (marker, vis, conditions) =
                         (hiding::marker(&method.sig.ident), &method.vis, conditions(&method.attrs));
                     let quiet = quiet();
-                    twins.push(quote!(#conditions #[doc(hidden)] #quiet #vis const #marker: ::core::primitive::bool = true;));
+                    twins.push(quote!(
+                        #conditions #[doc(hidden)] #quiet #vis const #marker: ::core::primitive::bool =
+                            true;
+                    ));
                 }
                 items.extend((!context.is_twins_only).then(|| host::code(method)));
             }

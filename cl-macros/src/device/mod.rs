@@ -39,8 +39,8 @@ pub fn expand_device(arguments: TokenStream, input: TokenStream) -> TokenStream 
             Item::Struct(_) | Item::Enum(_) => types::expand(&context, item),
             Item::ForeignMod(block) => externs::expand(&context, block),
             _ => {
-                let message = "#[device] goes on a `fn`, `impl`, `trait`, `struct`, `enum` or `extern` block; \
-                               a `const` needs none";
+                let message = "#[device] goes on a `fn`, `impl`, `trait`, `struct`, \
+                               `enum` or `extern` block; a `const` needs none";
                 context
                     .errors
                     .add(proc_macro2::Ident::new("device", proc_macro2::Span::call_site()), message);

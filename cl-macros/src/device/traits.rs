@@ -64,7 +64,9 @@ pub fn expand(context: &Context, definition: &mut ItemTrait) -> TokenStream {
 /// The default of `device_obstacle`, and the macro that writes it for a `#[device] impl`.
 fn obstacles(context: &Context, definition: &ItemTrait) -> (TokenStream, TokenStream) {
     let (ItemTrait { vis, ident, .. }, language, quiet) = (definition, &context.language, quiet());
-    let head = quote!(fn device_obstacle(method: &::core::primitive::str) -> ::core::option::Option<::std::string::String>);
+    let head = quote!(
+        fn device_obstacle(method: &::core::primitive::str) -> ::core::option::Option<::std::string::String>
+    );
     let text = ident.to_string();
     let default = quote! {
         #[doc(hidden)]

@@ -58,12 +58,20 @@ impl Definition<'_> {
 fn outline(Context { language, .. }: &Context, definition: &Definition) -> TokenStream {
     let variants = definition.variants.iter().enumerate().map(|(index, (ident, fields))| {
         let (name, index) = (ident.unraw().to_string(), index as i128);
-        let discriminant = if definition.is_fieldless_enum() { quote!(Self::#ident as ::core::primitive::i128) } else { quote!(#index) };
+        let discriminant = if definition.is_fieldless_enum() {
+            quote!(Self::#ident as ::core::primitive::i128)
+        } else {
+            quote!(#index)
+        };
         let fields = fields.members().zip(fields.iter()).map(|(member, field)| {
             let (name, (depth, is_shared)) = (member_text(&member), coercion(Some(&field.ty)));
             quote!((#name, #depth, #is_shared))
         });
-        quote!(#language::VariantOutline { name: #name, discriminant: #discriminant, fields: ::std::vec![#(#fields),*] })
+        quote!(
+            #language::VariantOutline {
+                name: #name, discriminant: #discriminant, fields: ::std::vec![#(#fields),*]
+            }
+        )
     });
     let (name, is_enum) = (definition.ident.unraw().to_string(), definition.is_enum);
     let [derives_clone, derives_ord] = ["Clone", "Ord"].map(|name| derives(definition.attrs, name));
@@ -103,12 +111,20 @@ fn constant(Context { language, .. }: &Context, definition: &Definition) -> Toke
     }
     let arms = definition.variants.iter().enumerate().map(|(index, (ident, fields))| {
         let path = if definition.is_enum { quote!(Self::#ident) } else { quote!(Self) };
-        let (members, names): (Vec<_>, Vec<_>) = fields.members().enumerate().map(|(index, member)| (member, format_ident!("field{index}"))).unzip();
+        let (members, names): (Vec<_>, Vec<_>) = fields
+            .members()
+            .enumerate()
+            .map(|(index, member)| (member, format_ident!("field{index}")))
+            .unzip();
         let values = fields.iter().zip(&names).map(|(syn::Field { ty, .. }, name)| {
             let via = seen.iter().position(|text| *text == quote!(#ty).to_string()).map(|index| &vias[index]);
             quote!(<#ty as #language::Value<#via>>::constant(#name))
         });
-        quote!(#path { #(#members: ref #names),* } => #language::own_constant::<Self>(#index, ::std::vec![#(#values),*]),)
+        quote!(
+            #path { #(#members: ref #names),* } => #language::own_constant::<Self>(
+                #index, ::std::vec![#(#values),*]
+            ),
+        )
     });
     let header = definition.impl_header(&generics, quote!(#language::Value<#language::Own<(#(#vias,)*)>>));
     quote!(#header { fn constant(&self) -> #language::Constant { match *self { #(#arms)* } } })

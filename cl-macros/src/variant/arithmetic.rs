@@ -116,7 +116,9 @@ impl Rewriter {
                     true => quote!(::core::primitive::i128),
                     false => is_integer_type(ty).then(|| quote!(#ty))?,
                 };
-                let own = quote!(if false { ::core::option::Option::Some(#inner) } else { ::core::option::Option::None });
+                let own = quote!(
+                    if false { ::core::option::Option::Some(#inner) } else { ::core::option::Option::None }
+                );
                 let exact = self.exact(inner);
                 Some(quote!(#private::Operand(#exact).for_cast(#own, 0 as #target, #evaluation) as #ty))
             }

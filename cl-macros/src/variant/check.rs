@@ -34,8 +34,9 @@ pub fn check(variant: &Variant, errors: &Errors) {
             errors.add(&option.ident, "#[cl(typed)] is for an option whose value becomes a `#define`");
         }
         for value in option.values.iter().flatten() {
-            if matches!(operations::bare(value), Expr::Range(range) if range.start.is_none() || range.end.is_none())
-            {
+            if matches!(
+                operations::bare(value), Expr::Range(range) if range.start.is_none() || range.end.is_none()
+            ) {
                 errors.add(value, "a range of values needs both its ends");
             }
         }

@@ -39,7 +39,9 @@ pub fn methods(context: &Context, errors: &Errors) -> TokenStream {
         quote!(#scope #(#requirements)* ::core::result::Result::Ok(())),
         quote! {
             #[allow(unused_imports)]
-            use #runtime::__private::{AsAnyType as _, AsInteger as _, AsReal as _, language::WithoutRustKernels as _};
+            use #runtime::__private::{
+                AsAnyType as _, AsInteger as _, AsReal as _, language::WithoutRustKernels as _
+            };
             #files
             #scope
             let mut #source = #source #(#folders)*;
@@ -60,15 +62,21 @@ pub fn stubs(context: &Context) -> TokenStream {
 
 fn signatures(Context { runtime, .. }: &Context, require: TokenStream, describe: TokenStream) -> TokenStream {
     let (this, source, device) = (hidden("self"), hidden("source"), hidden("device"));
-    let allow = quote!(#[allow(unused_mut, unused_parens, unused_variables, dead_code, clippy::all, clippy::pedantic)]);
+    let allow = quote!(
+        #[allow(unused_mut, unused_parens, unused_variables, dead_code, clippy::all, clippy::pedantic)]
+    );
     quote! {
         #allow
-        fn __require(&#this, #device: &#runtime::DeviceInfo) -> #runtime::Result<(), #runtime::__private::Unmet> {
+        fn __require(
+            &#this, #device: &#runtime::DeviceInfo
+        ) -> #runtime::Result<(), #runtime::__private::Unmet> {
             #require
         }
 
         #allow
-        fn __describe(&#this, #source: #runtime::Source, #device: &#runtime::DeviceInfo) -> #runtime::Result<#runtime::Source> {
+        fn __describe(
+            &#this, #source: #runtime::Source, #device: &#runtime::DeviceInfo
+        ) -> #runtime::Result<#runtime::Source> {
             #describe
         }
     }
@@ -83,7 +91,11 @@ fn generic_parameter(Context { runtime, .. }: &Context, param: &GenericParameter
     } else if param.is_extern {
         quote!(#source = #source.extern_alias(#c_name, #runtime::Layout::of::<#ident>());)
     } else {
-        quote!(#source = (&&&#runtime::__private::Probe::<#ident>(::core::marker::PhantomData)).declare(#source, #c_name);)
+        quote!(
+            #source = (
+                &&&#runtime::__private::Probe::<#ident>(::core::marker::PhantomData)
+            ).declare(#source, #c_name);
+        )
     }
 }
 
@@ -95,7 +107,11 @@ fn option(
     if *is_flag {
         quote!(#source = #source.define(#c_name, #this.#ident.then_some(1));)
     } else if *is_typed {
-        quote!(#source = #source.define(#c_name, #runtime::__private::Typed::<#ty>(::core::clone::Clone::clone(&#this.#ident)));)
+        quote!(
+            #source = #source.define(
+                #c_name, #runtime::__private::Typed::<#ty>(::core::clone::Clone::clone(&#this.#ident))
+            );
+        )
     } else {
         quote!(#source = #runtime::__private::define_option::<#ty>(#source, #c_name, &#this.#ident);)
     }

@@ -45,7 +45,11 @@ fn launcher(context: &Context, kernel: &Kernel, is_stub: bool) -> TokenStream {
         false => quote! {
             #(const { #checks };)*
             let #args = [#(#arguments),*];
-            unsafe { #runtime::__private::launch_variant(#this, #queue, #c_name, #runtime::IntoGrid::into_grid(#grid), &#args) }
+            unsafe {
+                #runtime::__private::launch_variant(
+                    #this, #queue, #c_name, #runtime::IntoGrid::into_grid(#grid), &#args
+                )
+            }
         },
     };
     let docs: String = attrs

@@ -104,7 +104,9 @@ fn standard_traits(context: &Context) -> TokenStream {
         #[automatically_derived]
         #debug {
             fn fmt(&self, f: &mut ::core::fmt::Formatter<'_>) -> ::core::fmt::Result {
-                f.debug_struct(&#runtime::__private::family_name::<Self>()) #(.field(#labels, &self.#names))* .finish()
+                f.debug_struct(
+                    &#runtime::__private::family_name::<Self>()
+                ) #(.field(#labels, &self.#names))* .finish()
             }
         }
 
@@ -142,12 +144,20 @@ fn declared(context: &Context, description: TokenStream, is_stub: bool) -> Token
     let fields = options.iter().map(|option| {
         let (OptionField { ident, ty, .. }, is_keyed) = (option, variant.is_keyed(option));
         let (name, values) = (ident.unraw().to_string(), values(context, option));
-        quote!(#private::Field::<Self>::new::<#ty>(#name, #is_keyed, |this| &this.#ident, |this| &mut this.#ident, #values))
+        quote!(
+            #private::Field::<Self>::new::<#ty>(
+                #name, #is_keyed, |this| &this.#ident, |this| &mut this.#ident, #values
+            )
+        )
     });
     let keys: Vec<_> = options
         .iter()
         .filter(|option| variant.is_keyed(option))
-        .map(|OptionField { ident, ty, .. }| quote!(<#ty as #private::OptionValue>::option_key(&self.#ident, _auto_is_constant)))
+        .map(|OptionField { ident, ty, .. }| {
+            quote!(
+                <#ty as #private::OptionValue>::option_key(&self.#ident, _auto_is_constant)
+            )
+        })
         .collect();
     let (count, names) = (keys.len(), options.iter().map(|option| &option.ident));
     quote! {
@@ -170,7 +180,9 @@ fn declared(context: &Context, description: TokenStream, is_stub: bool) -> Token
             }
 
             #[inline]
-            fn __key(&self, _auto_is_constant: ::core::primitive::bool) -> impl ::core::convert::AsRef<[::core::primitive::u128]> {
+            fn __key(
+                &self, _auto_is_constant: ::core::primitive::bool
+            ) -> impl ::core::convert::AsRef<[::core::primitive::u128]> {
                 let key: [::core::primitive::u128; #count] = [#(#keys),*];
                 key
             }

@@ -36,7 +36,7 @@ pub(crate) fn check_not_forked() -> Result<()> {
 fn forked() -> Error {
     Error::argument(
         "OpenCL",
-        "this process was made by `fork` after its parent had opened a device, and drivers do not survive that; \
-         fork before the first use of OpenCL, or start a new program",
+        "this process was made by `fork` after its parent had opened a device, \
+         and drivers do not survive that; fork before the first use of OpenCL, or start a new program",
     )
 }

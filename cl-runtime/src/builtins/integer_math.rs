@@ -110,7 +110,10 @@ fn whole<I: Integer>(integer: I) -> i128 {
 }
 
 macro_rules! lane_by_lane {
-    (of_one: $($unary:ident)*; of_two: $($binary:ident)*; by_amount: $($shift:ident)*; counts: $($count:ident)*;) => {
+    (
+        of_one: $($unary:ident)*; of_two: $($binary:ident)*; by_amount: $($shift:ident)*;
+        counts: $($count:ident)*;
+    ) => {
         #[device(builtin)]
         impl<I: Integer + Lanes<N>, const N: usize> Vector<I, N> {
             $(

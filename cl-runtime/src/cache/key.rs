@@ -115,8 +115,9 @@ fn host_instructions() -> String {
     }
     #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
     let known = detected!(is_x86_feature_detected:
-        "ssse3" "sse4.1" "sse4.2" "popcnt" "lzcnt" "movbe" "bmi1" "bmi2" "f16c" "fma" "avx" "avx2" "avxvnni" "gfni"
-        "avx512f" "avx512vl" "avx512bw" "avx512dq" "avx512cd" "avx512vbmi" "avx512vnni" "avx512bf16" "avx512fp16");
+        "ssse3" "sse4.1" "sse4.2" "popcnt" "lzcnt" "movbe" "bmi1" "bmi2" "f16c" "fma" "avx" "avx2" "avxvnni"
+        "gfni" "avx512f" "avx512vl" "avx512bw" "avx512dq" "avx512cd" "avx512vbmi" "avx512vnni" "avx512bf16"
+        "avx512fp16");
     #[cfg(target_arch = "aarch64")]
     let known = detected!(is_aarch64_feature_detected: "lse" "fp16" "dotprod" "i8mm" "bf16" "sve" "sve2");
     #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]

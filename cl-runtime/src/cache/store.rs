@@ -110,6 +110,8 @@ impl Store {
 pub(super) fn warn_once(has_warned: &AtomicBool, disk: &Disk, error: &std::io::Error) {
     if !has_warned.swap(true, Ordering::Relaxed) {
         let folder = disk.folder().display();
-        tracing::warn!(%folder, %error, "the disk cache cannot be written, so programs are kept in memory only");
+        tracing::warn!(
+            %folder, %error, "the disk cache cannot be written, so programs are kept in memory only"
+        );
     }
 }

@@ -150,7 +150,10 @@ impl Request<'_> {
     fn compile(&self, miss: &str, start: Instant) -> Result<Built> {
         self.tiers.compiles.fetch_add(1, Ordering::Relaxed);
         let compiled = self.context.compile(self.rendered, self.device);
-        tracing::info!(program = self.rendered.label, tier = "compiler", miss, elapsed = ?start.elapsed(), "program compiled");
+        tracing::info!(
+            program = self.rendered.label, tier = "compiler", miss, elapsed = ?start.elapsed(),
+            "program compiled"
+        );
         background::guard_exit();
         compiled.map(|program| self.built(program))
     }

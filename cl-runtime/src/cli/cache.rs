@@ -103,7 +103,9 @@ fn list(entries: &[OwnFile]) -> Report {
 fn summary(directory: &Path, entries: &[OwnFile]) -> Report {
     Report::new(
         format!("{}: {}, {}", directory.display(), count(entries.len()), size(total(entries))),
-        json!({ "directory": directory.to_string_lossy(), "entries": entries.len(), "bytes": total(entries) }),
+        json!(
+            { "directory": directory.to_string_lossy(), "entries": entries.len(), "bytes": total(entries) }
+        ),
     )
 }
 

@@ -81,8 +81,8 @@ pub trait AssociatedFunction {}
 #[diagnostic::on_unimplemented(
     message = "this method of `{T}` is not device code",
     label = "cannot be called on a device",
-    note = "put `#[device]` on the `impl` or the `trait` that has it; of std's methods, only those of numbers, \
-            slices, options and iterators are built in"
+    note = "put `#[device]` on the `impl` or the `trait` that has it; of std's methods, \
+            only those of numbers, slices, options and iterators are built in"
 )]
 pub trait MethodOf<T: ?Sized> {}
 
@@ -141,7 +141,8 @@ impl<H, S, D: Describe> Describe for FreeCall<H, S, D> {
             return D::callee();
         }
         Callee::Refused(format!(
-            "this calls `{host}`, which is not device code and hides `{twin}`; put `#[device]` on it, or rename it"
+            "this calls `{host}`, which is not device code and hides `{twin}`; put `#[device]` on it, \
+             or rename it"
         ))
     }
 }
@@ -231,8 +232,8 @@ pub fn hidden_method<T: ?Sized>(
     let owner = type_name::<T>();
     (is_hidden && !inherent_is_device_code).then(|| {
         format!(
-            "`{owner}` has an inherent `{name}` that is not device code and hides this trait's; put `#[device]` on \
-             its `impl`, or rename it"
+            "`{owner}` has an inherent `{name}` that is not device code and hides this trait's; \
+             put `#[device]` on its `impl`, or rename it"
         )
     })
 }

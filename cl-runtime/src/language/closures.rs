@@ -72,7 +72,9 @@ pub fn device_fn<F>(_: Wanted<F>, closure: F, twin: ClosureTwin<'_, F>) -> Devic
 macro_rules! signatures {
     ($($name:ident($($param:ident)*))*) => {$(
         /// The parameters of a closure, and the type of its result.
-        pub fn $name<F: FnOnce($($param),*) -> R, $($param,)* R>(_: PhantomData<F>) -> (($($param,)*), PhantomData<R>) {
+        pub fn $name<F: FnOnce($($param),*) -> R, $($param,)* R>(_: PhantomData<F>) -> (
+            ($($param,)*), PhantomData<R>
+        ) {
             never()
         }
     )*};

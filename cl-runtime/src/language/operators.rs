@@ -12,7 +12,8 @@ use crate::types::{ClEnum, DevicePtr, Lanes, Tag, Vector};
 #[diagnostic::on_unimplemented(
     message = "this operator of `{Self}` is not device code",
     label = "cannot be used on a device",
-    note = "put `#[device]` on the operator's `impl`; for a derived `PartialEq`, put it on the type, above the `derive`",
+    note = "put `#[device]` on the operator's `impl`; for a derived `PartialEq`, put it on the type, \
+        above the `derive`",
     note = "if these are references to a type parameter, dereference them"
 )]
 pub trait Operator<Op, R: ?Sized = Self> {
@@ -57,7 +58,8 @@ macro_rules! operators {
 
 operators! {
     binary: Add Sub Mul Div Rem BitAnd BitOr BitXor Shl Shr
-        AddAssign SubAssign MulAssign DivAssign RemAssign BitAndAssign BitOrAssign BitXorAssign ShlAssign ShrAssign;
+        AddAssign SubAssign MulAssign DivAssign RemAssign BitAndAssign BitOrAssign BitXorAssign ShlAssign
+        ShrAssign;
     unary: Neg Not;
     other: PartialEq PartialOrd Index IndexMut From;
 }

@@ -95,7 +95,9 @@ values! {
     [T: Value<V>, V] &[T], Own<(V, ())>, |this| {
         Constant::Reference(Box::new(Constant::Array(this.iter().map(T::constant).collect())))
     };
-    [T: Value<Own<V>>, V, const N: usize] [T; N], Own<(V,)>, |this| Constant::Array(this.iter().map(T::constant).collect());
+    [T: Value<Own<V>>, V, const N: usize] [T; N], Own<(V,)>, |this| Constant::Array(
+        this.iter().map(T::constant).collect()
+    );
     [T: Value<V>, V] Option<T>, Own<(V,)>, |this| {
         Constant::Variant(Outline::option(), this.is_some().into(), this.iter().map(T::constant).collect())
     };

@@ -16,7 +16,8 @@ use crate::types::{ClEnum, ClType, Integer, Layout, Tag};
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be a kernel's parameter",
     label = "not a kernel parameter",
-    note = "for a struct, add `#[derive(ClStruct, Clone, Copy)]` and `#[repr(C)]`; for an enum, `#[derive(ClEnum)]`",
+    note = "for a struct, add `#[derive(ClStruct, Clone, Copy)]` and `#[repr(C)]`; for an enum, \
+        `#[derive(ClEnum)]`",
     note = "memory is declared as `&[T]`, `&mut [T]`, `Local<T>`, `&Image2d<P>` or `&mut Image2d<P>`",
     note = "in a slice, an enum is `Tag<E>` and a boolean is `ClBool`"
 )]
@@ -58,9 +59,12 @@ parameters! {
     [T: ClType] &mut DeviceSlice<T>, T::HOLDS_POINTER, ParamKind::Slice(T::layout().0, Mutability::Writable),
         |slice| Arg::typed_slice(slice, Access::Write);
     [T: ClType] Local<T>, false, ParamKind::Local(T::layout().0), |local| Arg::local(*local);
-    [P: Pixel, const D: usize] &Image<P, D>, false, ParamKind::Image(D, Mutability::ReadOnly), |image| Arg::image(image);
+    [P: Pixel, const D: usize] &Image<P, D>, false, ParamKind::Image(D, Mutability::ReadOnly),
+        |image| Arg::image(image);
     [P: Pixel, const D: usize] &mut Image<P, D>, false, ParamKind::Image(D, Mutability::Writable),
-        |image| Arg::new(ArgKind::Image { region: &image.region, access: Access::Write, facts: &image.facts });
+        |image| Arg::new(
+            ArgKind::Image { region: &image.region, access: Access::Write, facts: &image.facts }
+        );
     [] Sampler, false, ParamKind::Sampler, |sampler| Arg::sampler(*sampler);
     [] Indirect<'_>, false, ParamKind::Indirect, |indirect| Arg::indirect(indirect);
 }

@@ -53,7 +53,12 @@ unsafe impl<P: bytemuck::Pod> bytemuck::Pod for Normalized<P> {}
 macro_rules! pixels {
     ($($channel:ty as $seen:ty: $plain:ident $($normalized:ident)?;)*) => {$(
         pixels!(@each $plain, $seen, $channel, Vector<$channel, 2>, Vector<$channel, 4>);
-        $(pixels!(@each $normalized, f32, Normalized<$channel>, Normalized<Vector<$channel, 2>>, Normalized<Vector<$channel, 4>>);)?
+        $(
+            pixels!(
+                @each $normalized, f32, Normalized<$channel>, Normalized<Vector<$channel, 2>>,
+                Normalized<Vector<$channel, 4>>
+            );
+        )?
     )*};
     (@each $data:ident, $seen:ty, $one:ty, $two:ty, $four:ty) => {
         pixels!(@one $data, 1 $one as $seen, 2 $two as Vector<$seen, 2>, 4 $four as Vector<$seen, 4>);

@@ -107,7 +107,9 @@ impl<T: ClType> DeviceSlice<T> {
     /// ```no_run
     /// # use cl_runtime::prelude::*;
     /// # kernel_variant! { struct Maths; unsafe extern "OpenCL" {
-    /// #     fn square(input: &[f32], output: &mut [f32]) { "size_t i = get_global_id(0); output[i] = input[i] * input[i];" }
+    /// #     fn square(input: &[f32], output: &mut [f32]) {
+    /// #         "size_t i = get_global_id(0); output[i] = input[i] * input[i];"
+    /// #     }
     /// # } }
     /// # let queue = Device::best()?.queue()?;
     /// let mut values = queue.upload(&[2.0, 3.0])?;

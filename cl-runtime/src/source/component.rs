@@ -27,7 +27,8 @@ use crate::types::derived::ComponentHook;
 /// // SAFETY: `apply` touches no memory.
 /// unsafe impl<R: Real> Component for Gain<R> {
 ///     fn contribute(source: Source, _: &DeviceInfo) -> Source {
-///         source.real::<R>("R").fragment(cl_source!("R SELF(apply)(Self gain, R x) { return gain.factor * x; }"))
+///         let code = cl_source!("R SELF(apply)(Self gain, R x) { return gain.factor * x; }");
+///         source.real::<R>("R").fragment(code)
 ///     }
 /// }
 /// ```

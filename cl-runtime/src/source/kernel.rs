@@ -33,7 +33,8 @@ impl Kernel {
     /// ```
     /// use cl_runtime::{Fragment, Kernel, Layout, Param, Source};
     ///
-    /// let code = Fragment::new("clear.cl", "__kernel void clear(__global int* xs) { xs[get_global_id(0)] = 0; }");
+    /// let text = "__kernel void clear(__global int* xs) { xs[get_global_id(0)] = 0; }";
+    /// let code = Fragment::new("clear.cl", text);
     /// let clear = Kernel::existing("clear").param(Param::slice_mut("xs", Layout::of::<i32>()));
     /// let source = Source::new("ported").fragment(code).kernel(clear);
     /// ```

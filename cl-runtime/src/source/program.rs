@@ -27,7 +27,8 @@ use crate::types::{DefineValue, Integer, Layout, Real};
 /// let formula = "x * x + OFFSET"; // from the program's user
 /// let body = format!("size_t i = get_global_id(0); if (i < xs_len) {{ R x = xs[i]; xs[i] = {formula}; }}");
 /// let source = Source::new("formula").real::<f32>("R").define("OFFSET", 0.5f32).kernel(
-///     Kernel::new("apply", Fragment::new("<formula>", body)).param(Param::slice_mut("xs", Layout::of::<f32>())),
+///     Kernel::new("apply", Fragment::new("<formula>", body))
+///         .param(Param::slice_mut("xs", Layout::of::<f32>())),
 /// );
 /// assert!(source.render(&DeviceInfo::default())?.contains("#define OFFSET 0x1.0p-1f"));
 /// # Ok::<(), cl_runtime::Error>(())
@@ -122,7 +123,8 @@ impl Source {
     /// ```
     /// use cl_runtime::{DeviceInfo, Fragment, Source};
     ///
-    /// let source = Source::new("blur").define("RADIUS", 3).fragment(Fragment::new("<code>", "int width(void);"));
+    /// let code = Fragment::new("<code>", "int width(void);");
+    /// let source = Source::new("blur").define("RADIUS", 3).fragment(code);
     /// assert!(source.render(&DeviceInfo::default())?.contains("#define RADIUS 3"));
     /// # Ok::<(), cl_runtime::Error>(())
     /// ```

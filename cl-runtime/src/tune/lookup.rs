@@ -29,7 +29,9 @@ impl<V: Variant, S: ProblemSize> Tuner<'_, V, S> {
             .find_map(|entry| Some((candidates.revive(entry.winner.as_ref()?)?.variant, &entry.size)));
         match &found {
             Some((winner, size)) => {
-                tracing::debug!(family = problem.family, %winner, tuned_at = size::text(size), "stored winner found")
+                tracing::debug!(
+                    family = problem.family, %winner, tuned_at = size::text(size), "stored winner found"
+                )
             }
             None => tracing::debug!(family = problem.family, "no stored winner"),
         }

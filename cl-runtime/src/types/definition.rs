@@ -33,7 +33,8 @@ impl<T: ToDefinition + ?Sized> DefineValue for T {}
 /// The type of a variant's option.
 #[diagnostic::on_unimplemented(
     message = "`{Self}` cannot be an option",
-    note = "use an integer, a float, `bool`, a `#[derive(ClEnum)]` enum, `Space`, `Snippet` or an `Option` of one"
+    note = "use an integer, a float, `bool`, a `#[derive(ClEnum)]` enum, `Space`, \
+        `Snippet` or an `Option` of one"
 )]
 #[doc(hidden)]
 pub trait OptionValue: ToDefinition + Clone + Send + Sync + 'static {

@@ -29,7 +29,9 @@ macro_rules! integers {
                 Ok(Definition::of(typed_literal(*self as i128, Self::BITS, Self::MIN != 0)))
             }
             fn parse_option(text: &str) -> Result<Self, String> {
-                text.parse().map_err(|_| format!("expected a whole number from {} to {}", Self::MIN, Self::MAX))
+                text.parse().map_err(
+                    |_| format!("expected a whole number from {} to {}", Self::MIN, Self::MAX)
+                )
             }
         }
     )*};
@@ -67,7 +69,11 @@ macro_rules! floats {
     ($($float:ty)*) => {$(
         impl ToDefinition for $float {
             fn to_definition(&self) -> Result<Definition, String> {
-                Ok(Definition::of(float_literal(*self, self.to_bits().into())).needing(Layout::of::<Self>().0))
+                Ok(
+                    Definition::of(
+                        float_literal(*self, self.to_bits().into())
+                    ).needing(Layout::of::<Self>().0)
+                )
             }
         }
 

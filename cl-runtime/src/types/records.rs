@@ -46,7 +46,8 @@ impl Records {
     /// ```
     /// use cl_runtime::{Layout, Records};
     ///
-    /// let layout = Layout::structure("Pair").field("a", Layout::of::<u8>()).field("b", Layout::of::<u8>()).finish()?;
+    /// let pair = Layout::structure("Pair").field("a", Layout::of::<u8>()).field("b", Layout::of::<u8>());
+    /// let layout = pair.finish()?;
     /// let pairs = Records::from_bytes(&layout, vec![1, 2, 3, 4])?;
     /// assert_eq!(pairs.get::<u8>(1, "a")?, 3);
     /// # Ok::<(), cl_runtime::Error>(())

@@ -163,7 +163,10 @@ macro_rules! scalar {
         scalar!(@ops $scalar, $kind, $($op)*);
         lanes!($scalar, $zero; 2 0 $a2, 3 1 $a4, 4 0 $a4, 8 0 $a8, 16 0 $a16);
     };
-    (@ops $scalar:ty, $kind:ident, $lowest:ident $highest:ident $add:ident $sub:ident $mul:ident $div:ident $neg:ident) => {
+    (
+        @ops $scalar:ty, $kind:ident,
+        $lowest:ident $highest:ident $add:ident $sub:ident $mul:ident $div:ident $neg:ident
+    ) => {
         impl Scalar for $scalar {
             const KIND: ScalarKind = ScalarKind::$kind;
             const LANE_BOUNDS: [Self; 2] = [<$scalar>::$lowest, <$scalar>::$highest];
@@ -189,7 +192,10 @@ macro_rules! scalar {
 
 macro_rules! integers {
     ($($scalar:ty, $kind:ident, $alignments:tt;)*) => {$(
-        scalar!($scalar, $kind, 0, $alignments, MIN MAX wrapping_add wrapping_sub wrapping_mul wrapping_div wrapping_neg);
+        scalar!(
+            $scalar, $kind, 0, $alignments,
+            MIN MAX wrapping_add wrapping_sub wrapping_mul wrapping_div wrapping_neg
+        );
 
         impl Integer for $scalar {
             const BITS: u32 = <$scalar>::BITS;

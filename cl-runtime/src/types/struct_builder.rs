@@ -37,7 +37,8 @@ impl StructBuilder {
     /// ```
     /// use cl_runtime::Layout;
     ///
-    /// let sample = Layout::structure("Sample").field("flag", Layout::of::<u8>()).field("value", Layout::of::<f32>());
+    /// let sample =
+    ///     Layout::structure("Sample").field("flag", Layout::of::<u8>()).field("value", Layout::of::<f32>());
     /// assert_eq!(sample.finish()?.size(), 8); // three bytes of padding follow `flag`
     /// # Ok::<(), cl_runtime::Error>(())
     /// ```

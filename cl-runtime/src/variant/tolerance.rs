@@ -120,7 +120,8 @@ impl Number {
             };
         }
         read!(
-            I8 i8 => Whole, U8 u8 => Whole, I16 i16 => Whole, U16 u16 => Whole, I32 i32 => Whole, U32 u32 => Whole,
+            I8 i8 => Whole, U8 u8 => Whole, I16 i16 => Whole, U16 u16 => Whole, I32 i32 => Whole,
+            U32 u32 => Whole,
             I64 i64 => Whole, U64 u64 => Whole, F16 f16 => Float, F32 f32 => Float, F64 f64 => Float
         )
     }

@@ -39,7 +39,8 @@ fn a_macro_that_was_not_given_is_pointed_out() {
 #[test]
 fn an_option_that_changes_a_type_is_pointed_out() {
     let project = Project::with(
-        "#ifdef WIDE\ntypedef long number;\n#else\ntypedef int number;\n#endif\nkernel void k(global number* out) {}",
+        "#ifdef WIDE\ntypedef long number;\n#else\ntypedef int number;\n#endif\nkernel void k(global number* \
+         out) {}",
     );
     let (printed, written) = project.import("");
     assert_has(&printed, &["warning: `WIDE` changes the type of `out` in `k`"]);

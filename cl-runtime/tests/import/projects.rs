@@ -39,7 +39,8 @@ fn a_header_whose_name_is_pasted_together_brings_its_folder() {
 fn only_the_hosts_macros_are_options() {
     let (printed, _) = Project::with(
         "#ifndef GUARD_H\n#define GUARD_H 1\n#define OWN 2
-        #if OWN > 'a' || LEVEL >= 0x1F || defined __NV_CL_C_VERSION || __has_include(<extra.h>) || defined(_WIN32)
+        #if OWN > 'a' || LEVEL >= 0x1F || defined __NV_CL_C_VERSION || __has_include(<extra.h>) || \
+        defined(_WIN32)
         #elif defined(FP_FAST_FMA) && __OPENCL_C_VERSION__ >= CL_VERSION_1_2 /* NOT_THIS */
         #  ifdef NESTED
         #  endif

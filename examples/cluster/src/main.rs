@@ -40,7 +40,10 @@ struct Flags {
     layer: Vec<Layer>,
 
     /// How many photons to simulate, between all ranks
-    #[arg(long, value_name = "N", default_value = "1e6", value_parser = parse_photons, allow_negative_numbers = true)]
+    #[arg(
+        long, value_name = "N", default_value = "1e6", value_parser = parse_photons,
+        allow_negative_numbers = true
+    )]
     photons: u64,
 
     /// The same seed and --photons give the same result with any number of ranks, on the same kind of device

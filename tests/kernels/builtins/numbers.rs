@@ -75,10 +75,12 @@ fn on_the_host_generic_integers_do_what_std_does() {
             for [a, b] in pairs::<$integer>(1000) {
                 let by = b as u32;
                 let expected = [
-                    a.wrapping_neg(), (a as i128).unsigned_abs() as _, a.wrapping_pow(by), a.wrapping_shl(by), a.wrapping_shr(by),
+                    a.wrapping_neg(), (a as i128).unsigned_abs() as _, a.wrapping_pow(by), a.wrapping_shl(by),
+                    a.wrapping_shr(by),
                     a.saturating_add(b), a.saturating_sub(b), a.saturating_mul(b),
                     a.count_ones() as _, a.leading_zeros() as _, a.trailing_zeros() as _,
-                    a.rotate_left(by), a.rotate_right(by), a.reverse_bits(), a.swap_bytes(), a & b, (a | b) ^ !b,
+                    a.rotate_left(by), a.rotate_right(by), a.reverse_bits(), a.swap_bytes(), a & b,
+                    (a | b) ^ !b,
                 ];
                 assert_eq!(of_integers(a, b), expected);
                 assert_eq!(a.to_sort_key().cmp(&b.to_sort_key()), a.cmp(&b));

@@ -4,7 +4,10 @@ use std::cmp::Ordering;
 
 use cl_runtime::prelude::*;
 
-agree!(long_body branches labelled_loops early_exits question_marks patterns let_chains operand_order late_bindings assertions shadowed_by_a_macro);
+agree!(
+    long_body branches labelled_loops early_exits question_marks patterns let_chains operand_order
+    late_bindings assertions shadowed_by_a_macro
+);
 
 #[device]
 fn branches(x: u32) -> u32 {

@@ -2,7 +2,11 @@
 
 use cl_runtime::prelude::*;
 
-agree!(shared_structs own_structs enums_with_data shared_enums references constants conversions vectors smallest_short narrow_products infinite_constants struct_copies copies_between_stores unions_and_large_structs_between_stores);
+agree!(
+    shared_structs own_structs enums_with_data shared_enums references constants conversions vectors
+    smallest_short narrow_products infinite_constants struct_copies copies_between_stores
+    unions_and_large_structs_between_stores
+);
 
 #[derive(ClEnum, Clone, Copy, Debug, Default, PartialEq)]
 enum Phase {

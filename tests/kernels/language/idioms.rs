@@ -7,7 +7,10 @@ use cl_runtime::prelude::*;
 
 use crate::support::queue;
 
-agree!(inner_functions number_methods_as_values unnamed_operands extremes searches closed_ranges split_ends cut_after_filter part_as_array continue_after_adaptors);
+agree!(
+    inner_functions number_methods_as_values unnamed_operands extremes searches closed_ranges split_ends
+    cut_after_filter part_as_array continue_after_adaptors
+);
 
 #[device]
 fn inner_functions(x: u32) -> u32 {

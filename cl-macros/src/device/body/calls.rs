@@ -258,9 +258,9 @@ impl Lowerer<'_> {
         let text = name.to_string();
         let params = item_names(number_method_arity(&text)?, name.span());
         let ((receiver, others), borrow) = (params.split_first()?, text.ends_with("cmp").then(|| quote!(&)));
-        Some(
-            parse_quote_spanned!(name.span()=> |#receiver: #borrow #number #(, #others)*| #path(#(#params),*)),
-        )
+        Some(parse_quote_spanned!(
+            name.span()=> |#receiver: #borrow #number #(, #others)*| #path(#(#params),*)
+        ))
     }
 }
 

@@ -101,7 +101,11 @@ impl Lowerer<'_> {
                 let (operand, span) = (self.expr(&mut attempt.expr), attempt.question_token.span);
                 let (value, tried) = (take(&mut attempt.expr), proc_macro2::Ident::new("__tried", span));
                 // On the host, `?` may convert an error. This makes rustc refuse that.
-                let checked = quote_spanned!(span=> match (#value) { #tried => { if false { return __device::failure(&#tried); } #tried } });
+                let checked = quote_spanned!(
+                    span=> match (#value) {
+                        #tried => { if false { return __device::failure(&#tried); } #tried }
+                    }
+                );
                 *attempt.expr = Expr::Verbatim(Around(span, span).parenthesized(checked));
                 Node::new(span, Kind::Try(operand.boxed()))
             }

@@ -175,7 +175,9 @@ fn comparison(call: &Macro, span: Span, symbol: &str) -> syn::Result<Expr> {
     );
     Ok(parse_quote_spanned!(span=> {
         let (__left, __right) = (&(#left), &(#right));
-        if *__left #operator *__right {} else { panic!(#format, #(#rest,)* __left = __left, __right = __right) }
+        if *__left #operator *__right {} else {
+            panic!(#format, #(#rest,)* __left = __left, __right = __right)
+        }
     }))
 }
 

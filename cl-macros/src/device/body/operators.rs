@@ -156,7 +156,9 @@ impl Lowerer<'_> {
             (self.slot(), self.slot(), take(&mut binary.right));
         *binary.right = Around::of(&value).first_field(quote!(Left), quote!(#value, #value_type));
         let probe = quote_spanned! {span=> move || {
-            *__device::updated_place(#operands, return true) #op __device::updating_value(#value_type, return false);
+            *__device::updated_place(#operands, return true) #op __device::updating_value(
+                #value_type, return false
+            );
             true
         }};
         let constant = Around(span, span).tied_closure(quote!(constant), probe, &order_name);

@@ -90,7 +90,9 @@ pub fn method(
 
         #conditions
         #quiet
-        fn #add(&#self_token, #source: #runtime::Source, #device: &#runtime::DeviceInfo) -> #runtime::Result<#runtime::Source> {
+        fn #add(
+            &#self_token, #source: #runtime::Source, #device: &#runtime::DeviceInfo
+        ) -> #runtime::Result<#runtime::Source> {
             #body
         }
     }
@@ -101,7 +103,9 @@ pub fn registration(Context { runtime, .. }: &Context, additions: &[TokenStream]
     let (source, device) = (hidden("source"), device_name());
     quote! {
         #[doc(hidden)]
-        pub fn all_kernels_go_in_one_impl(&self, #source: #runtime::Source, #device: &#runtime::DeviceInfo) -> #runtime::Result<#runtime::Source> {
+        pub fn all_kernels_go_in_one_impl(
+            &self, #source: #runtime::Source, #device: &#runtime::DeviceInfo
+        ) -> #runtime::Result<#runtime::Source> {
             #(#additions)*
             ::core::result::Result::Ok(#source)
         }
@@ -172,7 +176,13 @@ impl<'a> Kernel<'a> {
         let launch = match self.receiver() {
             _ if !self.is_alone() => {
                 let variant = self.receiver();
-                quote!(unsafe { #runtime::__private::launch_variant(#variant, #queue, #text, #runtime::IntoGrid::into_grid(#grid), &#args) })
+                quote!(
+                    unsafe {
+                        #runtime::__private::launch_variant(
+                            #variant, #queue, #text, #runtime::IntoGrid::into_grid(#grid), &#args
+                        )
+                    }
+                )
             }
             variant => {
                 let (source, device, add, key, quiet) =
@@ -186,11 +196,14 @@ impl<'a> Kernel<'a> {
                     .then(|| quote!(#kinds.extend(#key.1); let #key = (#key.0, #kinds);));
                 quote! {
                     #quiet
-                    let #add = |#source: #runtime::Source, #device: &#runtime::DeviceInfo| -> #runtime::Result<#runtime::Source> { #addition };
+                    let #add = |#source: #runtime::Source, #device: &#runtime::DeviceInfo|
+                        -> #runtime::Result<#runtime::Source> { #addition };
                     #quiet
                     let #key = #identity;
                     #with_captures
-                    unsafe { #language::#function(#(#variant,)* #text, (#key.0, &#key.1), &#add, #grid_and_args) }
+                    unsafe {
+                        #language::#function(#(#variant,)* #text, (#key.0, &#key.1), &#add, #grid_and_args)
+                    }
                 }
             }
         };
@@ -217,7 +230,9 @@ impl<'a> Kernel<'a> {
             #lints
             #unused
             #[allow(clippy::too_many_arguments, elided_lifetimes_in_paths)]
-            #vis #unsafety fn #name #generics(#(#receiver,)* #queue: &#runtime::Queue, #grid: impl #runtime::IntoGrid, #(#declared),*) -> #runtime::Result<()> #where_clause {
+            #vis #unsafety fn #name #generics(
+                #(#receiver,)* #queue: &#runtime::Queue, #grid: impl #runtime::IntoGrid, #(#declared),*
+            ) -> #runtime::Result<()> #where_clause {
                 #check
                 #launch
             }
@@ -261,7 +276,11 @@ impl<'a> Kernel<'a> {
         quote!({
             struct Kernel;
             let constants: [::core::primitive::u128; #count] = [#(#constants as ::core::primitive::u128),*];
-            (#language::type_id_of(&(Kernel, #(::core::marker::PhantomData::<#types>,)* #(#marks,)*)), constants)
+            (
+                #language::type_id_of(
+                    &(Kernel, #(::core::marker::PhantomData::<#types>,)* #(#marks,)*)
+                ), constants
+            )
         })
     }
 

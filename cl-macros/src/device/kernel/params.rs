@@ -122,12 +122,21 @@ pub fn arguments(context: &Context, params: &[Param], list: &Ident, kinds: &Iden
         (name, _) if param.is_closure => quote!(#list.push_closure(&#name);),
         (_, argument) => quote!(#list.push(#argument);),
     });
-    quote!(let mut #list = #language::Arguments::default(); #(#additions)* let #language::Arguments { list: #list, kinds: mut #kinds } = #list;)
+    quote!(
+        let mut #list = #language::Arguments::default();
+        #(#additions)* let #language::Arguments { list: #list, kinds: mut #kinds } = #list;
+    )
 }
 
 /// Whether the type is `impl Fn(..)`, or a type parameter with such a bound.
 fn is_closure(ty: &Type, signature: &Signature) -> bool {
-    let is_callable = |bound: &TypeParamBound| matches!(bound, TypeParamBound::Trait(bound) if bound.path.segments.last().is_some_and(|last| ["Fn", "FnMut", "FnOnce"].iter().any(|name| last.ident == name)));
+    let is_callable = |bound: &TypeParamBound| {
+        matches!(
+            bound, TypeParamBound::Trait(bound) if bound.path.segments.last().is_some_and(
+                |last| ["Fn", "FnMut", "FnOnce"].iter().any(|name| last.ident == name)
+            )
+        )
+    };
     if let Type::ImplTrait(found) = bare(ty) {
         return found.bounds.iter().any(is_callable);
     }

@@ -11,7 +11,9 @@ macro_rules! invoke {
         $crate::backend::opencl::loader::api().and_then(|api| {
             $crate::backend::opencl::oclgrind::check_turn_will_come()?;
             $crate::backend::opencl::oclgrind::in_turn(|| api.$function($($argument),*)).ok_or_else(|| {
-                $crate::backend::opencl::status::failure(stringify!($function), cl3::error_codes::DLOPEN_FUNCTION_NOT_AVAILABLE)
+                $crate::backend::opencl::status::failure(
+                    stringify!($function), cl3::error_codes::DLOPEN_FUNCTION_NOT_AVAILABLE
+                )
             })
         })
     };
@@ -20,7 +22,9 @@ macro_rules! invoke {
 /// Calls an OpenCL function that returns a status.
 macro_rules! call {
     ($function:ident($($argument:expr),* $(,)?)) => {
-        invoke!($function($($argument),*)).and_then(|status| $crate::backend::opencl::status::check(stringify!($function), status))
+        invoke!($function($($argument),*)).and_then(
+            |status| $crate::backend::opencl::status::check(stringify!($function), status)
+        )
     };
 }
 
@@ -29,7 +33,11 @@ macro_rules! create {
     ($function:ident($($argument:expr),* $(,)?)) => {{
         let mut status = 0;
         invoke!($function($($argument,)* &raw mut status))
-            .and_then(|object| $crate::backend::opencl::status::check(stringify!($function), status).map(|()| object))
+            .and_then(
+                |object| $crate::backend::opencl::status::check(
+                    stringify!($function), status
+                ).map(|()| object)
+            )
     }};
 }
 

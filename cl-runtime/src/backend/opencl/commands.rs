@@ -89,7 +89,11 @@ impl Transfers<Storage, Event> for Queue {
     unsafe fn copy(&self, from: &Storage, range: Range<usize>, to: &Storage, start: usize) -> Result<Event> {
         match (from, to) {
             (Storage::Object(from), Storage::Object(to)) => {
-                enqueue!(self, clEnqueueCopyBuffer(self.raw(), from.raw(), to.raw(), range.start, start, range.len())).inspect(|_| self.mark_initialised(to))
+                enqueue!(
+                    self, clEnqueueCopyBuffer(
+                        self.raw(), from.raw(), to.raw(), range.start, start, range.len()
+                    )
+                ).inspect(|_| self.mark_initialised(to))
             }
             (Storage::Svm(source), Storage::Svm(target))
             // SAFETY: the caller's promise.

@@ -51,7 +51,8 @@ pub(super) fn run(request: &Request) -> Result<Report> {
         .map(|(count, noun)| format!("{count} {noun}{}", if count == 1 { "" } else { "s" }));
     let out = request.out.to_string_lossy();
     let json = json!({
-        "out": out, "kernels": file.kernels, "structs": file.structs, "options": options, "warnings": warnings,
+        "out": out, "kernels": file.kernels, "structs": file.structs, "options": options,
+        "warnings": warnings,
     });
     Ok(Report { warnings, ..Report::new(format!("wrote {out}: {}", counts.join(", ")), json) })
 }

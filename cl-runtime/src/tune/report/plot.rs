@@ -32,7 +32,8 @@ impl<V: Variant> Tuning<V> {
 
         let mut parts = vec![
             format!(
-                r#"<svg xmlns="http://www.w3.org/2000/svg" width="{WIDTH}" height="{HEIGHT}" viewBox="0 0 {WIDTH} {HEIGHT}">"#
+                "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{WIDTH}\" height=\"{HEIGHT}\" \
+                 viewBox=\"0 0 {WIDTH} {HEIGHT}\">"
             ),
             format!(r#"<style>{STYLE}</style><rect width="100%" height="100%" fill="white"/>"#),
             label(16.0, 26.0, "title", &self.title),

@@ -122,7 +122,11 @@ macro_rules! tuples {
             }
 
             fn compare(tolerance: Tolerance, got: &Self::Contents, expected: &Self::Contents) -> Result<()> {
-                $($O::compare(tolerance, &got.$index, &expected.$index).map_err(|error| in_output(error, $index))?;)*
+                $(
+                    $O::compare(
+                        tolerance, &got.$index, &expected.$index
+                    ).map_err(|error| in_output(error, $index))?;
+                )*
                 Ok(())
             }
         }

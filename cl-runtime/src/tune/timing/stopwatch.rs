@@ -92,9 +92,9 @@ impl<'a, V: Variant, S: ProblemSize, O: Outputs + ?Sized> Stopwatch<'a, V, S, O>
     }
 
     fn check_that_it_differs(&self, expected: &O::Contents) -> Result<()> {
-        const PROBLEM: &str = "the reference leaves the outputs as they were, within the tolerance, so a variant \
-            that did nothing would win; have the closure write the outputs that it is given, and clear them first or \
-            use inputs that it changes";
+        const PROBLEM: &str = "the reference leaves the outputs as they were, within the tolerance, \
+            so a variant that did nothing would win; have the closure write the outputs that it is given, \
+            and clear them first or use inputs that it changes";
         match O::compare(self.tolerance, &self.outputs.contents(&self.queue)?, expected) {
             Ok(()) => Err(Error::argument("the tuner", PROBLEM)),
             Err(Error::Mismatch { .. }) => Ok(()),

@@ -6,7 +6,8 @@
 //!
 //! ```text
 //! kernel calls f at line 10, and again at line 20     f's routes are [10] and [20]
-//! a check in f fails during the second call           the device notes route 1; the host prints "called from line 20"
+//! a check in f fails during the second call           the device notes route 1;
+//!                                                     the host prints "called from line 20"
 //! ```
 //!
 //! Invariant: a route never changes its index, which is part of the generated code.

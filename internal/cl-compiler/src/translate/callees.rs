@@ -3,7 +3,8 @@
 //! One Rust function may give several, one for each *instance* (monomorphisation):
 //!
 //! ```text
-//! sum(a_global_slice) + sum(a_local_slice) + sum(another_global_slice)     two functions, of which one is called twice
+//! sum(a_global_slice) + sum(a_local_slice) + sum(another_global_slice)
+//!     is two functions, of which one is called twice
 //! ```
 //!
 //! Invariants:

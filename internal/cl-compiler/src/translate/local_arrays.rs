@@ -4,7 +4,7 @@
 //!
 //! ```text
 //! for .. { let tile = local_array(64); sum += tile[0]; }     accepted
-//! for .. { previous = local_array(64); }                     refused: the next turn would overwrite `previous`
+//! for .. { previous = local_array(64); }                     refused: the next turn would overwrite it
 //! ```
 
 use rustc_hash::FxHashSet;

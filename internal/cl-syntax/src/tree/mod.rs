@@ -213,8 +213,9 @@ impl Pattern {
     }
 
     pub fn borrows_mutably(&self) -> bool {
-        matches!(self, Self::Bind(binding, _) | Self::Rest(Some(binding)) if binding.by_reference == Some(true))
-            || self.parts().into_iter().any(Self::borrows_mutably)
+        matches!(
+            self, Self::Bind(binding, _) | Self::Rest(Some(binding)) if binding.by_reference == Some(true)
+        ) || self.parts().into_iter().any(Self::borrows_mutably)
     }
 
     /// Whether it reads each part of its subject at most once, and tests nothing.

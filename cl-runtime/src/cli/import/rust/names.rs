@@ -7,13 +7,13 @@ use cl_syntax::rust_names::snake_case;
 
 use crate::error::{Error, Result};
 
-const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else enum extern false \
-    final fn for gen if impl in let loop macro match mod move mut override priv pub ref return self Self static \
-    struct super trait true try type typeof unsafe unsized use virtual where while yield _";
+const KEYWORDS: &str = "abstract as async await become box break const continue crate do dyn else enum \
+    extern false final fn for gen if impl in let loop macro match mod move mut override priv pub ref return \
+    self Self static struct super trait true try type typeof unsafe unsized use virtual where while yield _";
 
 /// The names that the written file uses itself, or that the macros know by their spelling.
-const USED: &str = "Buffer DevicePtr DeviceSlice Default Image1d Image2d Image3d Image1dArray Image2dArray Indirect \
-    Local None Option PhantomData Sampler Some Vec Vector View ViewMut cl_runtime core f16";
+const USED: &str = "Buffer DevicePtr DeviceSlice Default Image1d Image2d Image3d Image1dArray Image2dArray \
+    Indirect Local None Option PhantomData Sampler Some Vec Vector View ViewMut cl_runtime core f16";
 
 /// The names that the code which imports the file is likely to need for something else.
 const COMMON: &str =

@@ -129,6 +129,10 @@ fn has_default(member: &Member<'_>) -> bool {
 }
 
 fn holds_union(record: &Record, types: &Types<'_>) -> bool {
-    let holds_one = |field: &Field| matches!(innermost(&field.ty), CType::Record(key) if holds_union(&types.interface.records[key], types));
+    let holds_one = |field: &Field| {
+        matches!(
+            innermost(&field.ty), CType::Record(key) if holds_union(&types.interface.records[key], types)
+        )
+    };
     record.is_union || record.fields.iter().any(holds_one)
 }

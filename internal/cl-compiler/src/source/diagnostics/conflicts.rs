@@ -45,7 +45,10 @@ impl Prototype {
             .map(|(index, (actual, (name, declared)))| {
                 let (number, actual) = (index + 1, type_of(actual));
                 let fix = fix(declared, &actual);
-                format!("parameter {number}, `{name}`, is declared as `{declared}`, but the code has `{actual}`; {fix}")
+                format!(
+                    "parameter {number}, `{name}`, is declared as `{declared}`, but the code has `{actual}`; \
+                     {fix}"
+                )
             })
             .collect()
     }

@@ -9,9 +9,10 @@ pub(in crate::source) const SKIPPED_INCLUDE: &str = "clrt_skipped";
 /// How the names start that OpenCL C 2.0 added.
 const NEWER_NAMES: &str = "work_group_ sub_group_ get_sub_group_ get_num_sub_groups get_max_sub_group_size \
     get_global_linear_id get_local_linear_id get_enqueued_ memory_order memory_scope atomic_int atomic_uint \
-    atomic_long atomic_ulong atomic_float atomic_double atomic_flag atomic_size_t atomic_init atomic_load atomic_store \
-    atomic_exchange atomic_compare_exchange atomic_fetch_ atomic_work_item_fence ATOMIC_VAR_INIT to_global to_local \
-    to_private get_fence enqueue_kernel get_default_queue ndrange_ queue_t clk_event_t reserve_id_t read_pipe write_pipe ctz";
+    atomic_long atomic_ulong atomic_float atomic_double atomic_flag atomic_size_t atomic_init atomic_load \
+    atomic_store atomic_exchange atomic_compare_exchange atomic_fetch_ atomic_work_item_fence \
+    ATOMIC_VAR_INIT to_global to_local to_private get_fence enqueue_kernel get_default_queue ndrange_ \
+    queue_t clk_event_t reserve_id_t read_pipe write_pipe ctz";
 
 /// Clang's words for what only OpenCL C 2.0 allows.
 const NEWER_FEATURES: [&str; 7] = [
@@ -55,8 +56,9 @@ pub(in crate::source) fn hint(error: &Diagnostic, source: &str, flags: &str) -> 
         Some(format!("a bare `0.5` is a double, and a bare `1` an int; write constants as `{literal}(0.5)`"))
     } else if message.contains(SKIPPED_INCLUDE) {
         Some(
-            "this include was left out, because its conditions looked false; if the driver or the environment \
-             defines a macro that they test, pass that macro as an option or a `-D` flag too"
+            "this include was left out, because its conditions looked false; \
+             if the driver or the environment defines a macro that they test, \
+             pass that macro as an option or a `-D` flag too"
                 .to_owned(),
         )
     } else {

@@ -85,10 +85,16 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() })]
+        #![
+            proptest_config(
+                ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 2000, ..ProptestConfig::default() }
+            )
+        ]
 
         #[test]
-        fn any_log_gives_only_lines_of_the_source(log in "(error: |note: |:|: |[0-4]|:2:1: |99999999999| <|>: |é|\n|a)*") {
+        fn any_log_gives_only_lines_of_the_source(
+            log in "(error: |note: |:|: |[0-4]|:2:1: |99999999999| <|>: |é|\n|a)*"
+        ) {
             for diagnostic in diagnostics(&log, &source()) {
                 prop_assert!(source().as_str().lines().any(|line| line == diagnostic.text));
             }

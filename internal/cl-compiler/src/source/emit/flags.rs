@@ -70,8 +70,8 @@ fn check_vouched_for(Plan { source, translated, .. }: &Plan) -> Result<()> {
     match source.flags.iter().flat_map(|flags| flags.split_whitespace()).find(|flag| !is_harmless(flag)) {
         Some(flag) => Err(Error::declaration(
             format_args!("the flag {flag:?} of {}", source.label),
-            "it could undo the checks of a Rust kernel, so it needs C in an `unsafe extern` block of the variant; \
-             use an option for a constant, and #[kernel(fast_math)] for speed",
+            "it could undo the checks of a Rust kernel, so it needs C in an `unsafe extern` block of the \
+             variant; use an option for a constant, and #[kernel(fast_math)] for speed",
         )),
         None => Ok(()),
     }

@@ -3,7 +3,8 @@
 //! Each step gives the item itself, and jumps to an exit where std would give `None`:
 //!
 //! ```text
-//! x.iter().filter(f).next()     loop { if x.len == 0 { break 'end }  item = x[0];  x = x[1..];  if f(item) { break } }
+//! x.iter().filter(f).next()     loop { if x.len == 0 { break 'end }
+//!                                      item = x[0];  x = x[1..];  if f(item) { break } }
 //! ```
 //!
 //! Ranges and slices pass over any number of items at once, and `skip`, `take` and `step_by` hand the number

@@ -11,8 +11,11 @@
 //!   end is.
 //!
 //! ```text
-//! loop { if atomic_load(flag) != 0 { break } }     =>     the same, and it counts its turns. Every so many, it
-//!                                                         checks that the launch has not faulted
+//! loop {                                loop {
+//!                                           turns = turns + 1
+//!                                  =>       if turns % 256 == 0 { check !has_launch_faulted(turns) }
+//!     if flag_is_set { break }              if flag_is_set { break }
+//! }                                     }
 //! ```
 
 use std::sync::{Arc, OnceLock};

@@ -59,7 +59,8 @@ impl Unit<'_> {
             let body: &[&str] = match unit.device.sub_groups() {
                 Some(SubGroups::Ptx) => &[
                     "uint found;",
-                    r#"asm volatile("shfl.sync.idx.b32 %0, %1, %2, 31, %3;" : "=r"(found) : "r"(value), "r"(lane), "r"(lanes));"#,
+                    r#"asm volatile("shfl.sync.idx.b32 %0, %1, %2, 31, %3;""#,
+                    r#"    : "=r"(found) : "r"(value), "r"(lane), "r"(lanes));"#,
                     "return found;",
                 ],
                 Some(SubGroups::Intel) => &["return intel_sub_group_shuffle(value, lane);"],
@@ -79,7 +80,8 @@ impl Unit<'_> {
             let body: &[&str] = match unit.device.sub_groups() {
                 Some(SubGroups::Ptx) => &[
                     "uint found;",
-                    r#"asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; vote.sync.ballot.b32 %0, p, %2; }""#,
+                    r#"asm volatile("{ .reg .pred p; setp.ne.u32 p, %1, 0; ""#,
+                    r#"    "vote.sync.ballot.b32 %0, p, %2; }""#,
                     r#"    : "=r"(found) : "r"(holds), "r"(lanes));"#,
                     "return found;",
                 ],
@@ -101,7 +103,8 @@ impl Unit<'_> {
                 ],
                 _ => &[
                     "uint lane = get_sub_group_local_id(), bit = holds << lane;",
-                    "ulong high = get_max_sub_group_size() > 32 ? sub_group_reduce_add(lane < 32 ? 0 : bit) : 0;",
+                    "ulong high = get_max_sub_group_size() > 32 ? sub_group_reduce_add(lane < 32 ? 0 : bit) \
+                     : 0;",
                     "return (high << 32) | sub_group_reduce_add(lane < 32 ? bit : 0);",
                 ],
             };

@@ -83,7 +83,8 @@ impl Includer {
             let advice =
                 "include the innermost headers first, from a file nearer the top, and give them guards";
             Some(format!(
-                "`{name}` would nest includes more than {DEEPEST_INCLUDE} deep, which C compilers refuse too; {advice}"
+                "`{name}` would nest includes more than {DEEPEST_INCLUDE} deep, \
+                 which C compilers refuse too; {advice}"
             ))
         } else {
             None

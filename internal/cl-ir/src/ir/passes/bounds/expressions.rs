@@ -145,9 +145,10 @@ impl Analysis<'_> {
         let may_overflow = matches!(op, BinaryOp::Add | BinaryOp::Subtract | BinaryOp::Multiply);
         if may_overflow && left.ty == Scalar::I32 {
             self.claim(claim, |prover| {
-                let [left, right] = [left, right].map(|side| Integer { unwrapped: prover.exact(side), ..side.clone() });
-                let result = prover.binary(op, &left, &right);
-                matches!(result, Value::Integer(result) if prover.proves_within(&result.unwrapped, Interval::of(result.ty)))
+                let exact = |side: &Integer| Integer { unwrapped: prover.exact(side), ..side.clone() };
+                let [left, right] = [left, right].map(exact);
+                let Value::Integer(result) = prover.binary(op, &left, &right) else { return false };
+                prover.proves_within(&result.unwrapped, Interval::of(result.ty))
             });
         }
         self.prover.binary(op, left, right)
