@@ -113,7 +113,8 @@ impl Generator {
         };
         let (start, end) = (bound("MIN"), bound("MAX"));
         let mut code = match self.random.u8(..5) {
-            0 => format!("({start}..)"),
+            // In a debug build the host may borrow these two from a crate that checks for overflow.
+            0 if !matches!(ty, "usize" | "u32") => format!("({start}..)"),
             1 => format!("({start}..{end}){}", self.pick(&["", ".rev()", ".rev().rev()"])),
             _ => format!("({start}..={end}){}", self.pick(&["", ".rev()", ".rev().rev()"])),
         };

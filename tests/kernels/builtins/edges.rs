@@ -97,6 +97,46 @@ fn doubles_are_rounded_exactly() {
 }
 
 #[test]
+fn remainders_of_subnormal_numbers_are_exact() {
+    #[device]
+    fn remainders([x, y]: [u64; 2]) -> [u64; 2] {
+        let single = f32::from_bits((x >> 32) as u32) % f32::from_bits((y >> 32) as u32);
+        [bits(f64::from_bits(x) % f64::from_bits(y)), bits(single.into())]
+    }
+
+    let mut random = fastrand::Rng::with_seed(5);
+    let edges = [0.0, 1.0, f64::MAX, f64::INFINITY, f64::NAN].map(f64::to_bits);
+    let mut word = move || match random.u8(..3) {
+        0 => random.u64(..),
+        1 => random.u64(..) >> random.u32(8..64) | random.u64(..2) << 63,
+        _ => edges[random.usize(..edges.len())],
+    };
+    if has("fp64") {
+        both!(remainders: [u64; 2] => [u64; 2], (0..1000).map(|_| [word(), word()]));
+    }
+}
+
+#[test]
+fn a_loop_keeps_the_order_of_its_arithmetic() {
+    /// Its wide vector makes Intel's CPU compiler run the turns of a loop side by side, in place of the items.
+    #[device]
+    fn repeated(turns: u32) -> [f32; 3] {
+        let factor = (Vector::<f32, 8>::splat(turns as f32) * 0.001)[turns as usize % 8] + 1.0;
+        let (mut sum, mut product, mut quotient) = (0.7, 0.7, 0.7);
+        for _ in 0..u64::from(turns) {
+            sum += factor;
+            product *= factor;
+        }
+        for _ in 0..u64::from(turns) {
+            quotient /= factor;
+        }
+        [sum, product, quotient]
+    }
+
+    both!(repeated: u32 => [f32; 3], 0..100);
+}
+
+#[test]
 fn a_byte_can_be_chosen_against_a_constant() {
     #[device]
     fn chosen(x: i8) -> [i32; 3] {

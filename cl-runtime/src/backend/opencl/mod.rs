@@ -23,6 +23,7 @@ mod program;
 mod queue;
 mod rectangles;
 mod stacks;
+mod stall;
 mod status;
 mod storage;
 mod surroundings;

@@ -10,10 +10,9 @@
 
 use std::cell::Cell;
 use std::ptr::{null, null_mut};
-use std::sync::{Mutex, MutexGuard, OnceLock, Weak};
+use std::sync::{Mutex, MutexGuard, OnceLock};
 
 use super::loader::{DeviceId, api};
-use crate::error::{Error, Result};
 use crate::sync::lock;
 
 static DEVICE: OnceLock<DeviceId> = OnceLock::new();
@@ -34,21 +33,8 @@ impl Drop for Turn {
     }
 }
 
-/// The wait that was last given up on. Oclgrind runs kernels inside that call, so it keeps the turn until
-/// they end.
-static ABANDONED: Mutex<Option<(Weak<()>, Error)>> = Mutex::new(None);
-
-/// Has every call fail with `error` for as long as `waiter` lives.
-pub(super) fn refuse_calls_during(waiter: Weak<()>, error: Error) {
-    *lock(&ABANDONED) = Some((waiter, error));
-}
-
-#[inline]
-pub(super) fn check_turn_will_come() -> Result<()> {
-    match DEVICE.get().and_then(|_| lock(&ABANDONED).clone()) {
-        Some((waiter, error)) if waiter.strong_count() > 0 => Err(error),
-        _ => Ok(()),
-    }
+pub(super) fn is_taking_turns() -> bool {
+    DEVICE.get().is_some()
 }
 
 /// Hold the result over several calls that nothing may come between.

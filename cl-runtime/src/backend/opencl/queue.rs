@@ -117,7 +117,9 @@ impl Submit<Event> for Queue {
 
     fn abandon_wait(&self, waiter: Weak<()>, error: Error) {
         *lock(&self.abandoned) = Some((waiter.clone(), error.clone()));
-        oclgrind::refuse_calls_during(waiter, error);
+        if self.quirks.blocks_calls_during_a_kernel || oclgrind::is_taking_turns() {
+            super::stall::refuse_calls_during(waiter, error);
+        }
     }
 }
 

@@ -34,6 +34,9 @@ pub struct CompilerQuirks {
     /// Intel's CPU compiler runs items side by side even where that is slower, unless the kernel has a
     /// `vec_type_hint`.
     pub vectorises_items_unless_hinted: bool,
+    /// Where Intel's CPU compiler runs a loop's turns side by side, it changes the order of the loop's
+    /// arithmetic on floats, and multiplies by the reciprocal of a divisor.
+    pub reorders_floats_in_loops: bool,
     /// PoCL's maths functions may give a wrong result, or never return, for a constant that is infinite or
     /// NaN.
     pub misfolds_infinity_and_nan: bool,
@@ -50,6 +53,7 @@ pub struct CompilerQuirks {
     pub misjoins_widened_bytes: bool,
     /// Mesa's CPU back end rounds a double by way of a 32-bit integer. Its `fma` of doubles is not fused, and
     /// that of `f32` loses the sign of a zero.
+    /// Its `fmod` takes subnormal numbers for zero.
     pub has_inexact_rounding: bool,
     /// Mesa's CPU back end crashes on a kernel that has a barrier and a call that is not inlined.
     pub crashes_on_calls_with_barriers: bool,
@@ -85,6 +89,7 @@ impl DeviceInfo {
             hoists_guarded_loads: is_intel_cpu,
             mixes_up_private_arrays: is_intel_cpu,
             vectorises_items_unless_hinted: is_intel_cpu,
+            reorders_floats_in_loops: is_intel_cpu,
             misfolds_infinity_and_nan: is_pocl && self.is_cpu(),
             repeats_loads_after_barriers: is_pocl
                 && !matches!(self.driver_version.as_bytes(), [b'0'..=b'6', b'.', ..]),

@@ -36,10 +36,12 @@ pub struct DriverQuirks {
     pub aborts_when_late_allocation_fails: bool,
     /// PoCL keeps the private memory of a whole work-group on the stack of one of its threads.
     pub keeps_private_memory_on_stack: bool,
-    /// If the process exits while a kernel runs, the destructors of Intel's CPU runtime wait, and Oclgrind's
-    /// crash it.
+    /// If the process exits while a kernel runs, the destructors of Intel's CPU runtime wait, NVIDIA's may
+    /// too, and Oclgrind's crash it.
     #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix waits at exit"))]
     pub cannot_unload_while_running: bool,
+    /// NVIDIA's driver makes some calls wait for a running kernel, even one of another queue.
+    pub blocks_calls_during_a_kernel: bool,
     /// Intel's GPU driver takes a mapping for writing that only touches another for one that overlaps it.
     pub refuses_adjacent_write_maps: bool,
     /// ROCm gives its preferred size, 256, as the largest work-group. The real figure has a query of its own.
@@ -76,7 +78,8 @@ impl DeviceInfo {
             reports_by_line_directives: is_oclgrind,
             aborts_when_late_allocation_fails: is_pocl && self.is_cpu(),
             keeps_private_memory_on_stack: is_pocl && self.is_cpu(),
-            cannot_unload_while_running: is_intel_cpu || is_oclgrind,
+            cannot_unload_while_running: is_intel_cpu || is_nvidia || is_oclgrind,
+            blocks_calls_during_a_kernel: is_nvidia,
             refuses_adjacent_write_maps: self.vendor == Vendor::Intel && self.is_gpu(),
             understates_device_work_group: self.vendor == Vendor::Amd && self.is_gpu(),
             counts_time_in_mach_ticks: self.vendor == Vendor::Apple

@@ -77,7 +77,19 @@ impl Writer<'_, '_> {
                 let function = format!("{}{}", if is_float { "f" } else { "" }, symbol(op));
                 return Code::call(&function, self.exact_arguments(&expr.args));
             }
-            BinaryOp::Remainder if is_float => return Code::call("fmod", self.exact_arguments(&expr.args)),
+            BinaryOp::Remainder if is_float => {
+                let is_inexact = self.unit.device.compiler_quirks().has_inexact_rounding;
+                let function = match ty.lane() {
+                    Some(lane @ (Scalar::F32 | Scalar::F64))
+                        if is_inexact && !self.facts.program.is_fast_math =>
+                    {
+                        let of_lane = self.unit.exact_remainder(lane);
+                        self.unit.for_each_lane(&of_lane, ty, 2)
+                    }
+                    _ => "fmod".to_owned(),
+                };
+                return Code::call(&function, self.exact_arguments(&expr.args));
+            }
             BinaryOp::Divide
                 if self.is_fast(ty) && left.as_number() == Some(Number::rounded(Scalar::F32, 1.0)) =>
             {

@@ -1,10 +1,21 @@
 //! Loops. A counter must end its loop even where adding the step would wrap around.
 
 use super::writer::{Destination, Writer};
-use crate::ir::{BinaryOp, Builtin, Counter, Expr, Label, Memory, Op, Position, Scalar, Stmt, Variable};
+use crate::ir::{
+    BinaryOp, Builtin, Counter, Expr, Label, Memory, Op, Position, Scalar, Stmt, Variable, walk_exprs,
+};
 
 /// No device comes near this many items along one side of a group.
 const LARGEST_GROUP_SIDE: i128 = 1 << 16;
+
+fn may_compute_with_floats(body: &[Stmt]) -> bool {
+    let mut is_found = body.iter().any(|stmt| stmt.any(&|stmt| !stmt.callees().is_empty()));
+    walk_exprs(body, &mut |expr| {
+        let is_arithmetic = matches!(expr.op, Op::Binary(_) | Op::Builtin(Builtin::Math(_)));
+        is_found |= is_arithmetic && expr.ty.lane().is_some_and(Scalar::is_float);
+    });
+    is_found
+}
 
 impl Writer<'_, '_> {
     pub fn repeat(&mut self, label: Label, counter: Option<&Counter>, unrolls: bool, body: &[Stmt]) {
@@ -15,6 +26,12 @@ impl Writer<'_, '_> {
             && self.facts.sizes.is_worth_unrolling(body)
         {
             self.put("#pragma unroll 4");
+        }
+        if self.unit.device.compiler_quirks().reorders_floats_in_loops
+            && !self.facts.program.is_fast_math
+            && may_compute_with_floats(body)
+        {
+            self.put("#pragma clang loop vectorize(disable)");
         }
         self.put_loop(counter, unrolls, |this| {
             this.block(body);

@@ -1,5 +1,6 @@
 //! Functions that round a float, worked out with integers, for a driver whose own are wrong.
 
+use super::code::list;
 use super::math::function_name;
 use super::types::scalar_name;
 use super::unit::{Unit, static_function};
@@ -55,12 +56,24 @@ kept = dropped > 64 ? 0 : kept + ((ulong)(max(field, 1) - 1) << FRACTION);
 if (field > 2 * BIAS) kept = (2UL * BIAS + 1) << FRACTION;
 return as_FLOAT((WORD)(sign << (8 * sizeof(WORD) - 1) | kept));";
 
+/// The remainder of the digits, which takes in the gap between the exponents as many bits at a time as fit.
+const FMOD: &str = "\
+WORD magnitude = (WORD)~0UL >> 1, a = as_WORD(x) & magnitude, b = as_WORD(y) & magnitude;
+if (!isfinite(x) || isnan(y) || b == 0) return NAN;
+if (a < b) return x;
+int high = max((int)(a >> FRACTION), 1) - 1, low = max((int)(b >> FRACTION), 1) - 1;
+ulong divisor = b - ((ulong)low << FRACTION), rest = (a - ((ulong)high << FRACTION)) % divisor;
+for (int gap = high - low; gap > 0; gap -= 63 - FRACTION) rest = (rest << min(gap, 63 - FRACTION)) % divisor;
+int zeros = min((int)clz(rest) - (63 - FRACTION), low);
+rest = rest ? (rest << zeros) + ((ulong)(low - zeros) << FRACTION) : 0;
+return as_FLOAT((WORD)(rest | (as_WORD(x) & ~magnitude)));";
+
 impl Unit<'_> {
     /// The helper that stands in for an OpenCL function of this type, if it needs any.
     pub fn exact_function(&mut self, function: Math, float: Scalar) -> Option<String> {
         // Each result is the whole part, or the next number away from zero.
         let rounds_away = match (function, float) {
-            (Math::MulAdd, Scalar::F32 | Scalar::F64) => return Some(self.exact_fma(float)),
+            (Math::MulAdd, Scalar::F32 | Scalar::F64) => return Some(self.by_digits("fma", FMA, 3, float)),
             (Math::Trunc, Scalar::F64) => return Some(self.of_double("trunc", &TRUNC)),
             (Math::Floor, Scalar::F64) => "x < whole",
             (Math::Ceil, Scalar::F64) => "x > whole",
@@ -81,14 +94,20 @@ impl Unit<'_> {
         self.helper(function, |_, name| static_function(&format!("double {name}(double x)"), body))
     }
 
-    fn exact_fma(&mut self, float: Scalar) -> String {
+    pub fn exact_remainder(&mut self, float: Scalar) -> String {
+        self.by_digits("fmod", FMOD, 2, float)
+    }
+
+    /// A helper whose text serves both `f32` and `f64`.
+    fn by_digits(&mut self, function: &str, text: &str, arity: usize, float: Scalar) -> String {
         let (ty, word) = (scalar_name(float), scalar_name(float.unsigned()));
         let [fraction, bias] = if float == Scalar::F32 { ["23", "127"] } else { ["52", "1023"] };
         let words = [("FLOAT", ty), ("WORD", word), ("FRACTION", fraction), ("BIAS", bias)];
-        let text = words.into_iter().fold(FMA.to_owned(), |text, (name, value)| text.replace(name, value));
+        let text = words.into_iter().fold(text.to_owned(), |text, (name, value)| text.replace(name, value));
         let body: Vec<&str> = ["#pragma OPENCL FP_CONTRACT OFF"].into_iter().chain(text.lines()).collect();
-        self.helper(&format!("fma_{ty}"), |_, name| {
-            static_function(&format!("{ty} {name}({ty} x, {ty} y, {ty} z)"), &body)
+        let params = list(["x", "y", "z"][..arity].iter().map(|param| format!("{ty} {param}")));
+        self.helper(&format!("{function}_{ty}"), |_, name| {
+            static_function(&format!("{ty} {name}({params})"), &body)
         })
     }
 }
