@@ -97,6 +97,16 @@ fn doubles_are_rounded_exactly() {
 }
 
 #[test]
+fn the_magnitude_of_nan_is_cast_to_zero() {
+    #[device]
+    fn whole(x: f32) -> [i64; 3] {
+        [x.abs() as i64, -x.abs() as i64, x.abs() as u64 as i64]
+    }
+
+    both!(whole: f32 => [i64; 3], [f32::NAN, -f32::NAN, -2.5, f32::INFINITY]);
+}
+
+#[test]
 fn remainders_of_subnormal_numbers_are_exact() {
     #[device]
     fn remainders([x, y]: [u64; 2]) -> [u64; 2] {
