@@ -206,7 +206,8 @@ fn narrow_products(x: u32) -> u32 {
 fn infinite_constants(x: u32) -> u32 {
     let remainder = (x as f32 * (f32::INFINITY % x as f32)) % -1.0;
     let rounded = if f32::NAN.round_ties_even() <= x as f32 { x } else { 7 };
-    rounded * 2 + u32::from(remainder.is_nan())
+    let huge = if 1e10f32.round_ties_even() == 1e10 { x } else { 9 };
+    (rounded * 2 + u32::from(remainder.is_nan())) ^ (huge << 8)
 }
 
 #[derive(ClStruct, Clone, Copy)]

@@ -37,7 +37,7 @@ pub struct CompilerQuirks {
     /// Where Intel's CPU compiler runs a loop's turns side by side, it changes the order of the loop's
     /// arithmetic on floats, and multiplies by the reciprocal of a divisor.
     pub reorders_floats_in_loops: bool,
-    /// PoCL's maths functions may give a wrong result, or never return, for a constant that is infinite or
+    /// PoCL's maths functions may give a wrong result, or never return, for a constant that is huge, infinite or
     /// NaN.
     pub misfolds_infinity_and_nan: bool,
     /// Where a value lives across a barrier, PoCL 7 may load it again instead of keeping it, and so get a

@@ -21,13 +21,16 @@ pub struct Secrets {
     pub widened_bytes: bool,
     /// That an operand of float arithmetic is zero.
     pub float_zeros: bool,
-    /// That an argument of a maths function is infinite or NaN.
+    /// That an argument of a maths function is huge, infinite or NaN.
     pub special_arguments: bool,
 }
 
 /// The maths functions that are one instruction, and no code of a library.
 const INSTRUCTIONS: [Math; 7] =
     [Math::Abs, Math::Copysign, Math::Sqrt, Math::MulAdd, Math::Floor, Math::Ceil, Math::Trunc];
+
+/// A library may convert an argument to an `int`, and its optimiser takes one that does not fit for unreachable.
+const LARGEST_PLAIN_ARGUMENT: f64 = 1e6;
 
 pub fn conceal(program: &mut Program, secrets: Secrets) {
     let secrets = Secrets { float_zeros: secrets.float_zeros && !program.is_fast_math, ..secrets };
@@ -141,7 +144,7 @@ impl Secrets {
             {
                 with_concealed(&|arg| {
                     arg.ty.lane() == Some(lane)
-                        && constant(arg).is_none_or(|number| !number.real().is_finite())
+                        && !constant(arg).is_some_and(|number| number.real().abs() < LARGEST_PLAIN_ARGUMENT)
                 })
             }
             _ => expr.with_args(args),
