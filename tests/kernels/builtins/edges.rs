@@ -107,6 +107,17 @@ fn the_magnitude_of_nan_is_cast_to_zero() {
 }
 
 #[test]
+fn a_truth_that_becomes_a_float_has_a_floats_bits() {
+    #[device]
+    fn hashed([a, b]: [u32; 2]) -> u64 {
+        let truth = f32::from(u8::from(a != b && a > b / 3));
+        u64::from(truth.to_bits()).wrapping_mul(0x9e37_79b9_7f4a_7c15)
+    }
+
+    both!(hashed: [u32; 2] => u64, [[5, 5], [5, 6], [1, 9]]);
+}
+
+#[test]
 fn remainders_of_subnormal_numbers_are_exact() {
     #[device]
     fn remainders([x, y]: [u64; 2]) -> [u64; 2] {

@@ -18,6 +18,8 @@ pub struct CompilerQuirks {
     /// After a branch that all items take alike, PoCL 7 may give a group's first item the global id after its
     /// last one's. It also leaves some calls of `get_num_groups` unlinked.
     pub mishandles_grid_functions: bool,
+    /// NVIDIA's assembler may take the bits of `1 as f32` for 1, where that 1 comes from a comparison.
+    pub mistakes_floats_for_their_source: bool,
     /// NVIDIA's compiler keeps a chain of 32-bit products in 64 bits, at one more instruction for each.
     pub wastes_work_on_wide_products: bool,
     /// Its compiler aborts the process at inline assembly, even an empty one.
@@ -40,6 +42,8 @@ pub struct CompilerQuirks {
     /// PoCL's maths functions may give a wrong result, or never return, for a constant that is huge, infinite or
     /// NaN.
     pub misfolds_infinity_and_nan: bool,
+    /// PoCL 7 knows that `get_work_dim()` is small, so that cannot hide a value from it.
+    pub folds_count_of_dimensions: bool,
     /// Where a value lives across a barrier, PoCL 7 may load it again instead of keeping it, and so get a
     /// later one.
     pub repeats_loads_after_barriers: bool,
@@ -55,8 +59,9 @@ pub struct CompilerQuirks {
     /// that of `f32` loses the sign of a zero.
     /// Its `fmod` takes subnormal numbers for zero.
     pub has_inexact_rounding: bool,
-    /// Mesa's CPU back end crashes on a kernel that has a barrier and a call that is not inlined.
-    pub crashes_on_calls_with_barriers: bool,
+    /// Mesa's CPU back end crashes on a kernel with a barrier that calls a function with an atomic loop, unless
+    /// that is inlined.
+    pub crashes_on_calls_of_atomic_loops: bool,
     /// PoCL optimises a function before it inlines it, and so leaves loops over items unvectorised.
     pub inlines_too_late: bool,
     /// PoCL unrolls a loop of unknown length only if it is told to.
@@ -83,6 +88,7 @@ impl DeviceInfo {
             miscompiles_short_negation: is_nvidia,
             needs_plain_code: is_oclgrind,
             mishandles_grid_functions: is_pocl && self.is_cpu(),
+            mistakes_floats_for_their_source: is_nvidia,
             wastes_work_on_wide_products: is_nvidia,
             aborts_on_assembly: is_pocl && matches!(self.driver_version.as_bytes(), [b'4'..=b'6', b'.', ..]),
             miscompiles_conditional_barriers: is_pocl && self.is_cpu(),
@@ -91,13 +97,14 @@ impl DeviceInfo {
             vectorises_items_unless_hinted: is_intel_cpu,
             reorders_floats_in_loops: is_intel_cpu,
             misfolds_infinity_and_nan: is_pocl && self.is_cpu(),
+            folds_count_of_dimensions: is_pocl,
             repeats_loads_after_barriers: is_pocl
                 && !matches!(self.driver_version.as_bytes(), [b'0'..=b'6', b'.', ..]),
             misjudges_sign_of_negation: is_intel_cpu,
             misfolds_float_zeros: self.platform == "rusticl" && self.is_cpu(),
             misjoins_widened_bytes: self.platform == "rusticl",
             has_inexact_rounding: self.platform == "rusticl" && self.is_cpu(),
-            crashes_on_calls_with_barriers: self.platform == "rusticl" && self.is_cpu(),
+            crashes_on_calls_of_atomic_loops: self.platform == "rusticl" && self.is_cpu(),
             inlines_too_late: is_pocl && self.is_cpu(),
             leaves_loops_rolled: is_pocl && self.is_cpu(),
             overlooks_reads_of_whole_structs: self.platform == "rusticl",

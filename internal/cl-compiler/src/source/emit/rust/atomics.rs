@@ -70,8 +70,10 @@ impl Unit<'_> {
                 AtomicOp::CompareExchange => format!(", {ty} expected, {ty} value"),
                 _ => format!(", {ty} value"),
             };
+            let is_inlined = unit.device.compiler_quirks().crashes_on_calls_of_atomic_loops;
+            let attribute = if is_inlined { "__attribute__((always_inline)) " } else { "" };
             static_function(
-                &format!("{ty} {name}({space}{ty}* place{operands})"),
+                &format!("{attribute}{ty} {name}({space}{ty}* place{operands})"),
                 &unit.atomic_body(op, cell),
             )
         })

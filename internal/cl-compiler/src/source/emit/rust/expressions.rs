@@ -191,6 +191,13 @@ impl Writer<'_, '_> {
                 let is_size_t = self.unit.device.address_bits == usize::BITS && expr.ty == Type::USIZE;
                 if is_size_t { found } else { found.cast(&self.unit.type_name(&expr.ty)) }
             }
+            Builtin::Reinterpret
+                if self.unit.device.compiler_quirks().mistakes_floats_for_their_source
+                    && expr.args[0].ty == Type::Scalar(Scalar::F32) =>
+            {
+                let bits = Code::call(&self.unit.bits_of_float(), args);
+                Code::call(&format!("as_{}", self.unit.type_name(&expr.ty)), [bits])
+            }
             Builtin::Reinterpret => Code::call(&format!("as_{}", self.unit.type_name(&expr.ty)), args),
             Builtin::LoadVector => {
                 let function = format!("vload{}", lane_count(&expr.ty));

@@ -9,7 +9,7 @@ use super::writer::Facts;
 use super::{functions, hints, kernel, positions};
 use crate::error::Result;
 use crate::info::{DeviceInfo, SubGroups};
-use crate::ir::{Stmt, StmtKind};
+use crate::ir::StmtKind;
 use crate::source::Source;
 use crate::source::describe::kernel::Kernel;
 use crate::source::describe::place::Place;
@@ -55,17 +55,7 @@ pub(in crate::source::emit) fn write(
     }
     macros.iter().for_each(|name| out.line(format!("#undef {name}")));
     let has_sub_groups = kernels.iter().any(Translated::has_sub_groups);
-    let mut statements =
-        kernels.iter().flat_map(|kernel| kernel.forms_in(only)).flat_map(|form| &form.program.kernel.body);
-    let inlines_all = device.compiler_quirks().crashes_on_calls_with_barriers
-        && statements.any(|stmt| stmt.any(&Stmt::is_collective));
-    if inlines_all {
-        out.line("#pragma clang attribute push(__attribute__((always_inline)), apply_to = function)");
-    }
     copy_out(unit, has_sub_groups && device.may_shuffle_lanes(), out);
-    if inlines_all {
-        out.line("#pragma clang attribute pop");
-    }
     Ok(())
 }
 

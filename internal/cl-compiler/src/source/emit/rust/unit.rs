@@ -80,11 +80,28 @@ impl<'a> Unit<'a> {
         let lane = ty.lane().unwrap_or(Scalar::U32).unsigned();
         let (own, bits, lane) =
             (self.type_name(ty), self.type_name(&ty.with_lane(lane)), self.type_name(&Type::Scalar(lane)));
+        // No optimiser knows that a group's number is below the grid's size, and only PoCL's that a grid has at
+        // most three dimensions.
+        let zero = match self.device.compiler_quirks().folds_count_of_dimensions {
+            true => "sub_sat((ulong)get_group_id(0), (ulong)get_global_size(0))",
+            false => "get_work_dim() >> 2",
+        };
         self.helper(&format!("concealed_{own}"), |_, name| {
-            // A grid has at most three dimensions, but no optimiser knows that. A carry could change any bit.
-            let body = format!("return as_{own}(({bits})(as_{bits}(x) + ({lane})(get_work_dim() >> 2)));");
+            // A carry could change any bit.
+            let body = format!("return as_{own}(({bits})(as_{bits}(x) + ({lane})({zero})));");
             static_function(&format!("{own} {name}({own} x)"), &[body])
         })
+    }
+
+    /// `as_uint` of a float, by way of a permutation that leaves each byte where it is. NVIDIA's assembler sees
+    /// through empty assembly, but not through that.
+    pub fn bits_of_float(&mut self) -> String {
+        let body = [
+            "uint bits;",
+            r#"asm("prmt.b32 %0, %1, 0, 0x3210;" : "=r"(bits) : "r"(as_uint(x)));"#,
+            "return bits;",
+        ];
+        self.helper("bits_of_float", |_, name| static_function(&format!("uint {name}(float x)"), &body))
     }
 
     /// Enables an extension that the code cannot do without.
