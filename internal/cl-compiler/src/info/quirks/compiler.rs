@@ -64,6 +64,8 @@ pub struct CompilerQuirks {
     pub crashes_on_calls_of_atomic_loops: bool,
     /// PoCL optimises a function before it inlines it, and so leaves loops over items unvectorised.
     pub inlines_too_late: bool,
+    /// After it has inlined a function that copies long arrays, PoCL 7 may lose stores to them.
+    pub loses_stores_to_inlined_arrays: bool,
     /// PoCL unrolls a loop of unknown length only if it is told to.
     pub leaves_loops_rolled: bool,
     /// Mesa drops a store to a field if another follows, and only a copy of the whole struct reads it in
@@ -78,6 +80,7 @@ impl DeviceInfo {
     #[inline(always)]
     pub(crate) fn compiler_quirks(&self) -> CompilerQuirks {
         let is_pocl = self.vendor == Vendor::Pocl;
+        let is_pocl_7 = is_pocl && !matches!(self.driver_version.as_bytes(), [b'0'..=b'6', b'.', ..]);
         let is_nvidia = self.vendor == Vendor::Nvidia;
         let is_oclgrind = self.vendor == Vendor::Oclgrind;
         let is_intel_cpu = self.vendor == Vendor::Intel && self.is_cpu();
@@ -98,8 +101,8 @@ impl DeviceInfo {
             reorders_floats_in_loops: is_intel_cpu,
             misfolds_infinity_and_nan: is_pocl && self.is_cpu(),
             folds_count_of_dimensions: is_pocl,
-            repeats_loads_after_barriers: is_pocl
-                && !matches!(self.driver_version.as_bytes(), [b'0'..=b'6', b'.', ..]),
+            repeats_loads_after_barriers: is_pocl_7,
+            loses_stores_to_inlined_arrays: is_pocl_7,
             misjudges_sign_of_negation: is_intel_cpu,
             misfolds_float_zeros: self.platform == "rusticl" && self.is_cpu(),
             misjoins_widened_bytes: self.platform == "rusticl",

@@ -162,7 +162,7 @@ impl Writer<'_, '_> {
 
 /// Such an array is zeroed by a loop. Mesa makes a store for each element of an initialiser, and takes
 /// minutes.
-fn is_long_array(ty: &Type) -> bool {
+pub(super) fn is_long_array(ty: &Type) -> bool {
     const LARGEST_INITIALISED: u64 = 1024;
     ty.is_array() && ty.size() > LARGEST_INITIALISED
 }

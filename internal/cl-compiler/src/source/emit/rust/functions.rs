@@ -5,6 +5,7 @@
 
 use std::sync::Arc;
 
+use super::assignments::is_long_array;
 use super::code::{Code, list};
 use super::unit::Unit;
 use super::writer::{Facts, Writer};
@@ -47,9 +48,7 @@ impl Writer<'_, '_> {
         self.returns_directly = result.is_some_and(|result| {
             direct_returns(&function.body, result, true) == self.scopes.mentions(result)
         });
-        let is_inlined =
-            self.unit.device.compiler_quirks().inlines_too_late && self.facts.sizes.is_worth_inlining(id);
-        self.put(format!("static {}{head}", if is_inlined { "__attribute__((always_inline)) " } else { "" }));
+        self.put(format!("static {}{head}", self.inlining(id)));
         self.braced("", |this| {
             this.forbid_contraction();
             let variable = result.filter(|_| !this.returns_directly);
@@ -57,6 +56,21 @@ impl Writer<'_, '_> {
             this.block(&function.body);
             variable.iter().for_each(|_| this.put_return());
         });
+    }
+
+    /// The attribute that tells the driver whether to inline this function, if it needs telling.
+    fn inlining(&self, id: FunctionId) -> &'static str {
+        let quirks = self.unit.device.compiler_quirks();
+        let sets_long_array = |stmt: &Stmt| stmt.targets().iter().any(|target| is_long_array(&target.ty));
+        if quirks.loses_stores_to_inlined_arrays
+            && self.function.body.iter().any(|stmt| stmt.any(&sets_long_array))
+        {
+            "__attribute__((noinline)) "
+        } else if quirks.inlines_too_late && self.facts.sizes.is_worth_inlining(id) {
+            "__attribute__((always_inline)) "
+        } else {
+            ""
+        }
     }
 
     fn parameters(&mut self, id: FunctionId) -> String {

@@ -65,11 +65,9 @@ impl Writer<'_, '_> {
             self.put(leave);
             return write_body(self);
         }
-        // The compiler can then make a plain loop for the groups that are full. A group of one item always is,
-        // and with this test left in for such a group, PoCL 7 has lost stores to large private arrays.
+        // The compiler can then make a plain loop for the groups that are full.
         let has_spare_items = along_any_axis(|axis| {
-            let size = format!("get_local_size({axis})");
-            format!("{size} > 1 && (get_group_id({axis}) + 1) * {size} + get_global_offset({axis}) >")
+            format!("(get_group_id({axis}) + 1) * get_local_size({axis}) + get_global_offset({axis}) >")
         });
         let start = self.lines.len();
         write_body(self);
