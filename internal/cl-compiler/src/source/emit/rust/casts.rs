@@ -37,7 +37,11 @@ impl Unit<'_> {
             }
             Type::Vector(..) => Code::call(&format!("convert_{name}"), [value]),
             _ if rounding == Some(DoubleRounding::ThroughSingle) => {
-                self.converted(value.cast("float"), &single, to)
+                let mut narrowed = value.cast("float");
+                if self.device.compiler_quirks().merges_two_roundings {
+                    narrowed = Code::call(&self.concealing(&single), [narrowed]);
+                }
+                self.converted(narrowed, &single, to)
             }
             _ if rounding == Some(DoubleRounding::HighWordOnly) => {
                 let high = Code::call(&self.high_word(), [value]);
