@@ -9,8 +9,10 @@ use crate::support::*;
 #[test]
 fn the_variant_with_far_less_work_wins() {
     let (_folder, path) = results_file();
+    // Each launch that the tuner waits for is slow on a simulator.
+    let many = if device().info().vendor == Vendor::Oclgrind { 30 } else { 300 };
     let tuning = tuner(&path, LEN).run(&mut ramp(&device(), LEN), |grow, queue, len, values| {
-        grow.clone().with_idle(if grow.idle == 4 { 0 } else { 300 }).launch(queue, len, values)
+        grow.clone().with_idle(if grow.idle == 4 { 0 } else { many }).launch(queue, len, values)
     });
     let tuning = tuning.unwrap();
     assert_eq!(tuning.winner.idle, 4, "{tuning}");

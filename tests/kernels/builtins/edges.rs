@@ -139,7 +139,8 @@ fn remainders_of_subnormal_numbers_are_exact() {
 
 #[test]
 fn a_loop_keeps_the_order_of_its_arithmetic() {
-    /// Its wide vector makes Intel's CPU compiler run the turns of a loop side by side, in place of the items.
+    /// Its wide vector makes Intel's CPU compiler run the turns of a loop side by side, in place of the
+    /// items.
     #[device]
     fn repeated(turns: u32) -> [f32; 3] {
         let factor = (Vector::<f32, 8>::splat(turns as f32) * 0.001)[turns as usize % 8] + 1.0;

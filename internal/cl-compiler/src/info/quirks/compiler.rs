@@ -39,8 +39,8 @@ pub struct CompilerQuirks {
     /// Where Intel's CPU compiler runs a loop's turns side by side, it changes the order of the loop's
     /// arithmetic on floats, and multiplies by the reciprocal of a divisor.
     pub reorders_floats_in_loops: bool,
-    /// PoCL's maths functions may give a wrong result, or never return, for a constant that is huge, infinite or
-    /// NaN.
+    /// PoCL's maths functions may give a wrong result, or never return, for a constant that is huge, infinite
+    /// or NaN.
     pub misfolds_infinity_and_nan: bool,
     /// PoCL 7 knows that `get_work_dim()` is small, so that cannot hide a value from it.
     pub folds_count_of_dimensions: bool,
@@ -61,8 +61,8 @@ pub struct CompilerQuirks {
     /// that of `f32` loses the sign of a zero.
     /// Its `fmod` takes subnormal numbers for zero.
     pub has_inexact_rounding: bool,
-    /// Mesa's CPU back end crashes on a kernel with a barrier that calls a function with an atomic loop, unless
-    /// that is inlined.
+    /// Mesa's CPU back end crashes on a kernel with a barrier that calls a function with an atomic loop,
+    /// unless that is inlined.
     pub crashes_on_calls_of_atomic_loops: bool,
     /// PoCL optimises a function before it inlines it, and so leaves loops over items unvectorised.
     pub inlines_too_late: bool,

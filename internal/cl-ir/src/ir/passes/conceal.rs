@@ -29,7 +29,8 @@ pub struct Secrets {
 const INSTRUCTIONS: [Math; 7] =
     [Math::Abs, Math::Copysign, Math::Sqrt, Math::MulAdd, Math::Floor, Math::Ceil, Math::Trunc];
 
-/// A library may convert an argument to an `int`, and its optimiser takes one that does not fit for unreachable.
+/// A library may convert an argument to an `int`, and its optimiser takes one that does not fit for
+/// unreachable.
 const LARGEST_PLAIN_ARGUMENT: f64 = 1e6;
 
 pub fn conceal(program: &mut Program, secrets: Secrets) {

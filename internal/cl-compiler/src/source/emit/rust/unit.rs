@@ -80,8 +80,8 @@ impl<'a> Unit<'a> {
         let lane = ty.lane().unwrap_or(Scalar::U32).unsigned();
         let (own, bits, lane) =
             (self.type_name(ty), self.type_name(&ty.with_lane(lane)), self.type_name(&Type::Scalar(lane)));
-        // No optimiser knows that a group's number is below the grid's size, and only PoCL's that a grid has at
-        // most three dimensions.
+        // No optimiser knows that a group's number is below the grid's size, and only PoCL's that a grid has
+        // at most three dimensions.
         let zero = match self.device.compiler_quirks().folds_count_of_dimensions {
             true => "sub_sat((ulong)get_group_id(0), (ulong)get_global_size(0))",
             false => "get_work_dim() >> 2",
@@ -93,8 +93,8 @@ impl<'a> Unit<'a> {
         })
     }
 
-    /// `as_uint` of a float, by way of a permutation that leaves each byte where it is. NVIDIA's assembler sees
-    /// through empty assembly, but not through that.
+    /// `as_uint` of a float, by way of a permutation that leaves each byte where it is. NVIDIA's assembler
+    /// sees through empty assembly, but not through that.
     pub fn bits_of_float(&mut self) -> String {
         let body = [
             "uint bits;",
