@@ -58,8 +58,8 @@ pub fn record(key: &str, record: &Record, types: &Types<'_>, warnings: &mut Vec<
     if !has_default {
         text += &format!(
             "\nimpl Default for {name} {{\n    fn default() -> Self {{\n        \
-             // SAFETY: a `ClStruct` is valid with any bits.\n        unsafe {{ core::mem::zeroed() }}\n
-             // }}\n}}\n"
+             // SAFETY: a `ClStruct` is valid with any bits.\n        \
+             unsafe {{ core::mem::zeroed() }}\n    }}\n}}\n"
         );
     }
     text

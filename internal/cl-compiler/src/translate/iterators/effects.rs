@@ -19,7 +19,9 @@ use crate::translate::state::{Flow, Translator};
 pub(super) fn has_random_access(iterator: &Value) -> bool {
     match adaptor(iterator) {
         None => {
-            iterator.shape.record_kind() == Some(&RecordKind::Range(false)) && iterator.parts().len() == 2
+            iterator.shape.record_kind() == Some(&RecordKind::Range(false))
+                && iterator.parts().len() == 2
+                && is_indexed(iterator)
         }
         Some((Adaptor::Slice | Adaptor::Chunks | Adaptor::ChunksExact | Adaptor::Windows, _)) => true,
         Some((
