@@ -16,8 +16,8 @@ use std::fmt::{self, Display, Write};
 use rustc_hash::FxHashMap;
 
 use super::{
-    BinaryOp, Builtin, Counter, Effect, Expr, Function, Memory, Number, Op, Program, Scalar, Stmt, StmtKind,
-    Type, UnaryOp, Variable,
+    Builtin, Counter, Effect, Expr, Function, Memory, Number, Op, Program, Scalar, Stmt, StmtKind, Type,
+    UnaryOp, Variable,
 };
 
 impl Display for Program {
@@ -82,29 +82,6 @@ fn snake_case(variant: &impl fmt::Debug) -> String {
         words.push(letter.to_ascii_lowercase());
     }
     words
-}
-
-fn symbol(op: BinaryOp) -> &'static str {
-    match op {
-        BinaryOp::Add => "+",
-        BinaryOp::Subtract => "-",
-        BinaryOp::Multiply => "*",
-        BinaryOp::Divide => "/",
-        BinaryOp::Remainder => "%",
-        BinaryOp::And => "&",
-        BinaryOp::Or => "|",
-        BinaryOp::Xor => "^",
-        BinaryOp::ShiftLeft => "<<",
-        BinaryOp::ShiftRight => ">>",
-        BinaryOp::Min => "min",
-        BinaryOp::Max => "max",
-        BinaryOp::Equal => "==",
-        BinaryOp::NotEqual => "!=",
-        BinaryOp::Less => "<",
-        BinaryOp::LessOrEqual => "<=",
-        BinaryOp::Greater => ">",
-        BinaryOp::GreaterOrEqual => ">=",
-    }
 }
 
 pub(super) struct Printer<'a> {
@@ -244,9 +221,9 @@ impl<'a> Printer<'a> {
             (Op::Address, [place]) => format!("&{}", self.operand(place)),
             (Op::Unary(UnaryOp::Negate), [operand]) => format!("-{}", self.operand(operand)),
             (Op::Unary(UnaryOp::Not), [operand]) => format!("!{}", self.operand(operand)),
-            (Op::Binary(op), [a, b]) => format!("{} {} {}", self.operand(a), symbol(*op), self.operand(b)),
+            (Op::Binary(op), [a, b]) => format!("{} {} {}", self.operand(a), op.symbol(), self.operand(b)),
             (Op::Exact(op), [a, b]) => {
-                format!("{} exact{} {}", self.operand(a), symbol(*op), self.operand(b))
+                format!("{} exact{} {}", self.operand(a), op.symbol(), self.operand(b))
             }
             (Op::Cast, [value]) => format!("{} as {}", self.operand(value), expr.ty),
             (Op::Select, [condition, a, b]) => {

@@ -7,29 +7,6 @@ use super::code::Code;
 use super::writer::Writer;
 use crate::ir::{BinaryOp, Expr, Number, Op, Scalar, Type, UnaryOp};
 
-fn symbol(op: BinaryOp) -> &'static str {
-    match op {
-        BinaryOp::Add => "+",
-        BinaryOp::Subtract => "-",
-        BinaryOp::Multiply => "*",
-        BinaryOp::Divide => "/",
-        BinaryOp::Remainder => "%",
-        BinaryOp::And => "&",
-        BinaryOp::Or => "|",
-        BinaryOp::Xor => "^",
-        BinaryOp::ShiftLeft => "<<",
-        BinaryOp::ShiftRight => ">>",
-        BinaryOp::Min => "min",
-        BinaryOp::Max => "max",
-        BinaryOp::Equal => "==",
-        BinaryOp::NotEqual => "!=",
-        BinaryOp::Less => "<",
-        BinaryOp::LessOrEqual => "<=",
-        BinaryOp::Greater => ">",
-        BinaryOp::GreaterOrEqual => ">=",
-    }
-}
-
 /// The unsigned type in which arithmetic on `ty` wraps, unless it does so in `ty` itself.
 fn wrapping_type(ty: &Type) -> Option<Type> {
     let lane = ty.lane().filter(|lane| lane.is_integer())?;
@@ -74,7 +51,7 @@ impl Writer<'_, '_> {
             BinaryOp::Or | BinaryOp::Max if *ty == Type::BOOL => "||",
             BinaryOp::Xor if *ty == Type::BOOL => "!=",
             BinaryOp::Min | BinaryOp::Max => {
-                let function = format!("{}{}", if is_float { "f" } else { "" }, symbol(op));
+                let function = format!("{}{}", if is_float { "f" } else { "" }, op.symbol());
                 return Code::call(&function, self.exact_arguments(&expr.args));
             }
             BinaryOp::Remainder if is_float => {
@@ -99,10 +76,10 @@ impl Writer<'_, '_> {
                 return Code::call("native_divide", self.exact_arguments(&expr.args));
             }
             BinaryOp::ShiftLeft | BinaryOp::ShiftRight => {
-                let shifted = self.expr(left).infix(symbol(op), self.shift_amount(right, ty));
+                let shifted = self.expr(left).infix(op.symbol(), self.shift_amount(right, ty));
                 return self.demoted(shifted, ty);
             }
-            _ => symbol(op),
+            _ => op.symbol(),
         };
         let result = self.operand(left, right).infix(operator, self.operand(right, left));
         self.demoted(result, &expr.ty)
@@ -110,7 +87,7 @@ impl Writer<'_, '_> {
 
     /// C's own signed arithmetic, for what cannot overflow.
     pub fn exact(&mut self, op: BinaryOp, expr: &Expr) -> Code {
-        self.expr(&expr.args[0]).infix(symbol(op), self.expr(&expr.args[1]))
+        self.expr(&expr.args[0]).infix(op.symbol(), self.expr(&expr.args[1]))
     }
 
     /// The operator of `place op= ..`, if that means the same as assigning the value.
@@ -118,7 +95,7 @@ impl Writer<'_, '_> {
         use BinaryOp::{Add, And, Multiply, Or, Subtract, Xor};
         let Op::Binary(op @ (Add | Subtract | Multiply | And | Or | Xor)) = value.op else { return None };
         let is_plain = value.ty != Type::BOOL && !self.unit.is_stored_half(&value.ty);
-        (is_plain && wrapping_type(&value.ty).is_none()).then(|| symbol(op))
+        (is_plain && wrapping_type(&value.ty).is_none()).then(|| op.symbol())
     }
 
     /// One side of an operator. C converts it to the type of the `other`, so it may be written more simply.
@@ -157,7 +134,7 @@ impl Writer<'_, '_> {
                 self.as_unsigned(&args[0], unsigned).infix("<<", self.shift_amount(&args[1], &expr.ty))
             }
             Op::Binary(op) if can_overflow(op) => {
-                self.as_unsigned(&args[0], unsigned).infix(symbol(op), self.as_unsigned(&args[1], unsigned))
+                self.as_unsigned(&args[0], unsigned).infix(op.symbol(), self.as_unsigned(&args[1], unsigned))
             }
             _ => {
                 let value = self.expr(expr);
