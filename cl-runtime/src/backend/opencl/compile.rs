@@ -4,22 +4,32 @@ use super::context::Context;
 use super::kernel::Kernel;
 use super::line_directives;
 use super::program::Program;
+use super::ptx;
 use super::status::refusal;
 use super::warp_groups;
 use crate::backend::descriptions::Refusal;
-use crate::backend::interface::{Compile, Launch};
+use crate::backend::interface::{Compile, Executable, Launch};
 use crate::error::{Error, Result, Severity};
 use crate::info::DeviceInfo;
 use crate::source::{Rebuild, Rendered, log};
 
 impl Compile<Program> for Context {
     fn compile(&self, rendered: &Rendered, device: &DeviceInfo) -> Result<Program> {
-        from_source(self, device, rendered)
+        let program = from_source(self, device, rendered)?;
+        let binary = device.driver_quirks().assembles_ptx.then(|| program.binary().ok()).flatten();
+        match binary.and_then(|binary| ptx::mended(&binary)) {
+            // SAFETY: the binary is text, which the driver assembles and refuses if it is wrong.
+            Some(text) => {
+                unsafe { self.load(&text, rendered) }.map_err(|error| during_build(error, rendered))
+            }
+            None => Ok(program),
+        }
     }
 
     unsafe fn load(&self, binary: &[u8], rendered: &Rendered) -> Result<Program> {
         // SAFETY: the caller's promise.
-        let program = unsafe { Program::with_binary(self, binary) }?;
+        let program =
+            unsafe { Program::with_binary(self, ptx::mended(binary).as_deref().unwrap_or(binary)) }?;
         program.build(&rendered.flags)?;
         // Some drivers refuse a binary only when a kernel is made from it. Find out while compiling is still
         // an option.

@@ -20,6 +20,7 @@ mod line_directives;
 mod loader;
 mod oclgrind;
 mod program;
+mod ptx;
 mod queue;
 mod rectangles;
 mod stacks;

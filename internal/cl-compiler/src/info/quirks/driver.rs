@@ -11,6 +11,8 @@ pub struct DriverQuirks {
     pub compiles_at_first_launch: bool,
     /// PoCL 3.1 aborts if one of a program's kernels ends while its binary is being made.
     pub aborts_on_binary_during_launch: bool,
+    /// NVIDIA's binary is PTX, some of which its assembler gets wrong.
+    pub assembles_ptx: bool,
     /// After one build with `-Werror`, every later build of the process has it too.
     pub keeps_warnings_as_errors: bool,
     /// It may crash at the release of a sub-buffer if others of that buffer have outlived their launches.
@@ -75,6 +77,7 @@ impl DeviceInfo {
             misplaces_image_copies: self.platform == "rusticl",
             compiles_at_first_launch: is_pocl,
             aborts_on_binary_during_launch: is_pocl,
+            assembles_ptx: is_nvidia,
             keeps_warnings_as_errors: is_nvidia,
             crashes_on_kept_sub_buffers: is_nvidia,
             frees_own_sub_buffers_early: is_pocl && self.is_cpu(),
