@@ -7,6 +7,8 @@
 //! On NVIDIA the peers are CUB and PyTorch, which need `nvcc` and `torch`. Elsewhere they are Boost.Compute,
 //! which needs its headers and a C++ compiler, PyOpenCL, and on a CPU `rayon`.
 
+#[path = "../support/device_time.rs"]
+mod device_time;
 mod peers;
 mod tasks;
 
@@ -21,7 +23,7 @@ use tasks::{Contender, Ours, Task};
 
 #[derive(Parser)]
 struct Args {
-    /// The lengths, as powers of two [default: 26 and 20 on a GPU, else 24]
+    /// The lengths, as powers of two [default: 26, 20 and 14 on a GPU, else 24]
     #[arg(value_parser = clap::value_parser!(u32).range(2..=30))]
     powers: Vec<u32>,
     /// [default: those that suit the device]
@@ -63,7 +65,7 @@ fn main() -> Result<()> {
     peers.retain(|peer| !matches!(peer, Peer::None));
     println!("{device}");
 
-    for power in or_default(&args.powers, if is_gpu { &[26, 20] } else { &[24] }) {
+    for power in or_default(&args.powers, if is_gpu { &[26, 20, 14] } else { &[24] }) {
         let mut random = fastrand::Rng::with_seed(1);
         let input: Vec<u32> = (0..1usize << power).map(|_| random.u32(..)).collect();
         let mut ours = Ours::new(&device, &input)?;

@@ -8,6 +8,8 @@ use cl_runtime::prelude::*;
 use clap::ValueEnum;
 use rayon::prelude::*;
 
+use crate::device_time::Marks;
+
 #[derive(Clone, Copy, Debug, PartialEq, ValueEnum)]
 pub enum Task {
     Sum,
@@ -49,33 +51,23 @@ pub fn four(seed: u64, stream: usize) -> Vector<f32, 4> {
     vec4(random.uniform::<f32>(), random.uniform::<f32>(), random.uniform::<f32>(), random.uniform::<f32>())
 }
 
-pub struct Ours {
-    queue: Queue,
+struct Arrays {
     input: Buffer<u32>,
     keys: Buffer<u32>,
     values: Buffer<u32>,
     noise: Buffer<f32>,
-    /// The commands of the last run.
-    pub profile: cl_runtime::Profile,
 }
 
-impl Ours {
-    pub fn new(device: &Device, input: &[u32]) -> Result<Self> {
-        let (queue, len) = (device.profiling_queue()?, input.len());
-        let (input, keys, values, noise) =
-            (queue.upload(input)?, queue.zeros(len)?, queue.zeros(len)?, queue.zeros(len)?);
-        Ok(Self { queue, input, keys, values, noise, profile: Default::default() })
+impl Arrays {
+    fn prepare(&mut self, queue: &Queue, task: Task) -> cl_runtime::Result<()> {
+        if matches!(task, Task::Sort | Task::Pairs) {
+            queue.copy(&self.input, &mut self.keys)?;
+        }
+        queue.finish()
     }
 
-    /// On a GPU, from the start of the first command to the end of the last kernel. On a CPU, the wall
-    /// clock's time.
-    fn once(&mut self, task: Task) -> Result<f64> {
-        let Self { queue, input, keys, values, noise, .. } = self;
-        if matches!(task, Task::Sort | Task::Pairs) {
-            queue.copy(input, keys)?;
-        }
-        queue.take_profile()?;
-        let (start, seed) = (Instant::now(), 1);
+    fn run(&mut self, queue: &Queue, task: Task) -> cl_runtime::Result<()> {
+        let (Self { input, keys, values, noise }, seed) = (self, 1);
         match task {
             Task::Sum => queue.iter(input).sum_to(&mut *keys.slice_mut(..1)?)?,
             Task::Scan => _ = queue.iter(input).exclusive_scan(0, device_fn!(|a, b| a + b)).write_to(keys)?,
@@ -96,22 +88,56 @@ impl Ours {
             }
             Task::Copy => copy(queue, input.len() / 4, &input.cast()?, &mut keys.cast_mut()?)?,
         }
+        Ok(())
+    }
+}
+
+pub struct Ours {
+    queue: Queue,
+    marks: Marks,
+    arrays: Arrays,
+    /// The commands of the last run.
+    pub profile: cl_runtime::Profile,
+}
+
+impl Ours {
+    pub fn new(device: &Device, input: &[u32]) -> Result<Self> {
+        let (queue, len) = (device.profiling_queue()?, input.len());
+        let (input, keys, values, noise) =
+            (queue.upload(input)?, queue.zeros(len)?, queue.zeros(len)?, queue.zeros(len)?);
+        let arrays = Arrays { input, keys, values, noise };
+        Ok(Self { marks: Marks::new(&queue)?, queue, arrays, profile: Default::default() })
+    }
+
+    /// On a CPU, the wall clock's time. On a GPU it is from the start of the first command to the end of the
+    /// last kernel, or between two marks, whichever adds less.
+    fn once(&mut self, task: Task) -> Result<f64> {
+        let (queue, plain) = (&self.queue, &self.marks.plain);
+        self.arrays.prepare(queue, task)?;
+        queue.take_profile()?;
+        let start = Instant::now();
+        self.arrays.run(queue, task)?;
         queue.finish()?;
-        let wall = start.elapsed();
+        let mut time = start.elapsed();
         self.profile = queue.take_profile()?;
         let commands = self.profile.entries();
-        let span = match commands.iter().rfind(|command| command.variant.is_some()) {
-            Some(last) if queue.device().info().is_gpu() => last.start + last.duration - commands[0].start,
-            _ => wall,
-        };
-        Ok(span.as_secs_f64() * 1e3)
+        if let Some(last) = commands.iter().rfind(|command| command.variant.is_some())
+            && queue.device().info().is_gpu()
+        {
+            self.arrays.prepare(plain, task)?;
+            let marked = self.marks.around(|plain| self.arrays.run(plain, task))?;
+            time = marked.min(last.start + last.duration - commands[0].start);
+        }
+        Ok(time.as_secs_f64() * 1e3)
     }
 
     pub fn check(&mut self, task: Task, input: &[u32]) -> Result<()> {
         let numbers: Vec<u32> = (0..input.len() as u32).collect();
-        self.queue.write(&mut self.values, &numbers)?;
-        self.once(task)?;
-        let (keys, values) = (self.queue.download(&self.keys)?, self.queue.download(&self.values)?);
+        self.queue.write(&mut self.arrays.values, &numbers)?;
+        self.arrays.prepare(&self.queue, task)?;
+        self.arrays.run(&self.queue, task)?;
+        let (keys, values) =
+            (self.queue.download(&self.arrays.keys)?, self.queue.download(&self.arrays.values)?);
         let add = |sum: u32, x: &u32| sum.wrapping_add(*x);
         let is_right = match task {
             Task::Sum => keys[0] == input.iter().fold(0, add),
@@ -134,11 +160,11 @@ impl Ours {
                         .all(|(key, value)| input.get(*value as usize) == Some(key))
             }
             Task::Uniform => {
-                let noise = self.queue.download(&self.noise)?;
+                let noise = self.queue.download(&self.arrays.noise)?;
                 noise.par_iter().enumerate().all(|(i, x)| *x == Rng::new(1, i as u64).uniform::<f32>())
             }
             Task::Uniform4 => {
-                let noise = self.queue.download(&*self.noise.cast()?)?;
+                let noise = self.queue.download(&*self.arrays.noise.cast()?)?;
                 noise.par_iter().enumerate().all(|(i, x): (_, &Vector<f32, 4>)| *x == four(1, i))
             }
             Task::Dot => {

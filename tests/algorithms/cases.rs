@@ -21,7 +21,7 @@ impl Case {
         if is_simulated() {
             return vec![0, 1, self.random.usize(2100..2500)];
         }
-        let mut lengths = vec![0, 1, 2, 33, 256, 1408, 2048, 2049, 3968, 5888, 8192];
+        let mut lengths = vec![0, 1, 2, 33, 256, 1408, 2048, 2049, 4096, 7936, 8064, 8192];
         lengths.extend([1 << 8, 1 << 13, 1 << 17].map(|most| self.random.usize(most / 2..most)));
         lengths
     }

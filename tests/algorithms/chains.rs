@@ -172,7 +172,7 @@ fn a_chain_is_one_pass_and_lengths_and_captures_compile_nothing() -> Result<()> 
         queue.take_profile()?;
         queue.iter(&xs).zip(&xs).map(device_fn!(|(x, y)| x * y)).filter(device_fn!(|x| *x > limit)).sum()?;
         let kernels = queue.take_profile()?.entries().iter().filter(|entry| entry.variant.is_some()).count();
-        assert_eq!(kernels, 2, "one for the pieces, and one for their totals");
+        assert!(matches!(kernels, 1 | 2), "one for the pieces, and perhaps one for their totals: {kernels}");
         Ok(())
     };
     work(3, 1)?;

@@ -68,6 +68,7 @@ fn a_fault_in_a_closure_is_reported_and_stalls_no_other_group() -> Result<()> {
             let message = format!("item {bad} is bad");
             fails_with(last(bad), &["mistakes.rs", &message]);
             fails_with(chain(bad).filter(device_fn!(|x| *x % 2 == 0)).collect(), &["mistakes.rs", &message]);
+            fails_with(chain(bad).sum(), &["mistakes.rs", &message]);
         }
         assert_eq!(last(len)?, len as u32 - 1);
         Ok(())

@@ -3,7 +3,7 @@
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
 
-use crate::cases::{Affine, assert_same, once, with_each_strategy};
+use crate::cases::{Affine, assert_same, is_simulated, once, with_each_strategy};
 
 #[test]
 fn sums_wrap_and_counts_match_std() -> Result<()> {
@@ -15,6 +15,16 @@ fn sums_wrap_and_counts_match_std() -> Result<()> {
             let negative = queue.iter(&on_device).filter(device_fn!(|x| *x < 0)).count()?;
             assert_eq!(negative, xs.iter().filter(|x| **x < 0).count());
         }
+        Ok(())
+    })
+}
+
+#[test]
+fn a_sum_may_have_more_pieces_than_a_group_has_items() -> Result<()> {
+    with_each_strategy(|case| {
+        let len = if is_simulated() { 5000 } else { 4_300_000 };
+        let sum = case.queue.range(0..len).map(device_fn!(|i| i as u64)).sum()?;
+        assert_eq!(sum, len as u64 * (len as u64 - 1) / 2);
         Ok(())
     })
 }

@@ -13,8 +13,8 @@
 //! [`Algorithms`] gives a queue its sources and its sorts, [`DeviceIterator`] has the rest of a chain, and
 //! [`Rng`] makes random numbers. All three are in the prelude.
 
-// This module uses only the public API, as another crate would. A chain becomes one closure from an index to
-// an item (`chains`), which a generic kernel then calls (`kernels`).
+// A chain becomes one closure from an index to an item (`chains`), which a generic kernel then calls
+// (`kernels`). But for the queue's board, this module uses only the public API, as another crate would.
 
 mod axes;
 mod chains;

@@ -11,6 +11,8 @@ use cl_runtime::{Error, Result};
 pub const WARP: usize = 32;
 
 const LARGEST_GROUP: usize = 256;
+/// A word has a bit for each of these.
+const MOST_ROWS: usize = 31;
 const LONGEST_RUN: usize = 1 << 16;
 
 /// How work is divided, and how a piece learns what came before it. It is no part of the API.
@@ -46,7 +48,7 @@ pub unsafe fn with_strategy<R>(strategy: Strategy, work: impl FnOnce() -> R) -> 
 pub struct Tiling {
     /// A power of two, and at least a warp.
     pub group: usize,
-    /// Odd, so that items that each walk their own stretch use different banks, and below 32.
+    /// Odd, so that items that each walk their own stretch use different banks.
     pub rows: usize,
 }
 
@@ -125,16 +127,15 @@ impl Runner {
 
     /// The tile for elements of this many bytes; `None` if they are to be walked in runs.
     pub(super) fn tiling(&self, bytes: usize) -> Option<Tiling> {
-        self.tiling_within(LARGEST_GROUP, bytes)
+        self.tiling_within(Tiling { group: LARGEST_GROUP, rows: MOST_ROWS }, bytes)
     }
 
-    pub(super) fn tiling_within(&self, largest_group: usize, bytes: usize) -> Option<Tiling> {
+    pub(super) fn tiling_within(&self, largest: Tiling, bytes: usize) -> Option<Tiling> {
         let device = self.device();
-        let largest_group = largest_group.min(self.largest_group).min(device.max_work_item_sizes[0]);
+        let largest_group = largest.group.min(self.largest_group).min(device.max_work_item_sizes[0]);
         let fitting = device.local_mem_size.min(48 << 10) as usize / 8 / bytes.max(1);
         let group = 1 << fitting.min(device.max_work_group_size).clamp(1, largest_group).ilog2();
-        // Three quarters of the room leave space for more groups on a compute unit, which was faster.
-        let rows = (self.tile_bytes() * 3 / 4 / (group * bytes.max(4))).clamp(1, 32);
+        let rows = (self.tile_bytes() / (group * bytes.max(4))).clamp(1, largest.rows);
         (self.strategy != Strategy::Runs && group >= WARP).then_some(Tiling { group, rows: (rows - 1) | 1 })
     }
 

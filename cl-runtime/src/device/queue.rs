@@ -7,7 +7,7 @@ use std::ffi::c_void;
 use std::fmt;
 use std::sync::{Arc, Mutex};
 
-use super::allocation::Pool;
+use super::allocation::{Pool, Region};
 use super::checks::{CheckSettings, RemainingCheck};
 use super::handle::Device;
 use super::profile::{Profile, Recorder};
@@ -31,6 +31,8 @@ struct Owner {
     scratch: Arc<Pool>,
     /// The memory of watched launches, which is kept apart so that no loan ever shows their records.
     shadows: Pool,
+    /// The last board that was lent, and its highest stamp.
+    board: Mutex<Option<(Region, u64)>>,
     checks: CheckSettings,
     watch: WatchSetting,
     watchdog: Watchdog,
@@ -59,6 +61,7 @@ impl Queue {
         Ok(Self(Arc::new(Owner {
             watch: WatchSetting::from_environment()?,
             shadows: Pool::default(),
+            board: Mutex::default(),
             driver_queue: DriverQueue::new(queue, device.info().driver_quirks()),
             recorder: recorder.map(Mutex::new),
             scratch: Arc::default(),
@@ -204,6 +207,10 @@ impl Queue {
 
     pub(crate) fn shadow_pool(&self) -> &Pool {
         &self.0.shadows
+    }
+
+    pub(crate) fn spare_board(&self) -> &Mutex<Option<(Region, u64)>> {
+        &self.0.board
     }
 
     #[inline]

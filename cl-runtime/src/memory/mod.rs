@@ -7,6 +7,7 @@
 #[cfg(feature = "ndarray")]
 mod arrays;
 mod asynchronous;
+mod board;
 mod buffer;
 mod copies;
 mod image;
@@ -26,6 +27,7 @@ mod slice;
 mod waits;
 
 pub use asynchronous::{HostMemory, Rejected, Transfer};
+pub(crate) use board::{Board, STAMP_UNIT};
 pub use buffer::Buffer;
 pub(crate) use image::ImageFacts;
 pub use image::{Image, Image1d, Image2d, Image3d};

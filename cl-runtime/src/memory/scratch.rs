@@ -54,16 +54,7 @@ impl Queue {
     pub fn scratch<T: ClType>(&self, len: usize) -> Result<Scratch<T>> {
         check_not_forked()?;
         let (bytes, pool) = (checked_size::<T>(self.device(), len)?, self.scratch_pool());
-        let block = match pool.take(bytes) {
-            Some(block) => block,
-            None => self
-                .new_block(with_room_to_grow(bytes, self.device().info().max_mem_alloc_size))
-                .or_else(|_| {
-                    self.release_scratch();
-                    self.finish()?;
-                    self.new_block(bytes)
-                })?,
-        };
+        let block = pool.take(bytes).map_or_else(|| self.zeroed_block(bytes), Ok)?;
         // What an earlier borrower's fault has left there is of no concern to this one.
         lock(&block.allocation.usage).suspects = Default::default();
         let region = Region { range: 0..bytes, ..block };
@@ -79,12 +70,21 @@ impl Queue {
         if !is_forked() {
             self.scratch_pool().clear();
             self.shadow_pool().clear();
+            lock(self.spare_board()).take();
         }
     }
 
-    fn new_block(&self, bytes: usize) -> Result<Region> {
-        let block = Region::uninitialised(self.device(), MemoryKind::Buffer, bytes)?;
-        self.clear(&block).map(|()| block)
+    /// A new block of at least `bytes`. If memory is short, the spare ones make room.
+    pub(super) fn zeroed_block(&self, bytes: usize) -> Result<Region> {
+        let allocate = |bytes| {
+            let block = Region::uninitialised(self.device(), MemoryKind::Buffer, bytes)?;
+            self.clear(&block).map(|()| block)
+        };
+        allocate(with_room_to_grow(bytes, self.device().info().max_mem_alloc_size)).or_else(|_| {
+            self.release_scratch();
+            self.finish()?;
+            allocate(bytes)
+        })
     }
 }
 

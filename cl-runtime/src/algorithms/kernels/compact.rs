@@ -60,7 +60,7 @@ fn try_compact<V: ClType, R: DerefMut<Target = DeviceSlice<V>>>(
     let pieces = len.div_ceil(size);
     let mut ends = queue.scratch::<u64>(pieces)?;
     let total = |ends: &DeviceSlice<u64>| Ok(queue.download(&*ends.slice(pieces - 1..)?)?[0] as usize);
-    let (mut board, mut counted) = (queue.scratch(0)?, None);
+    let mut counted = None;
     if !variant.looks_back {
         let (load, add) = (load.by_mut(), device_fn!(|a: u64, b: u64| a + b));
         let ones = device_fn!(move |index: usize| (load)(index).is_some() as u64);
@@ -72,10 +72,9 @@ fn try_compact<V: ClType, R: DerefMut<Target = DeviceSlice<V>>>(
         *output = Some(room(counted.unwrap_or(len))?);
     }
     let output = output.as_mut().expect("no try follows one that got no output");
-    if variant.looks_back {
-        board = new_board::<u64>(runner, pieces)?;
-    }
-    variant.compact(queue, pieces * variant.group, len, size, load, &mut ends, &mut board, &mut **output)?;
+    let mut board = new_board::<u64>(runner, if variant.looks_back { pieces } else { 0 })?;
+    let (grid, stamp) = (pieces * variant.group, board.stamp);
+    variant.compact(queue, grid, len, size, load, &mut ends, board.words(), stamp, &mut **output)?;
     total(&ends)
 }
 
@@ -101,15 +100,16 @@ impl Compact {
         mut load: impl FnMut(usize) -> Option<V>,
         ends: &mut [u64],
         board: &mut [u64],
+        stamp: u64,
         output: &mut [V],
     ) {
-        let number = if self.looks_back { take_ticket(board, 0) } else { group_id(0) };
+        let number = if self.looks_back { take_ticket(board, stamp, 0) } else { group_id(0) };
         let (start, count) = piece(number, size, len);
         let load = |slot| load(start + slot);
         if self.looks_back {
             // SAFETY: the board was made for this, and `ends` has an element for each tile.
             let place_of = |kept: u64| unsafe {
-                let before = look_back(board, number, kept, &|a, b| a + b).unwrap_or(0);
+                let before = look_back(board, stamp, number, kept, &|a, b| a + b).unwrap_or(0);
                 if local_id(0) == 0 {
                     *ends.get_unchecked_mut(number) = before + kept;
                 }

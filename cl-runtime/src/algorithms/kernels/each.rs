@@ -1,9 +1,9 @@
 //! Calls a closure once for each index.
 
+use cl_runtime::Result;
 use cl_runtime::prelude::*;
-use cl_runtime::{Result, Scratch};
 
-use super::pieces::{for_each_slot, piece, places};
+use super::pieces::{for_each_slot, piece};
 use crate::algorithms::runner::Runner;
 
 const ROWS: usize = 4;
@@ -19,14 +19,6 @@ pub fn for_each_index(runner: &Runner, len: usize, mut visit: DeviceFn<'_, impl 
         };
         each.for_each(&runner.queue, len.div_ceil(size) * each.group, len, size, visit.by_mut())
     })
-}
-
-/// Scratch memory that holds zeros. On NVIDIA a kernel clears a small array sooner than `Queue::fill` does.
-pub fn cleared(runner: &Runner, len: usize) -> Result<Scratch<u64>> {
-    let mut words = runner.queue.scratch(len)?;
-    let store = places(&mut words);
-    for_each_index(runner, len, device_fn!(move |index: usize| (store)(index, 0)))?;
-    Ok(words)
 }
 
 kernel_variant! {

@@ -1,4 +1,5 @@
 //! Combines all elements into one: each piece gives a total, and the totals are reduced in their turn.
+//! Where groups may wait for each other, and the order does not matter, one launch does all of that.
 //!
 //! The grouping follows from the length and the device alone, so floats give the same bits on every run.
 
@@ -7,9 +8,10 @@ use cl_runtime::{Result, Scratch};
 
 use super::constant::with_constant;
 use super::each::for_each_index;
+use super::look_back::{new_board, total_of_grid};
 use super::pieces::{elements, for_each_slot, piece, places};
 use super::scan::{self, total_pieces};
-use crate::algorithms::runner::Runner;
+use crate::algorithms::runner::{Runner, WARP};
 use crate::algorithms::storable::StoredPair;
 
 /// How many elements an item loads at a time. A CPU keeps a total for each, which it can hold in vector
@@ -54,11 +56,17 @@ pub fn reduce_by_levels<V: ClType, const IN_ORDER: bool>(
     result: &mut DeviceSlice<V>,
 ) -> Result<()> {
     // Each level is fitted apart, since `load` may change what it reads and so must not run twice.
-    let mut totals: Scratch<V> = runner.fitted(|runner| {
+    let totals: Option<Scratch<V>> = runner.fitted(|runner| {
         let (size, _) = piece_sizes::<V, IN_ORDER>(runner, len);
+        let variant = Reduce { is_only_level: true, ..Reduce::suited::<V>(runner) };
+        if !IN_ORDER && runner.looks_back() && variant.group >= WARP {
+            return variant.launch(runner, (len, size), load.by_mut(), (start, op), result).map(|()| None);
+        }
         let mut totals = runner.queue.scratch(len.div_ceil(size))?;
-        level::<V, IN_ORDER>(runner, (len, size), load.by_mut(), (start, op), &mut totals).map(|()| totals)
+        level::<V, IN_ORDER>(runner, (len, size), load.by_mut(), (start, op), &mut totals)?;
+        Ok(Some(totals))
     })?;
+    let Some(mut totals) = totals else { return Ok(()) };
     // Even a single total takes this step, so that no length is the first to compile it.
     loop {
         let fewer = runner.fitted(|runner| {
@@ -133,28 +141,41 @@ pub fn level<V: ClType, const IN_ORDER: bool>(
     if IN_ORDER {
         return total_pieces(runner, (len, size), load, op, totals);
     }
-    let variant = match (runner.tiling(size_of::<V>()), runner.items_of_run()) {
-        (Some(tiling), _) => Reduce { group: tiling.group, rows: ROWS },
-        (None, group) if group > 1 && size_of::<V>() <= LARGEST_LANE => Reduce { group, rows: 1 },
-        (None, _) if size_of::<V>() > LARGEST_IN_ROWS => Reduce { group: 1, rows: 1 },
-        (None, _) => Reduce { group: 1, rows: ROWS },
-    };
-    variant.reduce(
-        &runner.queue,
-        totals.len() * variant.group,
-        len,
-        size,
-        load,
-        identity.by_ref(),
-        op.by_ref(),
-        totals,
-    )
+    Reduce::suited::<V>(runner).launch(runner, (len, size), load, (identity, op), totals)
 }
 
 kernel_variant! {
     struct Reduce {
         group: usize = 1,
         rows: usize = 1,
+        /// Whether the groups go on to combine their totals, so that only one is written.
+        is_only_level: bool = false,
+    }
+}
+
+impl Reduce {
+    fn suited<V>(runner: &Runner) -> Self {
+        let (group, rows) = match (runner.tiling(size_of::<V>()), runner.items_of_run()) {
+            (Some(tiling), _) => (tiling.group, ROWS),
+            (None, group) if group > 1 && size_of::<V>() <= LARGEST_LANE => (group, 1),
+            (None, _) if size_of::<V>() > LARGEST_IN_ROWS => (1, 1),
+            (None, _) => (1, ROWS),
+        };
+        Self { group, rows, is_only_level: false }
+    }
+
+    fn launch<V: ClType>(
+        &self,
+        runner: &Runner,
+        (len, size): (usize, usize),
+        load: DeviceFn<'_, impl FnMut(usize) -> V>,
+        (identity, op): (&DeviceFn<'_, impl Fn() -> V>, &DeviceFn<'_, impl Fn(V, V) -> V>),
+        totals: &mut DeviceSlice<V>,
+    ) -> Result<()> {
+        let (pieces, identity, op) = (len.div_ceil(size), identity.by_ref(), op.by_ref());
+        let mut board = new_board::<V>(runner, if self.is_only_level { pieces } else { 0 })?;
+        let (grid, stamp) = (pieces * self.group, board.stamp);
+        self.reduce(&runner.queue, grid, len, size, load, identity, op, board.words(), stamp, totals)
     }
 }
 
@@ -169,6 +190,8 @@ impl Reduce {
         mut load: impl FnMut(usize) -> V,
         identity: impl Fn() -> V,
         op: impl Fn(V, V) -> V,
+        board: &mut [u64],
+        stamp: u64,
         totals: &mut [V],
     ) {
         let (start, count) = piece(group_id(0), size, len);
@@ -194,7 +217,12 @@ impl Reduce {
             for_each_slot(self.rows, count, |slot| total = op(total, load(start + slot)));
             total = group_reduce(total, &op);
         }
-        if let (0, Some(place)) = (local_id(0), totals.get_mut(group_id(0))) {
+        let (number, total) = match self.is_only_level {
+            // SAFETY: `launch` made the board for this.
+            true => (0, unsafe { total_of_grid(board, stamp, total, (identity(), &op)) }),
+            false => (group_id(0), Some(total)),
+        };
+        if let (0, Some(total), Some(place)) = (local_id(0), total, totals.get_mut(number)) {
             *place = total;
         }
     }

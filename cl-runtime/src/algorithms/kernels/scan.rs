@@ -11,8 +11,8 @@ use super::look_back::{look_back, new_board, take_ticket};
 use super::pieces::{for_each_slot, join, piece};
 use crate::algorithms::runner::{Runner, Tiling};
 
-/// Each item of a group watches one earlier tile, and more than this many got in each other's way.
-const LARGEST_GROUP: usize = 128;
+/// Each item of a group watches one earlier tile, and more items than these got in each other's way.
+const LARGEST_TILE: Tiling = Tiling { group: 128, rows: 63 };
 
 /// A run that looks back is read twice, and the second time it should still be in the core's cache.
 const CACHED_RUN_BYTES: usize = 128 << 10;
@@ -24,7 +24,7 @@ const LARGEST_PUBLISHED: usize = 128;
 const ROWS_OF_RUN: usize = 4;
 
 pub fn tiling<V>(runner: &Runner) -> Option<Tiling> {
-    runner.tiling_within(LARGEST_GROUP, size_of::<V>())
+    runner.tiling_within(LARGEST_TILE, size_of::<V>())
 }
 
 /// Calls `store` once for each index. If `first` gives a value the totals start from it and leave out their
@@ -55,16 +55,14 @@ fn try_scan<V: ClType>(
         group => group * variant.rows,
     };
     let pieces = len.div_ceil(size);
-    let (board, totals) = if variant.looks_back {
-        (new_board::<V>(runner, pieces)?, queue.scratch(0)?)
-    } else {
-        let mut totals = queue.scratch(pieces)?;
+    let mut totals = queue.scratch(if variant.looks_back { 0 } else { pieces })?;
+    if !variant.looks_back {
         total_pieces(runner, (len, size), load.by_mut(), op, &mut totals)?;
         accumulate(runner, op, &mut totals)?;
-        (queue.scratch(0)?, totals)
-    };
-    let (grid, mut board) = (pieces * variant.group, board);
-    variant.scan(queue, grid, len, size, load, first, op.by_ref(), &totals, &mut board, store)
+    }
+    let mut board = new_board::<V>(runner, if variant.looks_back { pieces } else { 0 })?;
+    let (grid, stamp) = (pieces * variant.group, board.stamp);
+    variant.scan(queue, grid, len, size, load, first, op.by_ref(), &totals, board.words(), stamp, store)
 }
 
 /// Writes the total of each piece of `size`, which on a GPU must be that of a [`tiling`].
@@ -164,9 +162,10 @@ impl Scan {
         op: impl Fn(V, V) -> V,
         totals: &[V],
         board: &mut [u64],
+        stamp: u64,
         mut store: impl FnMut(usize, V),
     ) {
-        let number = if self.looks_back { take_ticket(board, 0) } else { group_id(0) };
+        let number = if self.looks_back { take_ticket(board, stamp, 0) } else { group_id(0) };
         let (start, count) = piece(number, size, len);
         let mut so_far = first();
         let is_exclusive = first().is_some();
@@ -180,7 +179,7 @@ impl Scan {
                     total = op(total, load(index));
                 }
                 // SAFETY: `scan` made the board for this.
-                so_far = join(so_far, unsafe { look_back(board, number, total, &op) }, &op);
+                so_far = join(so_far, unsafe { look_back(board, stamp, number, total, &op) }, &op);
             }
             return for_each_slot(ROWS_OF_RUN, count, |slot| {
                 store(start + slot, advance(&mut so_far, load(start + slot), is_exclusive, &op))
@@ -195,7 +194,7 @@ impl Scan {
             let own = self.read_tile(tile, count, |slot| load(start + slot), &op);
             let (before_own, total) = group_exclusive_scan(own, None, |a, b| join(a, b, &op));
             if self.looks_back {
-                so_far = join(so_far, look_back(board, number, total.unwrap_or(blank), &op), &op);
+                so_far = join(so_far, look_back(board, stamp, number, total.unwrap_or(blank), &op), &op);
             }
             so_far = join(so_far, before_own, &op);
             self.for_own_slots(count, |slot| {

@@ -2,6 +2,7 @@
 
 use cl_runtime::prelude::*;
 
+use crate::algorithms::kernels::look_back::add_to;
 use crate::algorithms::kernels::order::rank_of;
 use crate::algorithms::kernels::pieces::{for_each_slot, piece};
 
@@ -38,11 +39,19 @@ kernel_variant! {
 
 #[device]
 impl CountDigits {
-    /// Writes each piece's counts for one pass, by digit and then by piece. Or it adds up, over all the
-    /// pieces, how many keys have a lower digit: that is each digit's first place, by pass and then by digit.
+    /// Writes each piece's counts for one pass, by digit and then by piece. Or it adds up on a board, over
+    /// all the pieces, how many keys have a lower digit: that is each digit's first place, by pass and then
+    /// by digit.
     #[kernel]
     #[work_group(self.group)]
-    pub fn count_digits<K: Number>(&self, first_pass: usize, size: usize, keys: &[K], counts: &mut [u64]) {
+    pub fn count_digits<K: Number>(
+        &self,
+        first_pass: usize,
+        size: usize,
+        keys: &[K],
+        counts: &mut [u64],
+        stamp: u64,
+    ) {
         let passes = if self.counts_every_pass { size_of::<K>() } else { 1 };
         let of_group = local_array::<u32>(passes * DIGITS);
         let (start, count) = piece(group_id(0), size, keys.len());
@@ -68,7 +77,7 @@ impl CountDigits {
                 let count = of_group.get(slot).map_or(0, |count| *count);
                 let lower = group_exclusive_scan(count, 0, |a, b| a + b).0;
                 if let Some(place) = counts.get_mut(slot) {
-                    atomic_add(place, lower as u64);
+                    add_to(place, stamp, lower as u64);
                 }
             }
         } else {

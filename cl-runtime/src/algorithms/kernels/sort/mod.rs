@@ -13,8 +13,8 @@ use cl_runtime::prelude::*;
 
 use self::digits::{COUNTED_ROWS, CountDigits, DIGITS, Side};
 use self::runs::ScatterRuns;
-use self::tiles::ScatterTiles;
-use super::each::{cleared, for_each_index};
+use self::tiles::{STAGES_OF_PASS, ScatterTiles};
+use super::each::for_each_index;
 use super::pieces::{elements, places};
 use super::scan::scan;
 use crate::algorithms::runner::Runner;
@@ -50,30 +50,40 @@ fn try_sort<K: Number, V: ClType, const HAS_VALUES: bool>(
     let tiles = ScatterTiles::suited::<K, V>(runner, HAS_VALUES);
     let runs = ScatterRuns::suited::<K, V>(runner.device(), HAS_VALUES);
     let group = tiles.as_ref().map_or(1, |tiles| tiles.group);
-    let size = tiles.as_ref().map_or(runs.size, |tiles| group * tiles.rows);
+    let size = tiles.as_ref().map_or(runs.size, |tiles| tiles.size_for(len));
     let pieces = len.div_ceil(size);
     let looks_back = tiles.as_ref().is_some_and(|tiles| tiles.looks_back);
     let counter = CountDigits { group, counts_every_pass: looks_back };
-    let (mut counts, mut starts);
+    let (words, entries) =
+        if looks_back { (ScatterTiles::board_len::<K>(pieces), 0) } else { (0, DIGITS * pieces) };
+    let (mut counts, mut starts) = (queue.scratch(entries)?, queue.scratch(entries)?);
+    let mut board = queue.board(words, 1 + STAGES_OF_PASS * passes)?;
+    let stamp = board.stamp;
     if looks_back {
-        (counts, starts) = (cleared(runner, ScatterTiles::board_len::<K>(pieces))?, queue.scratch(0)?);
         let share = runner.share(len, group, 256).next_multiple_of(group * COUNTED_ROWS);
-        counter.count_digits(queue, len.div_ceil(share) * group, 0, share, from.0, &mut counts)?;
-    } else {
-        (counts, starts) = (queue.scratch(DIGITS * pieces)?, queue.scratch(DIGITS * pieces)?);
+        counter.count_digits(queue, len.div_ceil(share) * group, 0, share, from.0, board.words(), stamp)?;
     }
 
     for pass in 0..passes {
         if !looks_back {
-            counter.count_digits(queue, pieces * group, pass, size, from.0, &mut counts)?;
+            counter.count_digits(queue, pieces * group, pass, size, from.0, &mut counts, stamp)?;
             let (first, add) = (device_fn!(|| Some(0u64)), device_fn!(|a: u64, b: u64| a + b));
             scan(runner, counts.len(), elements(&counts), first, &add, places(&mut starts))?;
         }
-        let table = if looks_back { &mut counts } else { &mut starts };
+        let table = if looks_back { board.words() } else { &mut *starts };
         match &tiles {
-            Some(tiles) => {
-                tiles.scatter_tiles(queue, pieces * group, pass, table, from.0, from.1, to.0, to.1)?
-            }
+            Some(tiles) => tiles.scatter_tiles(
+                queue,
+                pieces * group,
+                pass,
+                size,
+                table,
+                stamp,
+                from.0,
+                from.1,
+                to.0,
+                to.1,
+            )?,
             None => runs.scatter_runs(queue, pieces, pass, table, from.0, from.1, to.0, to.1)?,
         }
         std::mem::swap(&mut from, &mut to);
