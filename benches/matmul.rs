@@ -7,6 +7,8 @@
 
 #[path = "../examples/gemm/clblast.rs"]
 mod clblast;
+#[path = "support/device_time.rs"]
+mod device_time;
 
 use std::process::Command;
 use std::time::{Duration, Instant};
@@ -17,8 +19,13 @@ use cl_runtime::prelude::*;
 use clap::Parser;
 
 use crate::clblast::ClBlast;
+use crate::device_time::Marks;
 
 const ROUNDS: usize = 8;
+
+/// A profile adds so much to a short product that it is also timed this many times in a row.
+const IN_A_ROW: u32 = 40;
+const SHORT: Duration = Duration::from_micros(200);
 
 const FOR_GPUS: &str = "f16:4096 f16:8192 bf16:4096 bf16:8192 f32:1024 f32:4096 f64:4096 f16:1000x3001x777 \
                         f32:1000x3001x777 f16:16x4096x4096 f32:16x4096x4096";
@@ -83,16 +90,20 @@ fn ours<T: Factor>(queue: &Queue, case: &Case) -> Result<Duration> {
     let a = noise::<T>(queue, 1, m * k)?.into_shape([m, k])?;
     let b = noise::<T>(queue, 2, k * n)?.into_shape(if case.transposes_b { [n, k] } else { [k, n] })?;
     let mut c = queue.zeros::<T>(m * n)?.into_shape([m, n])?;
-    let mut multiply = || {
+    let mut multiply = |queue: &Queue| {
         let round = device_fn!(|_: [usize; 2], sum: T::Sum| T::from_sum(sum));
         queue.matmul_with(&a, &b, &mut c, case.options.clone(), round)
     };
-    multiply()?;
+    multiply(queue)?;
     queue.take_profile()?;
-    (0..ROUNDS).try_for_each(|_| multiply())?;
+    (0..ROUNDS).try_for_each(|_| multiply(queue))?;
     let profile = queue.take_profile()?;
     let rounds = profile.entries().chunks(profile.entries().len() / ROUNDS);
     let best = rounds.map(|kernels| kernels.iter().map(|kernel| kernel.duration).sum()).min();
+    let (mut best, marks): (Duration, _) = (best.context("nothing was timed")?, Marks::new(queue)?);
+    for _ in 0..if best < SHORT { ROUNDS } else { 0 } {
+        best = best.min(marks.around(|plain| (0..IN_A_ROW).try_for_each(|_| multiply(plain)))? / IN_A_ROW);
+    }
     let [a, b, c] = [&a, &b, &c].map(|array| queue.download(array.flat()));
     let (a, b, c, wide) = (a?, b?, c?, |element: T| element.to_sum().to_f64());
     let allowed = if size_of::<T>() == 2 || case.allows_tf32 { 1e-2 } else { 1e-5 } * (k as f64).sqrt();
@@ -102,7 +113,7 @@ fn ours<T: Factor>(queue: &Queue, case: &Case) -> Result<Duration> {
             (wide(c[y * n + x]), (0..k).map(|i| wide(a[y * k + i]) * wide(in_b(i))).sum::<f64>());
         ensure!((found - sum).abs() <= allowed, "{found} and not {sum} in row {y} and column {x}");
     }
-    best.context("nothing was timed")
+    Ok(best)
 }
 
 /// By the wall clock, since its kernels are not in the profile.

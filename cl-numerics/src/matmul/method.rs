@@ -54,7 +54,7 @@ kernel_variant! {
         #[values(16, 32, 64, 128, 256)]
         pub columns: usize = 16,
         /// The depth of the factors' slabs in local memory.
-        #[values(8, 16, 32, 64, 256)]
+        #[values(8, 16, 32, 64)]
         pub depth: usize = 8,
         /// For how many slabs of each there is room.
         #[values(2, 3, 4)]
@@ -77,19 +77,23 @@ const ASYNCHRONOUS_HALVES: &[Row] = &[
     ([128, 128, 64, 3, 256], 82),
     ([64, 128, 64, 4, 128], 62),
     ([64, 64, 64, 4, 128], 45),
-    ([16, 32, 256, 4, 32], 8),
+    ([16, 32, 64, 4, 128], 8),
 ];
 
-/// This and the next take 48 KiB. Where a driver allows no more, the tile halves its depth.
+/// Where a driver has too little local memory for one of these, the tile halves its depth.
 const HALVES: &[Row] =
     &[([128, 128, 32, 3, 128], 100), ([64, 64, 64, 3, 128], 55), ([16, 64, 64, 4, 32], 20)];
-const TF32: &[Row] = &[([128, 128, 16, 3, 128], 100), ([64, 64, 32, 3, 128], 65), ([16, 64, 32, 4, 32], 20)];
-const DOUBLES: &[Row] =
-    &[([64, 128, 16, 3, 128], 100), ([64, 64, 16, 3, 128], 90), ([16, 64, 16, 4, 32], 45)];
+const TF32: &[Row] = &[([128, 128, 32, 3, 128], 100), ([64, 64, 32, 3, 128], 65), ([16, 64, 32, 4, 32], 20)];
+const DOUBLES: &[Row] = &[
+    ([128, 128, 32, 3, 256], 100),
+    ([64, 128, 16, 3, 128], 95),
+    ([64, 64, 16, 3, 128], 87),
+    ([16, 64, 16, 4, 32], 45),
+];
 
 /// For NVIDIA's 255 registers an item.
 const LARGE_GROUPS: &[Row] =
-    &[([128, 128, 16, 2, 128], 100), ([64, 128, 16, 2, 128], 99), ([16, 128, 16, 2, 128], 45)];
+    &[([128, 256, 8, 2, 256], 100), ([64, 128, 16, 2, 128], 97), ([16, 128, 16, 2, 128], 45)];
 const GROUPS: &[Row] = &[([64, 64, 8, 2, 128], 100), ([16, 64, 8, 2, 64], 50)];
 
 /// The first of each suits 16 registers of 32 bytes, and the others more or wider ones.

@@ -39,8 +39,8 @@ fn mistakes_around_a_product_are_faults() -> Result<()> {
 
 #[kernel]
 #[work_group(64)]
-fn too_few_rows(out: NdSliceMut<f32, 2>) {
-    Tile::<f32, 16, 16>::splat(1.0).store(out);
+fn odd_rows(out: NdSliceMut<f32, 2>) {
+    Tile::<f32, 48, 16>::splat(1.0).store(out);
 }
 
 #[kernel]
@@ -55,8 +55,8 @@ fn only_some_items(out: NdSliceMut<f32, 2>) {
 fn the_whole_group_must_suit_the_tile_and_take_part() -> Result<()> {
     let queue = queue();
     let mut out = queue.zeros_shaped([16, 16])?;
-    let outcome = too_few_rows(&queue, 64, &mut out).and_then(|()| queue.finish());
-    fails_with(outcome, &["a tile of 16 by 16 does not suit a group of 64"]);
+    let outcome = odd_rows(&queue, 64, &mut out).and_then(|()| queue.finish());
+    fails_with(outcome, &["a tile of 48 by 16 does not suit a group of 64"]);
     fails_with(only_some_items(&queue, 32, &mut out), &["barrier"]);
     assert_eq!(queue.download(out.flat())?, [0.0; 256]);
     Ok(())

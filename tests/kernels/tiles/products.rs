@@ -72,7 +72,7 @@ impl<T: Factor> Framed<T> {
 fn check<T: Factor, const ROWS: usize, const COLUMNS: usize>(variant: Product) -> Result<()> {
     let (queue, mut random, depth) = (queue(), fastrand::Rng::with_seed(2), variant.depth);
     let cases = [
-        ([ROWS + 3, COLUMNS + 8, (variant.stages + 1) * depth], true),
+        ([ROWS + 3, COLUMNS + 8, (variant.stages + 1) * depth * variant.items.div_ceil(2 * ROWS)], true),
         ([ROWS - 3, COLUMNS - 3, depth + 5], true),
         ([ROWS, COLUMNS - 8, 1], true),
         ([ROWS - 1, COLUMNS + 1, 2 * depth + 1], false),
@@ -110,6 +110,8 @@ fn each_type_is_right_at_every_edge() -> Result<()> {
     check::<f16, 32, 16>(Product::default())?;
     check::<bf16, 32, 48>(Product { items: 64, transposes_b: true, stages: 3, ..Product::default() })?;
     check::<f32, 5, 9>(Product { items: 1, ..Product::default() })?;
+    // Three teams, of which the last has nothing to do in some steps.
+    check::<f32, 16, 16>(Product { items: 96, depth: 8, ..Product::default() })?;
     if has("fp64") {
         check::<f64, 16, 16>(Product { stages: 1, ..Product::default() })?;
     }
@@ -125,6 +127,7 @@ fn every_form_of_the_matrix_units_is_right() -> Result<()> {
     check::<f16, 128, 64>(Product { stages: 3, ..wide })?;
     check::<bf16, 64, 128>(Product { transposes_b: true, depth: 128, stages: 1, ..wide })?;
     check::<f16, 128, 192>(Product { items: 256, transposes_b: true, ..wide })?;
+    check::<f16, 32, 32>(Product { items: 256, stages: 3, ..wide })?;
     check::<f32, 16, 32>(Product::default())?;
     check::<f32, 16, 32>(Product { allows_tf32: true, ..Product::default() })?;
     check::<f64, 32, 16>(Product { transposes_b: true, ..Product::default() })

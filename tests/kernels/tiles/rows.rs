@@ -56,7 +56,9 @@ fn check<T: Factor<Sum = f32>, const SIDE: usize, const ITEMS: usize>() -> Resul
 
 #[test]
 fn a_group_gives_what_the_host_gives() -> Result<()> {
-    check::<f16, 32, 32>()
+    check::<f16, 32, 32>()?;
+    // Two teams.
+    check::<f16, 16, 64>()
 }
 
 #[test]

@@ -54,8 +54,27 @@ fn the_kernel_for_plain_gpus_is_right() -> Result<()> {
 
 #[test]
 fn the_kernel_for_matrix_units_is_right() -> Result<()> {
-    let method = "engine=units,rows=16,columns=64,depth=16,items=32";
+    let method = "engine=units,rows=16,columns=32,depth=16,items=64";
     check::<f16>(Some(method), [true, true], &[[2, 17, 65, 19]])
+}
+
+#[test]
+fn every_kernel_is_proved_in_bounds_and_free_of_races() -> Result<()> {
+    let queue = queue();
+    let (a, b) = (queue.zeros_shaped::<f32, 2>([70, 40])?, queue.zeros_shaped([40, 132])?);
+    let mut c = queue.zeros_shaped([70, 132])?;
+    for method in [
+        "engine=groups,rows=16,columns=64,depth=8,items=64",
+        "engine=units,rows=16,columns=32,items=64",
+        "engine=items",
+    ] {
+        let options = MatmulOptions::default().method(method.parse()?);
+        let checks = queue.remaining_checks(|| {
+            queue.matmul_with(&a, &b, &mut c, options, device_fn!(|_: [usize; 2], sum: f32| sum))
+        })?;
+        assert!(checks.is_empty(), "{method}: {checks:?}");
+    }
+    Ok(())
 }
 
 #[test]
@@ -64,7 +83,7 @@ fn every_tile_that_a_gpu_takes_is_right() -> Result<()> {
         return Ok(());
     }
     let sizes = [[2, 130, 264, 200], [1, 257, 259, 301]];
-    for tile in ["128,columns=128,depth=16,items=128", "64,columns=128,depth=16,items=128"] {
+    for tile in ["128,columns=256,depth=8,items=256", "64,columns=128,depth=16,items=128"] {
         check::<f32>(Some(&format!("engine=groups,rows={tile}")), [false; 2], &sizes)?;
     }
     check::<f32>(None, [false; 2], &[[1, 15, 300, 1100], [70_000, 1, 1, 2]])?;
@@ -74,6 +93,11 @@ fn every_tile_that_a_gpu_takes_is_right() -> Result<()> {
         check::<f16>(Some(largest), [false, true], &sizes)?;
         check::<f16>(None, [false; 2], &[[1, 15, 300, 1100]])?;
         check::<f64>(None, [false, true], &sizes)?;
+        check::<f64>(
+            Some("engine=units,rows=128,columns=128,depth=32,stages=3,items=256"),
+            [false; 2],
+            &sizes,
+        )?;
     }
     Ok(())
 }

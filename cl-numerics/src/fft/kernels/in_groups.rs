@@ -298,14 +298,14 @@ impl<R: Real> InGroups<R> {
         });
     }
 
-    /// The item's line among the group's.
+    /// The item's line among the group's. With only one, both ways agree, and the first needs no division.
     fn line(&self, stage: Stage) -> usize {
-        if stage.is_across { local_id(0) % self.lines } else { local_id(0) / self.items }
+        if stage.is_across || self.lines == 1 { local_id(0) % self.lines } else { local_id(0) / self.items }
     }
 
     /// Its place among the items of that line.
     fn item(&self, stage: Stage) -> usize {
-        if stage.is_across { local_id(0) / self.lines } else { local_id(0) % self.items }
+        if stage.is_across || self.lines == 1 { local_id(0) / self.lines } else { local_id(0) % self.items }
     }
 
     pub fn len(&self) -> usize {

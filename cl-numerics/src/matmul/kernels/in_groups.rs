@@ -7,6 +7,9 @@
 //! ```text
 //! one side of local memory:   B: depth lines of columns / 4     A: depth lines of rows / 4 + 1
 //! ```
+//!
+//! The sums are single numbers and are stored one by one. As packs they would need registers in a row, which
+//! on NVIDIA's cards puts most multiplications' operands in one bank of registers, and halves the speed.
 
 use cl_runtime::prelude::*;
 
@@ -48,10 +51,13 @@ impl InGroups {
         let (a, b) = (parts.own_matrix(a), parts.own_matrix(b));
         let terms = parts.own_range(b.shape()[0]);
         let slabs = local_array::<Pack<S>>(2 * self.side());
-        let mut sums = private_array(Pack::<S>::default(), self.item_rows() * self.item_packs());
+        let mut sums = private_array(S::ZERO, self.item_rows() * self.item_columns());
         // What this item carries from global to local memory.
         let mut from_a = private_array(Pack::<S>::default(), self.share(self.rows, self.depth / 4));
         let mut from_b = private_array(Pack::<S>::default(), self.share(self.depth, self.columns / 4));
+        // One term is read while the last is multiplied, across a barrier too. Zeros start that off.
+        let mut in_a = private_array(Pack::<S>::default(), self.item_rows() / 4);
+        let mut in_b = private_array(Pack::<S>::default(), self.item_packs());
         self.fetch(&mut from_a, &mut from_b, a, b, terms.start);
         let steps = (terms.end - terms.start).div_ceil(self.depth);
         for step in 0..steps {
@@ -63,8 +69,9 @@ impl InGroups {
                 self.fetch(&mut from_a, &mut from_b, a, b, terms.start + (step + 1) * self.depth);
             }
             barrier();
-            self.add_slabs(&mut sums, slabs, side);
+            self.add_slabs(&mut sums, (&mut in_a, &mut in_b), slabs, side);
         }
+        self.add_term(&mut sums, &in_a, &in_b);
         self.store(&sums, c, finish);
     }
 
@@ -78,6 +85,18 @@ impl InGroups {
         k: usize,
     ) {
         let (top, left) = (group_id(1) * self.rows, group_id(0) * (self.columns / 4));
+        let ([height, packs_of_a], [terms, packs_of_b]) = (a.shape(), b.shape());
+        let is_a_whole = top + self.rows <= height && k / 4 + self.depth / 4 <= packs_of_a;
+        let is_b_whole = k + self.depth <= terms && left + self.columns / 4 <= packs_of_b;
+        if is_a_whole && is_b_whole {
+            self.each_place(self.rows, self.depth / 4, |turn, row, pack| {
+                from_a[turn] = a[[top + row, k / 4 + pack]];
+            });
+            self.each_place(self.depth, self.columns / 4, |turn, row, pack| {
+                from_b[turn] = b[[k + row, left + pack]];
+            });
+            return;
+        }
         self.each_place(self.rows, self.depth / 4, |turn, row, pack| {
             from_a[turn] = a.get([top + row, k / 4 + pack]).copied().unwrap_or(Pack::<S>::default());
         });
@@ -99,28 +118,45 @@ impl InGroups {
         });
     }
 
-    fn add_slabs<S: Real>(&self, sums: &mut [Pack<S>], slabs: &[Pack<S>], side: usize) {
+    /// Adds the term that the item holds and all but the last of the slabs', which it then holds.
+    fn add_slabs<S: Real>(
+        &self,
+        sums: &mut [S],
+        (in_a, in_b): (&mut [Pack<S>], &mut [Pack<S>]),
+        slabs: &[Pack<S>],
+        side: usize,
+    ) {
         // From here the item's packs lie at constant offsets, so their addresses take no registers.
         let of_a = &slabs[side + self.line_of_a(0) + self.own_down()..];
         let of_b = &slabs[side + self.own_across()..];
         #[unroll]
         for k in 0..self.depth {
-            let mut in_b = private_array(Pack::<S>::default(), self.item_packs());
-            #[unroll]
-            for j in 0..self.item_packs() {
-                in_b[j] = of_b[self.line_of_b(k) + j * self.across()];
-            }
+            let mut next_of_a = private_array(Pack::<S>::default(), self.item_rows() / 4);
+            let mut next_of_b = private_array(Pack::<S>::default(), self.item_packs());
             #[unroll]
             for run in 0..self.item_rows() / 4 {
-                let in_a = of_a[k * self.pitch_of_a() + run * self.down()];
-                #[unroll]
-                for lane in 0..4 {
-                    #[unroll]
-                    for j in 0..self.item_packs() {
-                        let place = (4 * run + lane) * self.item_packs() + j;
-                        sums[place] = Pack::<S>::splat(in_a[lane]).mul_add(in_b[j], sums[place]);
-                    }
-                }
+                next_of_a[run] = of_a[k * self.pitch_of_a() + run * self.down()];
+            }
+            #[unroll]
+            for j in 0..self.item_packs() {
+                next_of_b[j] = of_b[self.line_of_b(k) + j * self.across()];
+            }
+            self.add_term(sums, in_a, in_b);
+            in_a.copy_from_slice(&next_of_a);
+            in_b.copy_from_slice(&next_of_b);
+        }
+    }
+
+    /// It goes down and up the columns in turn, so that each multiplication reuses an operand of the last.
+    fn add_term<S: Real>(&self, sums: &mut [S], in_a: &[Pack<S>], in_b: &[Pack<S>]) {
+        let (rows, columns) = (self.item_rows(), self.item_columns());
+        #[unroll]
+        for j in 0..columns {
+            #[unroll]
+            for turn in 0..rows {
+                let i = if j % 2 == 0 { turn } else { rows - 1 - turn };
+                let place = i * columns + j;
+                sums[place] = in_a[i / 4][i % 4].mul_add(in_b[j / 4][j % 4], sums[place]);
             }
         }
     }
@@ -128,24 +164,30 @@ impl InGroups {
     /// One row of each item at a time passes through local memory, so that neighbours store neighbours.
     fn store<S: Real, U: ClType>(
         &self,
-        sums: &[Pack<S>],
+        sums: &[S],
         mut c: NdSliceMut<U, 3>,
         finish: impl Fn([usize; 3], S) -> U,
     ) {
         let (layer, top, left) = (group_id(2), group_id(1) * self.rows, group_id(0) * self.columns);
-        let band = local_array::<Pack<S>>(self.down() * self.columns / 4);
+        // In a row of the band, each lane of the packs has a quarter. The gaps keep those in different banks.
+        let quarter = self.columns / 4 + 8;
+        let pitch = 4 * quarter + 8;
+        let band = local_array::<S>(self.down() * pitch);
         #[unroll]
         for i in 0..self.item_rows() {
             #[unroll]
-            for j in 0..self.item_packs() {
-                band[self.own_down() * (self.columns / 4) + j * self.across() + self.own_across()] =
-                    sums[i * self.item_packs() + j];
+            for pack in 0..self.item_packs() {
+                #[unroll]
+                for lane in 0..4 {
+                    let place = lane * quarter + pack * self.across() + self.own_across();
+                    band[self.own_down() * pitch + place] = sums[i * self.item_columns() + 4 * pack + lane];
+                }
             }
             barrier();
             self.each_place(self.down(), self.columns, |_, row, column| {
                 let index = [layer, top + 4 * (i / 4 * self.down() + row) + i % 4, left + column];
                 if let Some(place) = c.get_mut(index) {
-                    *place = finish(index, band[row * (self.columns / 4) + column / 4][column % 4]);
+                    *place = finish(index, band[row * pitch + column % 4 * quarter + column / 4]);
                 }
             });
             barrier();
@@ -158,6 +200,10 @@ impl InGroups {
 
     fn item_packs(&self) -> usize {
         self.columns / 4 / self.across()
+    }
+
+    fn item_columns(&self) -> usize {
+        4 * self.item_packs()
     }
 
     /// The items down the tile, and across it.

@@ -43,8 +43,9 @@ use crate::types::ClType;
 /// # Panics
 ///
 /// Making a tile is a fault unless the kernel has a `#[work_group]` that suits it. A group of one item, which
-/// the host is, suits any. Otherwise the group must be a multiple of 32, `ROWS` a multiple of half the group,
-/// and `COLUMNS` 1 or a multiple of 16.
+/// the host is, suits any. Otherwise the group must be a multiple of 32, and `COLUMNS` 1 or a multiple of 16.
+/// `ROWS` must be a multiple of half the group, or a multiple of 16 that divides half the group. In the
+/// second case several teams of items each hold a copy, and share out the depth of a product.
 #[device(builtin)]
 #[derive(Clone, Copy, Debug)]
 pub struct Tile<T, const ROWS: usize, const COLUMNS: usize> {

@@ -5,8 +5,10 @@
 //!
 //! ```text
 //! fetch stages 0 and 1
-//! for each step { await its copies;  barrier;  fetch the stage of step + 2;  multiply }
+//! for each step { await its copies;  barrier;  multiply;  fetch the stage of step + 2 }
 //! ```
+//!
+//! If the group is several teams, each has stages of its own, and they take the slabs in turn.
 //!
 //! Invariant: a stage is written only after a barrier that follows every item's last read of it.
 
@@ -18,9 +20,10 @@ use super::hardware::{
     multiplies_asynchronously, multiplies_doubles, multiply_slabs, slabs,
 };
 use super::slab::Slab;
-use super::spread::{Spread, is_alone};
-use crate::builtins::scratch::group_capacity;
+use super::spread::{Spread, is_alone, item_among};
+use crate::builtins::scratch::{group_capacity, item_in_group};
 use crate::builtins::{NdSlice, PrivateArray, RealMath, barrier, private_array};
+use crate::types::Real;
 
 /// What the slabs leave of the local memory, for their alignment and the kernel's votes on faults.
 const SPARE_BYTES: usize = 2 << 10;
@@ -65,6 +68,7 @@ pub(super) struct Plan {
     rows: usize,
     columns: usize,
     depth: usize,
+    /// Those of a team.
     items: usize,
     transposes_b: bool,
     uses_units: bool,
@@ -76,11 +80,12 @@ pub(super) struct Plan {
 #[device(builtin)]
 impl Plan {
     fn new(sums: Spread, depth: usize, size: usize, options: ProductOptions) -> Self {
-        let (Spread { rows, columns }, items) = (sums, group_capacity());
+        let (Spread { rows, columns }, items) = (sums, sums.team());
         let uses_units = has_matrix_units()
             && (size == 2 || (size == 4 && options.allows_tf32) || (size == 8 && multiplies_doubles()));
         let fills_panels = depth % 64 == 0 && columns % 64 == 0 && columns <= 256;
-        let is_asynchronous = multiplies_asynchronously() && size == 2 && items % 128 == 0 && fills_panels;
+        let is_asynchronous =
+            multiplies_asynchronously() && size == 2 && items % 128 == 0 && sums.teams() == 1 && fills_panels;
         Self {
             rows,
             columns,
@@ -94,12 +99,12 @@ impl Plan {
     }
 
     fn slab_of_a(self, start: usize) -> Slab {
-        Slab::new(start, [self.rows, self.depth], self.size)
+        Slab { items: self.items, ..Slab::new(start, [self.rows, self.depth], self.size) }
     }
 
     fn slab_of_b(self, start: usize) -> Slab {
         let sides = if self.transposes_b { [self.columns, self.depth] } else { [self.depth, self.columns] };
-        Slab::new(start, sides, self.size)
+        Slab { items: self.items, ..Slab::new(start, sides, self.size) }
     }
 
     fn stage_chunks(self) -> usize {
@@ -126,7 +131,9 @@ pub(super) fn of_arrays<T: Factor>(
 ) -> PrivateArray<T::Sum> {
     let (length, given) = (a.shape()[1], if options.transposes_b { b.shape()[1] } else { b.shape()[0] });
     assert!(length == given, "in this product `a` has {length} columns, but `b` has {given} rows");
-    let mut sums = spread.gather(|i, j| before[i * spread.held_columns() + j]);
+    let (teams, team) = (spread.teams(), spread.own_team());
+    let mut sums = spread
+        .gather(|i, j| if team == 0 { before[i * spread.held_columns() + j] } else { T::default().to_sum() });
     if is_alone() {
         add_alone(
             spread,
@@ -139,43 +146,89 @@ pub(super) fn of_arrays<T: Factor>(
         return sums;
     }
     let (size, stages) = (size_of::<T>(), if has_matrix_units() { options.stages.max(1).min(16) } else { 1 });
-    let fitting = (local_memory_size() - SPARE_BYTES) / (stages * (spread.rows + spread.columns) * size);
+    let fitting =
+        (local_memory_size() - SPARE_BYTES) / (teams * stages * (spread.rows + spread.columns) * size);
     let depth = power_of_two(options.depth.min(fitting), if size == 2 { 16 } else { 8 });
     let plan = Plan::new(spread, depth, size, options);
-    let (room, steps, ahead) = (slabs::<T>(stages * plan.stage_chunks()), length.div_ceil(depth), stages - 1);
-    for step in 0..ahead {
-        // SAFETY: the room has that many stages.
-        unsafe { fetch(plan, room, a, b, step, step) };
-    }
-    for step in 0..steps {
-        let slab_of_a = plan.slab_of_a(step % stages * plan.stage_chunks());
-        let (next, free_stage) = (step + ahead, (step + ahead) % stages);
-        // SAFETY: each stage is below `stages`, and the plan is that of the sums and of the room.
-        unsafe {
-            if ahead == 0 {
-                fetch(plan, room, a, b, step, 0);
-            }
-            await_copies(ahead.max(1) - 1);
-            barrier();
-            if plan.is_asynchronous && ahead > 0 {
-                // The units go on with this step while the items wait for the last one, and take its stage.
-                multiply(plan, &mut sums, room, slab_of_a);
-                await_older_products();
-                barrier();
-                fetch(plan, room, a, b, next, free_stage);
-            } else if ahead > 0 {
-                fetch(plan, room, a, b, next, free_stage);
-                multiply(plan, &mut sums, room, slab_of_a);
-            } else {
-                multiply(plan, &mut sums, room, slab_of_a);
-                finish(plan, &mut sums);
-                barrier();
+    let room = slabs::<T>(teams * stages * plan.stage_chunks());
+    let (steps, start_of) =
+        (length.div_ceil(teams * depth), |stage: usize| (stage * teams + team) * plan.stage_chunks());
+    // The units may go on with one step while the items start the next, and then they keep its stage.
+    let overlaps = plan.is_asynchronous && stages > 2;
+    let ahead = stages - 1 - overlaps as usize;
+    // The units should start first, unless the next step needs these very copies.
+    let fetches_first = stages == 2;
+    let whole_slabs =
+        [plan.slab_of_a(0).fitting(a)[1], plan.slab_of_b(0).fitting(b)[options.transposes_b as usize]];
+    // Starts the copies of one step as a batch. Past the last step it is empty, which keeps the count right.
+    let fetch = |room: &mut [T], step: usize, stage: usize| {
+        let (number, slab_of_a) = (step * teams + team, plan.slab_of_a(start_of(stage)));
+        let corner = if plan.transposes_b { [0, number * depth] } else { [number * depth, 0] };
+        if step < steps {
+            // SAFETY: it is called only for stages that the room has, and the depth is whole chunks.
+            unsafe {
+                slab_of_a.fetch(room, a, [0, number * depth], number < whole_slabs[0]);
+                plan.slab_of_b(slab_of_a.end()).fetch(room, b, corner, number < whole_slabs[1]);
             }
         }
+        end_copies();
+    };
+    for step in 0..ahead {
+        fetch(room, step, step);
+    }
+    let (mut stage, mut free_stage) = (0u32, ahead as u32);
+    let after = |stage: u32| if stage + 1 < stages as u32 { stage + 1 } else { 0 };
+    for step in 0..steps {
+        if ahead == 0 {
+            fetch(room, step, 0);
+        }
+        await_copies(ahead.max(1) - 1);
+        barrier();
+        if ahead > 0 && fetches_first {
+            fetch(room, step + ahead, free_stage as usize);
+        }
+        // SAFETY: the room has that stage, and the plan is that of the sums.
+        unsafe { multiply(plan, &mut sums, room, plan.slab_of_a(start_of(stage as usize))) };
+        if ahead == 0 {
+            // SAFETY: as above.
+            unsafe { finish(plan, &mut sums) };
+            barrier();
+        } else {
+            if !fetches_first {
+                fetch(room, step + ahead, free_stage as usize);
+            }
+            // SAFETY: as above.
+            if overlaps { await_older_products() } else { unsafe { finish(plan, &mut sums) } }
+        }
+        (stage, free_stage) = (after(stage), after(free_stage));
     }
     // SAFETY: the plan is that of the sums.
     unsafe { finish(plan, &mut sums) };
-    sums
+    if teams == 1 { sums } else { total_of_teams(spread, &sums) }
+}
+
+/// Gives each team the sums of all, added up in the same order.
+#[device(builtin)]
+fn total_of_teams<S: Real>(spread: Spread, sums: &[S]) -> PrivateArray<S> {
+    let (items, team) = (group_capacity(), spread.team());
+    let room = slabs::<S>(spread.held() * items * size_of::<S>() / 16);
+    #[unroll]
+    for place in 0..spread.held() {
+        // SAFETY: the room has a line for each place, with a sum for each item.
+        unsafe { *room.get_unchecked_mut(place * items + item_in_group()) = sums[place] };
+    }
+    barrier();
+    spread.gather(|i, j| {
+        let first = (i * spread.held_columns() + j) * items + item_among(team);
+        // SAFETY: as above.
+        let part = |number: usize| unsafe { *room.get_unchecked(first + number * team) };
+        let mut total = part(0);
+        #[unroll]
+        for number in 1..spread.teams() {
+            total += part(number);
+        }
+        total
+    })
 }
 
 /// The item's sums, with the product of a tile and an array added. `held` is its part of a tile of `depth`
@@ -203,7 +256,7 @@ pub(super) fn of_tile<T: Factor>(
     let room = slabs::<T>(slab_of_b.end());
     // SAFETY: the room has these slabs, and the plan is that of the sums and of the tile.
     unsafe {
-        slab_of_b.fetch(room, b, [0, 0]);
+        Slab { items: group_capacity(), ..slab_of_b }.fetch(room, b, [0, 0], slab_of_b.fitting(b)[0] > 0);
         end_copies();
         if needs_slab {
             slab_of_a.put(room, of_a, held);
@@ -241,32 +294,6 @@ fn add_alone<T: Factor>(
             }
         }
     }
-}
-
-/// Starts the copies of one step as a batch. Past the last step the batch is empty, which keeps the count
-/// right.
-///
-/// # Safety
-///
-/// The room must have that stage.
-#[device(builtin)]
-unsafe fn fetch<T: Factor>(
-    plan: Plan,
-    room: &mut [T],
-    a: NdSlice<'_, T, 2>,
-    b: NdSlice<'_, T, 2>,
-    step: usize,
-    stage: usize,
-) {
-    let (slab_of_a, k) = (plan.slab_of_a(stage * plan.stage_chunks()), step * plan.depth);
-    if k < a.shape()[1] {
-        // SAFETY: both slabs are in the stage, and the depth is a whole number of chunks.
-        unsafe {
-            slab_of_a.fetch(room, a, [0, k]);
-            plan.slab_of_b(slab_of_a.end()).fetch(room, b, if plan.transposes_b { [0, k] } else { [k, 0] });
-        }
-    }
-    end_copies();
 }
 
 /// Adds the product of a slab of A and the slab of B that follows it.

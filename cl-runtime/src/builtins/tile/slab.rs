@@ -10,7 +10,7 @@
 use cl_macros::device;
 
 use super::hardware::{copy_chunk, has_matrix_units, slabs, starts_chunk};
-use super::spread::{Spread, is_alone};
+use super::spread::{Spread, is_alone, item_among};
 use crate::builtins::scratch::{group_capacity, item_in_group};
 use crate::builtins::{NdSlice, NdSliceMut, barrier, private_array};
 use crate::types::ClType;
@@ -25,6 +25,8 @@ pub(super) struct Slab {
     pub chunks: usize,
     /// The elements in each chunk.
     pub lanes: usize,
+    /// The items that move it: the whole group, or one team.
+    pub items: usize,
 }
 
 /// Whether each row of an array starts a chunk, and has its elements side by side.
@@ -38,7 +40,7 @@ fn lies_in_chunks<T>(array: NdSlice<'_, T, 2>) -> bool {
 impl Slab {
     /// The columns must be whole chunks, of elements that have `size` bytes.
     pub fn new(start: usize, [rows, columns]: [usize; 2], size: usize) -> Self {
-        Self { start, rows, chunks: columns * size / 16, lanes: 16 / size }
+        Self { start, rows, chunks: columns * size / 16, lanes: 16 / size, items: group_capacity() }
     }
 
     pub fn end(self) -> usize {
@@ -72,12 +74,12 @@ impl Slab {
 
     /// How many chunks an item moves at most.
     fn share(self) -> usize {
-        (self.rows * self.chunks + group_capacity() - 1) / group_capacity()
+        (self.rows * self.chunks + self.items - 1) / self.items
     }
 
     /// Visits the item's chunk for one turn, if it has one: its row, its number in that, and where it lies.
     fn own_chunk(self, turn: usize, mut visit: impl FnMut(usize, usize, usize)) {
-        let (item, items, chunks) = (item_in_group(), group_capacity(), self.chunks);
+        let (item, items, chunks) = (item_among(self.items), self.items, self.chunks);
         if items % (8 * chunks) == 0 && self.rows * chunks % items == 0 {
             // The same as below, with constant offsets. The swizzle repeats after 8 rows.
             let (row, chunk, down) = (item / chunks, item % chunks, turn * (items / chunks));
@@ -91,23 +93,32 @@ impl Slab {
         }
     }
 
+    /// How many such slabs lie down an array and across it, and can be copied in whole chunks.
+    pub fn fitting<T>(self, array: NdSlice<'_, T, 2>) -> [usize; 2] {
+        let [height, width] = array.shape();
+        // Each instruction of a copy holds the matrix units up, so its offsets have 32 bits.
+        let is_suitable = lies_in_chunks(array) && array.elements.len() <= u32::MAX as usize;
+        let (down, across) = (height / self.rows, width / (self.chunks * self.lanes));
+        if is_suitable && down > 0 && across > 0 { [down, across] } else { [0, 0] }
+    }
+
     /// Starts to fill the slab from the part of an array that begins at a row and a column, with zeros where
     /// the array ends.
     ///
     /// # Safety
     ///
-    /// The slab must lie in `slabs`, and `left` must be a whole number of chunks.
+    /// The slab must lie in `slabs`, and `left` must be a whole number of chunks. If it `fits`, that part
+    /// must be one that [`fitting`](Self::fitting) counts.
     pub unsafe fn fetch<T: ClType + Default>(
         self,
         slabs: &mut [T],
         from: NdSlice<'_, T, 2>,
         [top, left]: [usize; 2],
+        fits: bool,
     ) {
         let ([height, width], lanes) = (from.shape(), self.lanes);
         let (is_aligned, stride) = (lies_in_chunks(from), from.axes.strides[0]);
-        let is_inside = top + self.rows <= height && left + self.chunks * lanes <= width;
-        // Each instruction here holds the matrix units up, so offsets have 32 bits.
-        if is_aligned && is_inside && from.elements.len() <= u32::MAX as usize {
+        if fits {
             let corner = top as u32 * stride as u32 + left as u32;
             #[unroll]
             for turn in 0..self.share() {
@@ -120,7 +131,7 @@ impl Slab {
             return;
         }
         // A compiler would unroll a loop of known length, and keep its addresses in the product's registers.
-        for next in (item_in_group()..self.rows * self.chunks).step_by(group_capacity()) {
+        for next in (item_among(self.items)..self.rows * self.chunks).step_by(self.items) {
             let (row, chunk) = (next / self.chunks, next % self.chunks);
             let (place, y, x) = (self.chunk(row, chunk) * lanes, top + row, left + chunk * lanes);
             if is_aligned && y < height && x + lanes <= width {
@@ -150,10 +161,12 @@ impl Slab {
     ///
     /// The slab must lie in `slabs`, and have the tile's sides.
     pub unsafe fn put<T: Copy>(self, slabs: &mut [T], spread: Spread, values: &[T]) {
-        spread.for_each(values, |row, column, value| {
-            // SAFETY: the element is within the slab.
-            unsafe { *slabs.get_unchecked_mut(self.element(row, column)) = value };
-        });
+        if spread.has_originals() {
+            spread.for_each(values, |row, column, value| {
+                // SAFETY: the element is within the slab.
+                unsafe { *slabs.get_unchecked_mut(self.element(row, column)) = value };
+            });
+        }
     }
 
     /// Copies the slab to the corner of an array, as far as that reaches.

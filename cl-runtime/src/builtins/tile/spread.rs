@@ -11,6 +11,8 @@
 //!
 //! So a row lies in four neighbours. If a tile has one column, each of the four has a copy. A group of one
 //! item holds everything. An item keeps its elements row by row.
+//!
+//! A group with more items than the rows need is several *teams*, each with a copy of the tile.
 
 use cl_macros::device;
 
@@ -31,6 +33,12 @@ pub(super) fn is_alone() -> bool {
     group_capacity() == 1
 }
 
+/// The item's number in its team, if a team has so many.
+#[device(builtin)]
+pub(super) fn item_among(team: usize) -> usize {
+    if team == group_capacity() { item_in_group() } else { item_in_group() % team }
+}
+
 #[device(builtin)]
 impl Spread {
     #[track_caller]
@@ -38,16 +46,31 @@ impl Spread {
         let (rows, columns, items) = (self.rows, self.columns, group_capacity());
         assert!(rows > 0 && columns > 0, "a tile of {rows} by {columns} is empty");
         assert!(items_in_group() == items, "a kernel with tiles needs `#[work_group(..)]`");
+        let fills_teams =
+            rows % 16 == 0 && (rows % (items / 2).max(1) == 0 || items % (2 * rows.max(1)) == 0);
         assert!(
-            items == 1 || (items % 32 == 0 && rows % (items / 2) == 0 && (columns % 16 == 0 || columns == 1)),
+            items == 1 || (items % 32 == 0 && fills_teams && (columns % 16 == 0 || columns == 1)),
             "a tile of {rows} by {columns} does not suit a group of {items}: the group must be 1, or else a \
-             multiple of 32, with rows that are a multiple of half of it, and columns that are 1 or a \
-             multiple of 16"
+             multiple of 32. The rows must then be a multiple of 16 that half the group divides or is a \
+             multiple of, and the columns 1 or a multiple of 16"
         );
     }
 
+    /// The items that hold one copy of the tile.
+    pub fn team(self) -> usize {
+        group_capacity().min(2 * self.rows.max(1))
+    }
+
+    pub fn teams(self) -> usize {
+        group_capacity() / self.team()
+    }
+
+    pub fn own_team(self) -> usize {
+        if self.teams() == 1 { 0 } else { item_in_group() / self.team() }
+    }
+
     pub fn held_rows(self) -> usize {
-        if is_alone() { self.rows } else { 4 * self.rows / group_capacity() }
+        if is_alone() { self.rows } else { 4 * self.rows / self.team() }
     }
 
     pub fn held_columns(self) -> usize {
@@ -60,12 +83,8 @@ impl Spread {
 
     /// The tile's row for the item's `i`th.
     pub fn row(self, i: usize) -> usize {
-        let item = item_in_group();
-        if is_alone() {
-            i
-        } else {
-            item / 32 * 16 + item % 32 / 4 + (i / 2 * (group_capacity() / 2) + i % 2 * 8)
-        }
+        let item = item_among(self.team());
+        if is_alone() { i } else { item / 32 * 16 + item % 32 / 4 + (i / 2 * (self.team() / 2) + i % 2 * 8) }
     }
 
     /// The tile's column for the item's `j`th.
@@ -75,7 +94,7 @@ impl Spread {
 
     /// Whether the item's elements are no copies of another's.
     pub fn has_originals(self) -> bool {
-        self.columns > 1 || item_in_group() % 4 == 0
+        self.own_team() == 0 && (self.columns > 1 || item_in_group() % 4 == 0)
     }
 
     /// The item's elements. `make` gets the place of each among the item's rows and columns.
@@ -122,8 +141,10 @@ impl Spread {
             })
         } else {
             let (shared, item) = (scratch(parts[0], 4 * self.rows), item_in_group());
-            // SAFETY: each row is below `rows`, and has four places.
-            column.for_each(&parts, |row, _, part| unsafe { shared.write(4 * row + item % 4, part) });
+            if self.own_team() == 0 {
+                // SAFETY: each row is below `rows`, and has four places.
+                column.for_each(&parts, |row, _, part| unsafe { shared.write(4 * row + item % 4, part) });
+            }
             barrier();
             column.gather(|i, _| {
                 // SAFETY: as above.

@@ -57,7 +57,7 @@ pub struct TileProduct {
     pub rows: usize,
     pub columns: usize,
     pub depth: usize,
-    /// Those of the group, which is a multiple of 32.
+    /// Those that share the sums: a multiple of 32 that divides the group.
     pub items: usize,
     pub transposes_b: bool,
     /// Whether A is a tile in the items' registers, and not a slab.

@@ -5,13 +5,21 @@ use crate::ir::{Precision, TileProduct};
 /// A helper must be inlined for its arrays to stay in registers.
 const INLINE: &str = "static inline __attribute__((always_inline))";
 
-/// Where a chunk lies in its slab. It must agree with `Slab::chunk` in `builtins::tile`.
-pub(super) const CHUNK: &str = "\
-static inline uint clrs_chunk(uint rows, uint chunks, uint row, uint chunk)
+/// Where a chunk lies. It must agree with `Slab::chunk` in `builtins::tile`.
+///
+/// The chunk is `down` rows and `across` chunks from the item's first, which is `chunk` in `row`. Those two
+/// are constants. `down` must be a multiple of 8, after which the swizzle repeats, and `across` must not
+/// carry
+/// `chunk` into another panel. So a few registers serve all the item's chunks, if the optimiser cannot mix
+/// the constants into them.
+pub(super) const CHUNK: &str = r#"static inline __local uint4* clrs_chunk(
+    __local uint4* slab, uint rows, uint chunks, uint row, uint chunk, uint down, uint across)
 {
     uint width = chunks % 8 == 0 ? 8 : chunks & -chunks;
-    return chunk / width * rows * width + row * width + ((chunk % width) ^ (row * width / 8 % width));
-}";
+    uint own = row * width + ((chunk + across % width) ^ (row * width / 8 % width));
+    asm("" : "+r"(own));
+    return slab + own + (across / width * rows + down) * width;
+}"#;
 
 /// As PTX spells it.
 pub(super) fn name_of(precision: Precision) -> &'static str {
@@ -30,7 +38,7 @@ pub(super) fn multiplying(name: &str, product: TileProduct, body: Vec<String>) -
     let a = if product.holds_a { "const ushort* held" } else { "uint a" };
     let start = [
         format!("const uint rows = {rows}, columns = {columns}, depth = {depth}, warps = {};", items / 32),
-        "const uint lane = item % 32, warp = item / 32, first = (uint)(size_t)slabs;".to_owned(),
+        "const uint lane = item % 32, warp = item / 32 % warps, first = (uint)(size_t)slabs;".to_owned(),
     ];
     let head = format!("void {name}({sum}* sums, uint item, __local uint4* slabs, {a}, uint b)");
     // Not every product needs all of those names.

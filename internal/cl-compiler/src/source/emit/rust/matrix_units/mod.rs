@@ -24,23 +24,13 @@ use self::helpers::{CHUNK, function, multiplying, name_of};
 use super::code::Code;
 use super::unit::Unit;
 use super::writer::Writer;
-use crate::ir::{Effect, Expr, MatrixStep, Memory, Stmt, StmtKind, TileProduct, Type, Variable};
+use crate::ir::{Expr, MatrixStep, Memory, TileProduct, Type, Variable};
 
 impl Writer<'_, '_> {
-    /// Declares an array in local memory. One that asynchronous products read starts where their swizzle
-    /// does.
+    /// Declares an array in local memory. Slabs for matrix units start where the swizzle does, which
+    /// asynchronous products need. Copies to them would also fetch each piece of memory twice otherwise.
     pub fn declare_local(&mut self, array: &Arc<Variable>) {
-        let is_read_by_warp_groups = |stmt: &Stmt| match &stmt.kind {
-            StmtKind::Effect { effect: Effect::Matrix(MatrixStep::Multiply(product)), args, .. } => {
-                let mut is_named = false;
-                args[2].walk(&mut |part| {
-                    is_named |= part.as_variable().is_some_and(|found| found.id == array.id)
-                });
-                product.is_asynchronous && is_named
-            }
-            _ => false,
-        };
-        if self.function.body.iter().any(|stmt| stmt.any(&is_read_by_warp_groups)) {
+        if array.job == Variable::SLABS && self.unit.device.matrix_units().is_some() {
             let declared = self.declare(array);
             self.put(format!("{declared} __attribute__((aligned(1024)));"));
         } else {

@@ -18,24 +18,23 @@ fn of_halves(product: TileProduct) -> Vec<String> {
     let of_a = match product.holds_a {
         true => pack_held("x[m]"),
         false => {
-            let chunk =
-                "a + clrs_chunk(rows, depth / 8, 16 * (m * warps + warp) + lane % 16, 2 * k + lane / 16)";
+            let chunk = "clrs_chunk(slabs + a, rows, depth / 8, 16 * warp + lane % 16, lane / 16, 16 * m * warps, 2 * k)";
             load_matrices("x[m]", "", chunk)
         }
     };
     let of_b = match product.transposes_b {
         true => {
-            let row = "16 * n + lane % 8 + lane / 16 * 8";
+            let row = "lane % 8 + lane / 16 * 8";
             load_matrices(
                 "y",
                 "",
-                &format!("b + clrs_chunk(columns, depth / 8, {row}, 2 * k + lane / 8 % 2)"),
+                &format!("clrs_chunk(slabs + b, columns, depth / 8, {row}, lane / 8 % 2, 16 * n, 2 * k)"),
             )
         }
         false => load_matrices(
             "y",
             ".trans",
-            "b + clrs_chunk(depth, columns / 8, 16 * k + lane % 16, 2 * n + lane / 16)",
+            "clrs_chunk(slabs + b, depth, columns / 8, lane % 16, lane / 16, 16 * k, 2 * n)",
         ),
     };
     let add = unrolled("h", 2, instruction(product, "4 * n + 2 * h", ["y[2 * h]", "y[2 * h + 1]"]));
@@ -52,46 +51,54 @@ fn of_halves(product: TileProduct) -> Vec<String> {
 fn load_matrices(registers: &str, modifier: &str, chunk: &str) -> Vec<String> {
     let outputs: Vec<_> = (0..4).map(|index| format!(r#""=r"({registers}[{index}])"#)).collect();
     vec![
-        format!("uint chunk = {chunk};"),
+        format!("uint chunk = (uint)(size_t){chunk};"),
         format!(
             r#"asm volatile("ldmatrix.sync.aligned.m8n8.x4{modifier}.shared.b16 {{%0, %1, %2, %3}}, [%4];""#
         ),
-        format!(r#"    : {} : "r"(first + 16 * chunk) : "memory");"#, outputs.join(", ")),
+        format!(r#"    : {} : "r"(chunk) : "memory");"#, outputs.join(", ")),
     ]
 }
 
-/// The instruction gives lane `t` of each four the depths `t` and `t + 4`. It gets `2 t` and `2 t + 1` of
-/// both factors instead, which has the same sum, and keeps the loads from meeting in a bank.
+/// The instruction gives lane `t` of each four the depths `t` and `t + 4`. It gets a *pair* of neighbours in
+/// both factors instead, which has the same sum. Of 16 depths, one step has the pairs 0, 2, 5 and 7 and the
+/// next has the others, since then no two loads of doubles meet in a bank.
 fn of_whole_words(product: TileProduct, ty: &str, per_chunk: usize) -> Vec<String> {
-    let element = |slab: &str, [rows, columns]: [&str; 2]| {
-        let chunk = format!("clrs_chunk({rows}, {columns} / {per_chunk}, row, column / {per_chunk})");
-        format!("((__local {ty}*)(slabs + {slab} + {chunk}))[column % {per_chunk}]")
+    let in_depth = match product.depth % 16 {
+        0 => ["2 * ((lane % 4 * 2 + lane % 4 / 2) ^ k % 2)", "k / 2 * 16"],
+        _ => ["2 * (lane % 4)", "8 * k"],
+    };
+    let load = |slab: &str, [rows, columns]: [&str; 2], [[row, down], [column, across]]: [[&str; 2]; 2]| {
+        let within = format!("{row}, ({column}) / {per_chunk}, {down}, {across} / {per_chunk}");
+        let chunk = format!("clrs_chunk(slabs + {slab}, {rows}, {columns} / {per_chunk}, {within})");
+        format!("((__local {ty}*){chunk} + ({column}) % {per_chunk})")
     };
     // The units would cut the low bits off, which biases a sum.
-    let take = |register: &str, element: String| match product.precision {
+    let take = |register: &str, element: &str| match product.precision {
         Precision::Tf32 => format!(r#"asm("cvt.rna.tf32.f32 %0, %1;" : "=r"({register}) : "f"({element}));"#),
         _ => format!("{register} = {element};"),
     };
-    let of_a = vec![
-        "uint row = 16 * (m * warps + warp) + lane / 4 + i % 2 * 8;".to_owned(),
-        "uint column = 8 * k + lane % 4 * 2 + i / 2;".to_owned(),
-        take("x[m][i]", element("a", ["rows", "depth"])),
-    ];
-    let (down, across) = ("8 * k + lane % 4 * 2 + i", "8 * n + lane / 4");
-    let ([row, column], sides) = match product.transposes_b {
-        true => ([across, down], ["columns", "depth"]),
-        false => ([down, across], ["depth", "columns"]),
+    let take_pair = |[first, second]: [&str; 2], place: String| {
+        vec![format!("{ty}2 pair = *(__local {ty}2*){place};"), take(first, "pair.x"), take(second, "pair.y")]
     };
-    let of_b = vec![format!("uint row = {row}, column = {column};"), take("y[i]", element("b", sides))];
+    let in_rows = ["16 * warp + lane / 4", "16 * m * warps + 8 * i"];
+    let of_a = take_pair(["x[m][i]", "x[m][i + 2]"], load("a", ["rows", "depth"], [in_rows, in_depth]));
+    let in_columns = ["lane / 4", "8 * n"];
+    let of_b = if product.transposes_b {
+        take_pair(["y[0]", "y[1]"], load("b", ["columns", "depth"], [in_columns, in_depth]))
+    } else {
+        let place =
+            load("b", ["depth", "columns"], [[&format!("{} + i", in_depth[0]), in_depth[1]], in_columns]);
+        unrolled("i", 2, vec![take("y[i]", &format!("*{place}"))])
+    };
     let register = if product.precision == Precision::F64 { "double" } else { "uint" };
     let across = [
         vec![format!("{register} y[2];")],
-        unrolled("i", 2, of_b),
+        of_b,
         unrolled("m", blocks(product), instruction(product, "2 * n", ["y[0]", "y[1]"])),
     ];
     let step = [
         vec![format!("{register} x[{}][4];", blocks(product))],
-        unrolled("m", blocks(product), unrolled("i", 4, of_a)),
+        unrolled("m", blocks(product), unrolled("i", 2, of_a)),
         unrolled("n", product.columns / 8, across.concat()),
     ];
     unrolled("k", product.depth / 8, step.concat())
