@@ -1,5 +1,5 @@
-//! The numbers that drivers' optimisers get wrong: the smallest integers, zeros, infinities and large
-//! doubles.
+//! What drivers' optimisers get wrong: the smallest integers, zeros, infinities, large doubles, and some
+//! branches.
 
 use cl_runtime::prelude::*;
 
@@ -67,6 +67,68 @@ fn the_smallest_integer_is_its_own_absolute_value() {
     }
 
     both!(signs: i64 => [i64; 4], [i64::MIN, i64::MIN + 1, -5 << 32, 0, i64::MAX]);
+}
+
+#[test]
+fn a_maximum_keeps_its_negated_operand_and_can_be_compared() {
+    #[device]
+    fn extremes(x: i64) -> [i32; 3] {
+        let (low, middle, high) = (x as i32, (x >> 16) as i32, (x >> 32) as i32);
+        let least = (x as u16).max(3);
+        [
+            low.max(middle.wrapping_mul(-2)).max(high),
+            low.min((middle as u32).wrapping_neg() as i32).min(high),
+            if least == 3 { high } else { least.into() },
+        ]
+    }
+
+    both!(extremes: i64 => [i32; 3], [-128, 2, 5 << 16, 5 << 16 | 1 << 32, -7 << 16, i64::MAX]);
+}
+
+#[test]
+fn a_byte_becomes_a_float_in_one_branch() {
+    #[device]
+    fn negated(x: u64) -> u32 {
+        let byte = x as u8;
+        (-(if byte & 1 == 0 { byte as f32 } else { f32::INFINITY })).to_bits()
+    }
+
+    both!(negated: u64 => u32, [0, 1, 254, 255]);
+}
+
+#[test]
+fn the_code_after_loops_with_several_exits_runs() {
+    #[device]
+    fn turns([mut left, limit]: [u32; 2]) -> u32 {
+        let (mut is_first, mut count) = (true, 0);
+        loop {
+            'search: {
+                'rows: loop {
+                    loop {
+                        if std::mem::replace(&mut is_first, false) {
+                            break;
+                        }
+                        if left > 0 {
+                            break 'rows;
+                        }
+                    }
+                    if limit >= 4 {
+                        break 'search;
+                    }
+                }
+                if limit >= 5 {
+                    return 99;
+                }
+                count += 1;
+            }
+            left -= 1;
+            if left == 0 {
+                return count;
+            }
+        }
+    }
+
+    both!(turns: [u32; 2] => u32, [[1, 0], [3, 1], [2, 4], [2, 5]]);
 }
 
 #[device]

@@ -217,32 +217,33 @@ impl Shape {
         if let Self::Record(record) = self { Some(&record.kind) } else { None }
     }
 
-    pub fn holds_closure(&self) -> bool {
-        match self {
-            Self::Record(record) => {
-                matches!(record.kind, RecordKind::Closure(_))
-                    || record.fields.iter().any(|(_, shape)| shape.holds_closure())
+    /// Whether it, or a part of it, or what either refers to, passes the test.
+    fn holds(&self, test: fn(&Self) -> bool) -> bool {
+        test(self)
+            || match self {
+                Self::Record(record) => record.fields.iter().any(|(_, shape)| shape.holds(test)),
+                Self::Enum(shape) => {
+                    shape.payloads.iter().flat_map(Payload::fields).any(|part| part.holds(test))
+                }
+                Self::Array(element, _) => element.holds(test),
+                Self::Reference(to) => to.target.holds(test),
+                _ => false,
             }
-            Self::Reference(to) => to.target.holds_closure(),
-            _ => false,
-        }
     }
 
-    /// Whether it is or contains a `Tile`, which the translator knows by its name and its field's.
+    pub fn holds_closure(&self) -> bool {
+        self.holds(
+            |part| matches!(part, Self::Record(record) if matches!(record.kind, RecordKind::Closure(_))),
+        )
+    }
+
+    /// The translator knows a `Tile` by its name and its field's.
     pub fn holds_tile(&self) -> bool {
-        match self {
-            Self::Record(record) => {
-                let is_named_so =
-                    matches!(&record.kind, RecordKind::Struct(outline) if outline.name == "Tile");
-                record
-                    .fields
-                    .iter()
-                    .any(|(name, shape)| is_named_so && &**name == "share_of_item" || shape.holds_tile())
-            }
-            Self::Enum(shape) => shape.payloads.iter().flat_map(Payload::fields).any(Self::holds_tile),
-            Self::Array(element, _) => element.holds_tile(),
-            _ => false,
-        }
+        self.holds(|part| {
+            let Self::Record(record) = part else { return false };
+            matches!(&record.kind, RecordKind::Struct(outline) if outline.name == "Tile")
+                && record.fields.iter().any(|(name, _)| &**name == "share_of_item")
+        })
     }
 
     /// Whether a function of its own would get sizes by address, where no proof can follow them: those of a
@@ -267,12 +268,7 @@ impl Shape {
     }
 
     fn holds_slice(&self) -> bool {
-        match self {
-            Self::Record(record) => record.fields.iter().any(|(_, shape)| shape.holds_slice()),
-            Self::Enum(shape) => shape.payloads.iter().flat_map(Payload::fields).any(Self::holds_slice),
-            Self::Reference(to) => to.target.holds_slice(),
-            _ => matches!(self, Self::Slice(..)),
-        }
+        self.holds(|part| matches!(part, Self::Slice(..)))
     }
 
     /// The shape that values of both can be converted to, if they have one Rust type.

@@ -27,6 +27,12 @@ impl Variable {
     /// That of the scratch memory of a tile's operation.
     pub const SLABS: &str = "slabs";
 
+    /// One that a pass adds to a program, which had `count` of them.
+    pub fn private(count: &mut usize, job: &'static str, ty: Type, is_mutable: bool) -> Arc<Self> {
+        *count += 1;
+        Arc::new(Self { id: *count - 1, name: OnceLock::new(), job, ty, memory: Memory::Private, is_mutable })
+    }
+
     pub fn is_scratch(&self) -> bool {
         self.job == Self::SCRATCH || self.job == Self::SLABS
     }

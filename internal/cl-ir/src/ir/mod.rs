@@ -40,6 +40,8 @@ pub use math::Math;
 pub use matrix::{MatrixStep, Precision, TileProduct};
 pub use number::Number;
 pub use operators::{AtomicOp, BinaryOp, Builtin, Effect, Mark, Position, UnaryOp};
-pub use stmt::{Counter, Function, Input, Label, Line, Program, SiteId, Stmt, StmtKind, walk, walk_exprs};
+pub use stmt::{
+    Counter, Function, Input, Label, Line, Program, SiteId, Stmt, StmtKind, jumps_out, walk, walk_exprs,
+};
 pub use types::{Memory, Scalar, Type};
 pub use validate::{Invalid, validate};

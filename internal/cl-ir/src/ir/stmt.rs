@@ -158,6 +158,14 @@ impl Stmt {
         blocks.into_iter().flatten()
     }
 
+    /// That of a loop or a block.
+    pub fn label(&self) -> Option<Label> {
+        match self.kind {
+            StmtKind::Loop { label, .. } | StmtKind::Block { label, .. } => Some(label),
+            _ => None,
+        }
+    }
+
     /// Whether the statement itself makes all the items of a group meet.
     pub fn is_collective(&self) -> bool {
         match &self.kind {
@@ -197,6 +205,20 @@ pub fn walk<'a>(block: &'a [Stmt], visit: &mut impl FnMut(&'a Stmt)) {
         visit(stmt);
         stmt.blocks().for_each(|inner| walk(inner, visit));
     }
+}
+
+/// Whether a jump in a block leads out of it, other than to the next turn of the loop `own`.
+pub fn jumps_out(block: &[Stmt], own: Option<Label>) -> bool {
+    let (mut inner_labels, mut is_found) = (Vec::new(), false);
+    walk(block, &mut |stmt| {
+        inner_labels.extend(stmt.label());
+        is_found |= match stmt.kind {
+            StmtKind::Continue(label) if Some(label) == own => false,
+            StmtKind::Break(label) | StmtKind::Continue(label) => !inner_labels.contains(&label),
+            _ => matches!(stmt.kind, StmtKind::Return),
+        }
+    });
+    is_found
 }
 
 /// Calls `visit` with each expression of a block, however deep.
@@ -285,11 +307,7 @@ impl Program {
     pub fn unused_label(&self) -> Label {
         let mut unused = 0;
         for function in self.all_functions() {
-            walk(&function.body, &mut |stmt| {
-                if let StmtKind::Loop { label, .. } | StmtKind::Block { label, .. } = stmt.kind {
-                    unused = unused.max(label + 1);
-                }
-            });
+            walk(&function.body, &mut |stmt| unused = unused.max(stmt.label().map_or(0, |label| label + 1)));
         }
         unused
     }

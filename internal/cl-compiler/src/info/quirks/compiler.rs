@@ -36,8 +36,9 @@ pub struct CompilerQuirks {
     /// If nothing before a load can have written its memory and its value is needed across a barrier, Intel's
     /// CPU compiler may make the load at the kernel's start, ahead of the condition that guards it.
     pub hoists_guarded_loads: bool,
-    /// When Intel's CPU compiler runs items side by side, their stores to a private array of numbers may all
-    /// go to one item's array. An array inside a struct is spared.
+    /// When Intel's CPU compiler runs items side by side, their stores to a private array may all go to one
+    /// item's array. NVIDIA's gives one place to the arrays of several functions that it inlines, and may
+    /// then take one for unwritten. An array inside a struct is spared by both.
     pub mixes_up_private_arrays: bool,
     /// Intel's CPU compiler runs items side by side even where that is slower, unless the kernel has a
     /// `vec_type_hint`.
@@ -74,6 +75,8 @@ pub struct CompilerQuirks {
     /// Where two branches give a widened byte and a constant, Mesa narrows them to different widths, and
     /// crashes.
     pub misjoins_widened_bytes: bool,
+    /// Where a loop within a loop has exits to several places, Mesa may lose the code after the outer one.
+    pub loses_code_after_nested_exits: bool,
     /// Mesa's CPU back end rounds a double by way of a 32-bit integer. Its `fma` of doubles is not fused, and
     /// that of `f32` loses the sign of a zero.
     /// Its `fmod` takes subnormal numbers for zero.
@@ -117,7 +120,7 @@ impl DeviceInfo {
             miscompiles_conditional_barriers: is_pocl && self.is_cpu(),
             lets_first_item_choose_for_all: is_pocl && self.is_cpu(),
             hoists_guarded_loads: is_intel_cpu,
-            mixes_up_private_arrays: is_intel_cpu,
+            mixes_up_private_arrays: is_intel_cpu || is_nvidia,
             vectorises_items_unless_hinted: is_intel_cpu,
             reorders_floats_in_loops: is_intel_cpu,
             stalls_on_unrolled_exits: is_intel_cpu,
@@ -132,6 +135,7 @@ impl DeviceInfo {
             drops_test_for_nan: is_nvidia,
             merges_two_roundings: self.platform == "rusticl",
             misjoins_widened_bytes: self.platform == "rusticl",
+            loses_code_after_nested_exits: self.platform == "rusticl",
             has_inexact_rounding: self.platform == "rusticl" && self.is_cpu(),
             crashes_on_calls_of_atomic_loops: self.platform == "rusticl" && self.is_cpu(),
             inlines_too_late: is_pocl && self.is_cpu(),

@@ -28,7 +28,8 @@ use crate::ir::Program;
 use crate::ir::passes::bounds::{self, Obligations};
 use crate::ir::passes::conceal::{self, Secrets};
 use crate::ir::passes::{
-    addresses, faults, hoisting, reconverge, short_arrays, slabs, spinning, stack_slots, tidy, watching,
+    addresses, faults, hoisting, reconverge, short_arrays, single_exits, slabs, spinning, stack_slots, tidy,
+    watching,
 };
 use crate::source::emit::shadow_format::Shadow;
 use crate::source::entry::Form;
@@ -82,6 +83,9 @@ fn finish(
     steps.run("contain", |program| faults::contain(program, &is_proved_short))?;
     if quirks.miscompiles_conditional_barriers {
         steps.run("reconverge", reconverge::before_branches)?;
+    }
+    if quirks.loses_code_after_nested_exits {
+        steps.run("join_inner_exits", single_exits::join_inner_exits)?;
     }
     // A debugger would show one variable's values under another's name.
     if steps.program().shown.is_empty() {

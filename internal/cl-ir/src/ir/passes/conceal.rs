@@ -17,7 +17,7 @@ pub struct Secrets {
     pub negations: bool,
     /// That arithmetic could be done in 16 bits.
     pub short_arithmetic: bool,
-    /// That an integer was widened from 8 bits.
+    /// That a number was widened from 8 bits.
     pub widened_bytes: bool,
     /// That a negation, or a mask of a sign, is part of an absolute value.
     pub absolute_values: bool,
@@ -82,6 +82,7 @@ fn without_plain_widening(expr: &Expr) -> Option<Expr> {
         Op::Cast if byte(first).is_some() && to.is_integer() && to.bits() > 8 => {
             Some(concealed(expr.clone()))
         }
+        Op::Cast if byte(first).is_some() && to.is_float() => Some(widened(first).cast(to)),
         Op::Cast if first.ty.lane()?.is_float() && byte(expr).is_some() => {
             let edge = |edge| match expr.ty.as_scalar() {
                 Some(_) => Expr::whole(Scalar::I32, edge),

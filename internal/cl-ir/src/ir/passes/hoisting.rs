@@ -19,7 +19,7 @@
 //!   only variables, which are put back before the loop itself runs. A CPU predicts branches, so there the
 //!   copy just stops instead.
 
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 
@@ -67,12 +67,6 @@ impl Hoister {
         }
     }
 
-    fn variable(&mut self, job: &'static str, ty: Type, is_mutable: bool) -> Arc<Variable> {
-        self.variable_count += 1;
-        let id = self.variable_count - 1;
-        Arc::new(Variable { id, name: OnceLock::new(), job, ty, memory: Memory::Private, is_mutable })
-    }
-
     /// What stands for a loop that has checks, if all of them can go.
     fn with_quick_copy(&mut self, original: &Stmt) -> Option<Vec<StmtKind>> {
         let StmtKind::Loop { counter: Some(counter), unrolls, body, .. } = &original.kind else {
@@ -84,7 +78,8 @@ impl Hoister {
             return None;
         }
         let [own, carried] = self.variables_of(counter, body)?;
-        let is_done = Expr::variable(&self.variable("is_done", Type::BOOL, true));
+        let is_done =
+            Expr::variable(&Variable::private(&mut self.variable_count, "is_done", Type::BOOL, true));
         let (mut can_run, mut quick, mut may_run_again) = (Expr::truth(true), Vec::new(), false);
         for (position, stmt) in body.iter().enumerate() {
             let StmtKind::Check { condition, .. } = &stmt.kind else {
@@ -121,7 +116,12 @@ impl Hoister {
 
         let (mut kinds, mut again) = (Vec::new(), Vec::new());
         for variable in carried.iter().filter(|_| may_run_again).map(Expr::variable) {
-            let saved = Expr::variable(&self.variable("before", variable.ty.clone(), false));
+            let saved = Expr::variable(&Variable::private(
+                &mut self.variable_count,
+                "before",
+                variable.ty.clone(),
+                false,
+            ));
             kinds.push(assign(&saved, variable.clone()));
             again.push(Stmt { kind: assign(&variable, saved), line: original.line });
         }
@@ -184,7 +184,12 @@ impl Hoister {
         self.copies.clear();
         for variable in own {
             // An index that is redirected gets a second value.
-            let copy = self.variable(variable.job, variable.ty.clone(), variable.id != counter.variable.id);
+            let copy = Variable::private(
+                &mut self.variable_count,
+                variable.job,
+                variable.ty.clone(),
+                variable.id != counter.variable.id,
+            );
             variable.name.get().map(|name| copy.name.get_or_init(|| name.clone()));
             self.copies.insert(variable.id, copy);
         }

@@ -15,6 +15,7 @@ pub mod races;
 pub mod read_only;
 pub mod reconverge;
 pub mod short_arrays;
+pub mod single_exits;
 pub mod slabs;
 pub mod spinning;
 pub mod stack_slots;

@@ -16,10 +16,8 @@
 //! if n > 0 { barrier }            if n > 0 { barrier;  opaque() }
 //! ```
 
-use std::sync::{Arc, OnceLock};
-
 use super::faults;
-use crate::ir::{Effect, Expr, Label, Line, Memory, Program, Scalar, Stmt, StmtKind, Type, Variable, walk};
+use crate::ir::{self, Effect, Expr, Label, Line, Program, Scalar, Stmt, StmtKind, Type, Variable, walk};
 
 /// What `leaving` holds for an item that has returned. Otherwise it is 0, or the code of a jump that is under
 /// way.
@@ -38,16 +36,7 @@ pub fn before_branches(program: &mut Program) {
         faults::split(program);
     }
     let next_label = program.unused_label();
-    let (id, memory) = (program.variable_count, Memory::Private);
-    program.variable_count += 1;
-    let leaving = Arc::new(Variable {
-        id,
-        name: OnceLock::new(),
-        job: "leaving",
-        ty: Type::U32,
-        memory,
-        is_mutable: true,
-    });
+    let leaving = Variable::private(&mut program.variable_count, "leaving", Type::U32, true);
     let mut shaper = Shaper { leaving: Expr::variable(&leaving), next_label, under_way: Vec::new() };
     let body = &mut program.kernel.body;
     shaper.keep_in_regions(body);
@@ -63,14 +52,6 @@ fn has_barrier(stmt: &Stmt) -> bool {
     stmt.any(&Stmt::is_collective)
 }
 
-fn label_of(stmt: &Stmt) -> Option<Label> {
-    if let StmtKind::Loop { label, .. } | StmtKind::Block { label, .. } = stmt.kind {
-        Some(label)
-    } else {
-        None
-    }
-}
-
 /// The code of a jump, and the loop or block that it names.
 fn jump_of(stmt: &Stmt) -> Option<(i128, Option<Label>)> {
     match stmt.kind {
@@ -81,10 +62,8 @@ fn jump_of(stmt: &Stmt) -> Option<(i128, Option<Label>)> {
     }
 }
 
-/// Whether a jump in the statement leads out of it.
-fn jumps_out(outer: &Stmt) -> bool {
-    let is_inside = |label| outer.any(&|stmt| label_of(stmt) == Some(label));
-    outer.any(&|stmt| jump_of(stmt).is_some_and(|(_, label)| !label.is_some_and(is_inside)))
+fn jumps_out(stmt: &Stmt) -> bool {
+    ir::jumps_out(std::slice::from_ref(stmt), None)
 }
 
 /// Whether the statement, outside its regions, may end the kernel with a fault.
@@ -170,7 +149,7 @@ impl Shaper {
                 let (code, _) = jump_of(&Stmt { kind, line })?;
                 this.under_way.contains(&code).then(|| this.arrival(code, line))
             };
-            let (next_turn, after) = label_of(&stmt).map_or((None, None), |label| {
+            let (next_turn, after) = stmt.label().map_or((None, None), |label| {
                 (arrival(self, StmtKind::Continue(label)), arrival(self, StmtKind::Break(label)))
             });
             stmt.blocks_mut().take(1).for_each(|body| body.extend(next_turn.clone()));
@@ -190,7 +169,7 @@ impl Shaper {
         let (has_jumps, mut inner_labels) = (jumps_out(region), Vec::new());
         let StmtKind::UnlessFaulted(body) = &mut region.kind else { return };
         if has_jumps {
-            walk(body, &mut |stmt| inner_labels.extend(label_of(stmt)));
+            walk(body, &mut |stmt| inner_labels.extend(stmt.label()));
             self.next_label += 1;
             self.redirect(body, &inner_labels, self.next_label);
             *body = vec![Stmt {

@@ -18,14 +18,11 @@
 //! }                                     }
 //! ```
 
-use std::sync::{Arc, OnceLock};
-
 use rustc_hash::FxHashSet;
 
 use super::uniformity::Uniformity;
 use crate::ir::{
-    BinaryOp, Counter, Effect, Expr, Line, Memory, Op, Program, Scalar, Stmt, StmtKind, Type, Variable,
-    walk_exprs,
+    BinaryOp, Counter, Effect, Expr, Line, Op, Program, Scalar, Stmt, StmtKind, Type, Variable, walk_exprs,
 };
 
 /// Asking reads a word that all items share, which would slow a short retry down.
@@ -110,10 +107,16 @@ impl Watcher<'_> {
     fn start_of_turn(&mut self, line: Line) -> [Stmt; 2] {
         let at_line = |kind| Stmt { kind, line };
         let turns = self.turns.take();
-        let turns =
-            turns.unwrap_or_else(|| Expr::variable(&self.variable("turns", Type::Scalar(Scalar::U64), true)));
+        let turns = turns.unwrap_or_else(|| {
+            Expr::variable(&Variable::private(
+                &mut self.variable_count,
+                "turns",
+                Type::Scalar(Scalar::U64),
+                true,
+            ))
+        });
         self.turns = Some(turns.clone());
-        let answer = self.variable("is_abandoned", Type::BOOL, false);
+        let answer = Variable::private(&mut self.variable_count, "is_abandoned", Type::BOOL, false);
         let condition = Expr::variable(&answer).negated();
         let question = [
             StmtKind::Effect {
@@ -130,11 +133,5 @@ impl Watcher<'_> {
             StmtKind::If { condition: is_due, then: question.map(at_line).into(), otherwise: Vec::new() },
         ]
         .map(at_line)
-    }
-
-    fn variable(&mut self, job: &'static str, ty: Type, is_mutable: bool) -> Arc<Variable> {
-        self.variable_count += 1;
-        let id = self.variable_count - 1;
-        Arc::new(Variable { id, name: OnceLock::new(), job, ty, memory: Memory::Private, is_mutable })
     }
 }

@@ -1,5 +1,6 @@
 //! Declarations and assignments. C cannot assign an array, so that is done element by element.
 
+use std::fmt::Display;
 use std::sync::Arc;
 
 use super::code::Code;
@@ -33,11 +34,11 @@ impl Writer<'_, '_> {
     /// A variable is zeroed unless it is sure to be assigned, since a fault may skip the statement that does
     /// it.
     pub fn put_declaration(&mut self, variable: &Arc<Variable>, zeroes: bool) {
-        let declared = self.declare_storage(variable);
         if zeroes && !is_long_array(&variable.ty) {
             let zero = self.unit.zero_initialiser(&variable.ty);
-            return self.put(format!("{declared} = {zero};"));
+            return self.put_initialised(variable, zero);
         }
+        let declared = self.declare_storage(variable);
         self.put(format!("{declared};"));
         if zeroes {
             // The statement that follows may be waiting to declare a variable of its own.
@@ -47,16 +48,25 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// As [`declare`](Self::declare), for a variable that is no parameter. An array's initialiser suits its
-    /// struct too.
-    fn declare_storage(&mut self, variable: &Variable) -> String {
-        let is_at_risk = variable.memory == Memory::Private
+    fn put_initialised(&mut self, variable: &Variable, value: impl Display) {
+        let declared = self.declare_storage(variable);
+        self.put(match self.lies_in_struct(variable) {
+            true => format!("{declared} = {{{value}}};"),
+            false => format!("{declared} = {value};"),
+        });
+    }
+
+    /// Some optimisers mix up arrays, but leave structs alone. For a debugger nothing is optimised.
+    fn lies_in_struct(&self, variable: &Variable) -> bool {
+        variable.memory == Memory::Private
             && variable.ty.is_array()
-            && variable.ty.element().as_scalar().is_some();
-        // For a debugger nothing is optimised, so the risk is gone.
-        if !(is_at_risk && self.unit.device.compiler_quirks().mixes_up_private_arrays)
-            || self.facts.is_for_debugger
-        {
+            && self.unit.device.compiler_quirks().mixes_up_private_arrays
+            && !self.facts.is_for_debugger
+    }
+
+    /// As [`declare`](Self::declare), for a variable that is no parameter.
+    fn declare_storage(&mut self, variable: &Variable) -> String {
+        if !self.lies_in_struct(variable) {
             return format!("{}{}", self.visibility(variable), self.declare(variable));
         }
         let name = self.name(variable);
@@ -89,8 +99,7 @@ impl Writer<'_, '_> {
                 self.note_largest(variable, value);
             }
             let value = self.initialiser(value);
-            let declared = self.declare_storage(variable);
-            return self.put(format!("{declared} = {value};"));
+            return self.put_initialised(variable, value);
         }
         if let Type::Array(_, len) = place.ty {
             return self.assign_array(place, value, len);

@@ -1,6 +1,8 @@
 //! When to steer a CPU driver's optimiser. No hint changes a result.
 
-use crate::ir::{Expr, FunctionId, Op, Program, Scalar, Stmt, StmtKind, Type, walk, walk_exprs};
+use crate::ir::{
+    Counter, Expr, FunctionId, Label, Op, Program, Scalar, Stmt, StmtKind, Type, walk, walk_exprs,
+};
 
 /// A larger function gains little by being inlined, and its copies would be slow to compile.
 const MOST_INLINED_STATEMENTS: usize = 256;
@@ -57,7 +59,7 @@ pub(super) fn suits_one_item_at_a_time(program: &Program) -> bool {
     let body = &program.kernel.body;
     !body.iter().any(|stmt| stmt.any(&Stmt::is_collective))
         && program.all_functions().any(|function| {
-            computes_with_wide_vectors(&function.body) || walks_a_loaded_range(&function.body)
+            computes_with_wide_vectors(&function.body) || !loops_over_loaded_ranges(&function.body).is_empty()
         })
 }
 
@@ -72,8 +74,8 @@ fn computes_with_wide_vectors(body: &[Stmt]) -> bool {
 }
 
 /// As over a row of a sparse matrix: each lane then needs a load of its own, and waits for the longest row.
-pub(super) fn walks_a_loaded_range(body: &[Stmt]) -> bool {
-    let (mut loaded, mut is_found) = (Vec::new(), false);
+pub(super) fn loops_over_loaded_ranges(body: &[Stmt]) -> Vec<Label> {
+    let (mut loaded, mut loops) = (Vec::new(), Vec::new());
     let is_loaded = |expr: &Expr, loaded: &[usize]| {
         let mut is_loaded = false;
         expr.walk(&mut |part| {
@@ -85,10 +87,10 @@ pub(super) fn walks_a_loaded_range(body: &[Stmt]) -> bool {
         StmtKind::Assign { place, value } if is_loaded(value, &loaded) => {
             loaded.extend(place.as_variable().map(|variable| variable.id));
         }
-        StmtKind::Loop { counter: Some(counter), .. } => {
-            is_found |= is_loaded(&counter.start, &loaded) && is_loaded(&counter.end, &loaded);
+        StmtKind::Loop { label, counter: Some(Counter { start, end, .. }), .. } => {
+            loops.extend((is_loaded(start, &loaded) && is_loaded(end, &loaded)).then_some(*label));
         }
         _ => {}
     });
-    is_found
+    loops
 }

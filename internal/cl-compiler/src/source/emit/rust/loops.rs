@@ -1,9 +1,9 @@
 //! Loops. A counter must end its loop even where adding the step would wrap around.
 
-use super::hints::walks_a_loaded_range;
+use super::hints::loops_over_loaded_ranges;
 use super::writer::{Destination, Writer};
 use crate::ir::{
-    BinaryOp, Builtin, Counter, Expr, Label, Memory, Op, Position, Scalar, Stmt, StmtKind, Variable, walk,
+    BinaryOp, Builtin, Counter, Expr, Label, Memory, Op, Position, Scalar, Stmt, Variable, jumps_out,
     walk_exprs,
 };
 
@@ -25,18 +25,6 @@ fn may_be_long(counter: &Counter) -> bool {
     counter.end.as_whole().zip(counter.start.as_whole()).is_none_or(|(end, start)| end - start > MOST_TURNS)
 }
 
-/// Whether a loop's body can leave the loop, other than by a fault.
-fn has_exit(body: &[Stmt]) -> bool {
-    let (mut inner_labels, mut is_found) = (Vec::new(), false);
-    walk(body, &mut |stmt| match &stmt.kind {
-        StmtKind::Loop { label, .. } | StmtKind::Block { label, .. } => inner_labels.push(*label),
-        StmtKind::Break(label) => is_found |= !inner_labels.contains(label),
-        StmtKind::Return => is_found = true,
-        _ => {}
-    });
-    is_found
-}
-
 impl Writer<'_, '_> {
     pub fn repeat(&mut self, label: Label, counter: Option<&Counter>, unrolls: bool, body: &[Stmt]) {
         self.loops.push(label);
@@ -44,8 +32,9 @@ impl Writer<'_, '_> {
         if self.unit.device.compiler_quirks().leaves_loops_rolled
             && has_unknown_length
             && self.facts.sizes.is_worth_unrolling(body)
-            // Such rows are short and uneven, so the turns that unrolling leaves over cost more than it saves.
-            && !walks_a_loaded_range(&self.function.body)
+            // Such rows are short and uneven, so the turns that unrolling leaves over cost more than it
+            // saves.
+            && !loops_over_loaded_ranges(&self.function.body).contains(&label)
         {
             self.put("#pragma unroll 4");
         }
@@ -58,7 +47,7 @@ impl Writer<'_, '_> {
         if self.unit.device.compiler_quirks().stalls_on_unrolled_exits
             && !unrolls
             && counter.is_some_and(may_be_long)
-            && has_exit(body)
+            && jumps_out(body, Some(label))
         {
             self.put("#pragma nounroll");
         }

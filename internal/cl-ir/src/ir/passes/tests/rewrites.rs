@@ -3,7 +3,7 @@ use crate::ir::BinaryOp::{Add, Multiply};
 use crate::ir::builder::{Kernel, id, n, named};
 use crate::ir::passes::conceal::{Secrets, conceal};
 use crate::ir::passes::watching::Watchlist;
-use crate::ir::passes::{faults, hoisting, reconverge, spinning, stack_slots, tidy, watching};
+use crate::ir::passes::{faults, hoisting, reconverge, single_exits, spinning, stack_slots, tidy, watching};
 use crate::ir::{Expr, Op, Scalar, StmtKind, Type};
 
 #[test]
@@ -182,6 +182,39 @@ fn arrays_share_a_slot_only_if_they_are_never_alive_together() {
         out[0] = kept[global_id(0)]
     ";
     assert_pass(k, stack_slots::share_stack_slots, expected);
+}
+
+#[test]
+fn an_inner_loop_is_left_only_by_its_end() {
+    let mut k = Kernel::default();
+    let (x, outer, inner) = (named("x", k.length()), k.label(), k.label());
+    let repeat = |label, body| StmtKind::Loop { label, counter: None, unrolls: false, body };
+    let body = k.nested(|k| {
+        let body = k.nested(|k| {
+            k.when(x.clone().less_than(n(1)), |k| k.emit(StmtKind::Break(inner)));
+            k.when(x.clone().less_than(n(2)), |k| k.emit(StmtKind::Break(outer)));
+        });
+        k.emit(repeat(inner, body));
+    });
+    k.emit(repeat(outer, body));
+    let expected = "
+        '1: loop {
+            leaves = false
+            '2: loop {
+                if x < 1 {
+                    break '2
+                }
+                if x < 2 {
+                    leaves = true
+                    break '2
+                }
+            }
+            if leaves {
+                break '1
+            }
+        }
+    ";
+    assert_pass(k, single_exits::join_inner_exits, expected);
 }
 
 #[test]

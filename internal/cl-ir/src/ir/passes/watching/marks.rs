@@ -9,9 +9,6 @@
 //!                           points[i] = p
 //! ```
 
-use std::collections::BTreeSet;
-use std::sync::{Arc, OnceLock};
-
 use super::accesses::{self, Access, is_shared};
 use super::watchlist::Watchlist;
 use crate::ir::passes::origins::Origins;
@@ -19,6 +16,7 @@ use crate::ir::{
     BinaryOp, Builtin, Counter, Effect, Expr, Input, Label, Line, Mark, Memory, Op, Program, Scalar, Stmt,
     StmtKind, Type, Variable,
 };
+use std::collections::BTreeSet;
 
 /// A longer array in an element is marked in a loop.
 const MOST_UNROLLED: usize = 4;
@@ -41,7 +39,12 @@ pub fn mark(program: &mut Program, watchlist: &Watchlist, shadow_argument: usize
     marker.is_in_kernel = true;
     marker.block(&mut program.kernel.body);
 
-    let shadow = marker.variable("shadow", Type::Scalar(Scalar::U64).pointer(Memory::Global));
+    let shadow = Variable::private(
+        &mut marker.variable_count,
+        "shadow",
+        Type::Scalar(Scalar::U64).pointer(Memory::Global),
+        false,
+    );
     let starts = watchlist.arrays.iter().map(|array| {
         let array = Expr::variable(&array.variable);
         if array.ty.is_array() { array.address() } else { array }
@@ -113,7 +116,8 @@ impl Marker<'_> {
         if value.is_constant() || value.root().is_some_and(|root| root.memory == Memory::Private) {
             return None;
         }
-        let place = Expr::variable(&self.variable("written", value.ty.clone()));
+        let place =
+            Expr::variable(&Variable::private(&mut self.variable_count, "written", value.ty.clone(), false));
         let value = std::mem::replace(value, place.clone());
         Some(Stmt { kind: StmtKind::Assign { place, value }, line: self.line })
     }
@@ -151,7 +155,8 @@ impl Marker<'_> {
     }
 
     fn in_loop(&mut self, mark: Mark, array: &Expr, value: Option<&Expr>, len: usize) -> Stmt {
-        let (variable, label) = (self.variable("part", Type::USIZE), self.next_label);
+        let (variable, label) =
+            (Variable::private(&mut self.variable_count, "part", Type::USIZE, false), self.next_label);
         self.next_label += 1;
         let element = |array: &Expr| array.clone().index(Expr::variable(&variable));
         let body = self.of_parts(mark, &element(array), value.map(element).as_ref());
@@ -162,12 +167,6 @@ impl Marker<'_> {
 
     fn stmt(&self, mark: Mark, args: Vec<Expr>) -> Stmt {
         Stmt { kind: StmtKind::Effect { effect: Effect::Watch(mark), args, result: None }, line: self.line }
-    }
-
-    fn variable(&mut self, job: &'static str, ty: Type) -> Arc<Variable> {
-        self.variable_count += 1;
-        let id = self.variable_count - 1;
-        Arc::new(Variable { id, name: OnceLock::new(), job, ty, memory: Memory::Private, is_mutable: false })
     }
 }
 
