@@ -161,6 +161,40 @@ fn a_maths_function_takes_an_infinity_that_the_optimiser_finds() {
 }
 
 #[test]
+fn a_constant_nan_is_rounded_to_nan() {
+    #[device]
+    fn less_nan(x: f64) -> [i8; 3] {
+        let less = |nan: f64| if x > 0.0 { x - nan } else { x } as i8;
+        [less(f64::NAN.ceil()), less(f64::NAN.floor()), less(f64::NAN.trunc())]
+    }
+
+    if has("fp64") {
+        both!(less_nan: f64 => [i8; 3], [31.0, -3.0]);
+    }
+}
+
+#[test]
+fn overflows_are_told() {
+    #[device]
+    fn flags([a, b]: [i32; 2]) -> [[i32; 2]; 6] {
+        let (by, byte) = (b as u32, a as u8);
+        let (negated, overflows) = byte.overflowing_neg();
+        [
+            a.overflowing_add(b),
+            a.overflowing_sub(b),
+            a.overflowing_neg(),
+            a.overflowing_shl(by),
+            a.overflowing_shr(by),
+            (negated.into(), overflows),
+        ]
+        .map(|(value, flag)| [value, flag.into()])
+    }
+
+    let inputs = [[i32::MIN, 1], [i32::MAX, 31], [0, 32], [-5, -1], [7, i32::MIN]];
+    both!(flags: [i32; 2] => [[i32; 2]; 6], inputs);
+}
+
+#[test]
 fn doubles_are_rounded_exactly() {
     #[device]
     fn rounded(x: f64) -> [u64; 7] {

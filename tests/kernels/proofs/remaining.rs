@@ -131,3 +131,29 @@ fn a_check_that_is_taken_out_of_its_loop_reports_the_first_bad_index() {
     assert_eq!(bad_index(run(&[0, 1, 5], &[2, 0, 1, 2], 3)), (Some(4), Some(4)));
     assert_eq!(bad_index(run(&[0, 0, 1], &[0], 0)), (Some(0), Some(0)));
 }
+
+/// # Safety
+///
+/// No index may be below 1000, and `tail` must have an element for each of `all` from there on.
+#[kernel]
+unsafe fn sum_tails(indices: &[u32], all: &[u32], tail: &[u32], sum: &mut [u32]) {
+    let mut total = 0u32;
+    for index in indices {
+        let index = *index as usize;
+        let value = all[index];
+        // SAFETY: the caller's promise, and the check just above.
+        total += value + unsafe { *tail.get_unchecked(index - 1000) };
+    }
+    sum[0] = total;
+}
+
+/// The simulator would report a stray read.
+#[test]
+fn unsafe_code_never_runs_with_a_stand_in_for_a_bad_index() -> cl_runtime::Result<()> {
+    let queue = queue();
+    let (indices, mut sum) = (queue.upload(&[1000, 5000])?, queue.zeros(1)?);
+    // SAFETY: the indices and lengths are as it asks.
+    let launched = unsafe { sum_tails(&queue, 1, &indices, &queue.zeros(1004)?, &queue.zeros(4)?, &mut sum) };
+    crate::support::fails_with(launched.and_then(|()| queue.finish()), &["the index is 5000"]);
+    Ok(())
+}

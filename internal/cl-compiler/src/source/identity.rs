@@ -166,7 +166,7 @@ impl Survey {
                 }
                 Fact::Type(ty) | Fact::Outline(Composite::Shared(ty)) => _ = types.insert(self.ty(ty)),
                 Fact::Outline(Composite::Own(outline)) => self.outline(outline),
-                Fact::Callee(_) | Fact::Format(_) | Fact::AboutIterator(..) | Fact::Refused(_) => {}
+                Fact::Callee(_) | Fact::Format(_) | Fact::AboutIterator(..) => {}
             }
         }
         let (constants, types) = (constants.join(", "), Vec::from_iter(types).join(", "));

@@ -66,6 +66,8 @@ pub(super) struct Callees {
     pub externs: Vec<(ExternFunction, Vec<Type>)>,
     /// How many calls of users' functions have been inlined.
     pub inlined_calls: usize,
+    /// See `Program::has_unsafe_code`.
+    pub has_unsafe_code: bool,
 }
 
 impl Callees {

@@ -87,6 +87,9 @@ impl Translator {
         if is_unsafe && !call.is_in_unsafe {
             return self.refuse(format_args!("`{}` is unsafe, and needs an `unsafe` block", call.name));
         }
+        if is_unsafe {
+            self.note_unsafe();
+        }
         match call.args.split_first().filter(|_| call.is_method) {
             Some((first, rest)) => {
                 let first = receiver(self, first)?;
@@ -144,8 +147,8 @@ impl Translator {
                 }
             }
             None if self.callees.inlined_calls >= MOST_INLINED => self.refuse(format_args!(
-                "the kernel is too large: it has over {MOST_INLINED} calls of functions that must be inlined, \
-                 such as those with a closure or a barrier; turn some repeated calls into loops"
+                "the kernel is too large: it has over {MOST_INLINED} calls of functions that must be \
+                 inlined, such as those with a closure or a barrier; turn some repeated calls into loops"
             )),
             None => {
                 self.callees.inlined_calls += usize::from(is_users);

@@ -153,7 +153,6 @@ pub enum Fact {
     Format(Formatter),
     /// Any other fact, at a place where a type turns out to be an iterator.
     AboutIterator(OwnIterator, Box<Fact>),
-    Refused(String),
 }
 
 /// A value that the host has worked out.

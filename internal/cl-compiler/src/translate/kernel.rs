@@ -112,7 +112,7 @@ pub fn translate(request: &KernelRequest<'_>) -> Result<Translation> {
         let is_unsafe = translator.callees.is_unsafe(request.function);
         let Translator {
             builder: Builder { tables, shown, variable_count, .. },
-            callees: Callees { functions, externs, .. },
+            callees: Callees { functions, externs, has_unsafe_code, .. },
             sites: Sites { list: sites, routes, .. },
             group: Group { limits_group, .. },
             ..
@@ -128,6 +128,7 @@ pub fn translate(request: &KernelRequest<'_>) -> Result<Translation> {
             site_count,
             work_group,
             is_fast_math,
+            has_unsafe_code,
         };
         return Ok(Translation {
             program,

@@ -39,6 +39,7 @@ impl Translator {
                 let reference = this.place(reference, false)?;
                 match reference.shape {
                     Shape::Leaf(Type::Pointer(..)) if *is_in_unsafe => {
+                        this.note_unsafe();
                         this.builder.behind_pointer(&reference)
                     }
                     Shape::Leaf(Type::Pointer(..)) => {

@@ -40,10 +40,12 @@ impl Translator {
     /// Reads the fact in a slot of the current function.
     pub fn fact<T>(&mut self, slot: Slot, read: impl FnOnce(&Fact) -> Option<T>) -> Flow<T> {
         let function = self.scopes.frame().function.clone();
-        match function.facts.get(slot) {
-            Some(Fact::Refused(problem)) => self.refuse(problem),
-            fact => fact.and_then(read).map_or_else(|| self.unsupported("this expression"), Ok),
-        }
+        function.facts.get(slot).and_then(read).map_or_else(|| self.unsupported("this expression"), Ok)
+    }
+
+    /// Notes an unsafe operation, unless it is the library's own.
+    pub fn note_unsafe(&mut self) {
+        self.callees.has_unsafe_code |= !self.scopes.frame().function.header.is_builtin;
     }
 
     /// Translates into a block of its own. The value is `None` if control does not come out of its end.

@@ -252,6 +252,8 @@ pub struct Program {
     pub site_count: usize,
     pub work_group: Option<[usize; 3]>,
     pub is_fast_math: bool,
+    /// Whether the user's code does anything unsafe, and so may rely on facts that no pass knows.
+    pub has_unsafe_code: bool,
 }
 
 /// Where a parameter of the kernel's function comes from. The index is that of a launch's argument.
@@ -282,6 +284,7 @@ impl Program {
             site_count: 0,
             work_group: None,
             is_fast_math: false,
+            has_unsafe_code: false,
         }
     }
 

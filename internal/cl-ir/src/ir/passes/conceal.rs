@@ -30,8 +30,7 @@ pub struct Secrets {
 }
 
 /// The maths functions that are one instruction, and no code of a library.
-const INSTRUCTIONS: [Math; 7] =
-    [Math::Abs, Math::Copysign, Math::Sqrt, Math::MulAdd, Math::Floor, Math::Ceil, Math::Trunc];
+const INSTRUCTIONS: [Math; 4] = [Math::Abs, Math::Copysign, Math::Sqrt, Math::MulAdd];
 
 /// A library may convert an argument to an `int`, and its optimiser takes one that does not fit for
 /// unreachable.

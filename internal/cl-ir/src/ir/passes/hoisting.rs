@@ -17,7 +17,7 @@
 //! - `index < len`, just after `index` is loaded. The copy notes a bad index and takes 0 instead, so it runs
 //!   as the loop would with other numbers in memory, for which every proof holds as well. It may then change
 //!   only variables, which are put back before the loop itself runs. A CPU predicts branches, so there the
-//!   copy just stops instead.
+//!   copy just stops instead. So it does beside unsafe code, which may know what numbers the memory holds.
 
 use std::sync::Arc;
 
@@ -31,7 +31,7 @@ pub fn hoist_checks(program: &mut Program, is_for_cpu: bool) {
         is_pointed_to: program.pointed_to(),
         variable_count: program.variable_count,
         next_label: program.unused_label(),
-        is_for_cpu,
+        stops_at_bad_index: is_for_cpu || program.has_unsafe_code,
         copies: FxHashMap::default(),
     };
     for function in program.all_functions_mut() {
@@ -51,7 +51,7 @@ struct Hoister {
     variable_count: usize,
     /// That of the quick loop being made.
     next_label: Label,
-    is_for_cpu: bool,
+    stops_at_bad_index: bool,
     /// The quick loop's own variables, by the ids of the loop's.
     copies: FxHashMap<usize, Arc<Variable>>,
 }
@@ -97,7 +97,7 @@ impl Hoister {
             is_just_loaded(index, body[..position].last()?).then_some(())?;
             may_run_again = true;
             let at_line = |kind| Stmt { kind, line: stmt.line };
-            if self.is_for_cpu {
+            if self.stops_at_bad_index {
                 let stop = [assign(&is_done, Expr::truth(false)), StmtKind::Break(self.next_label)];
                 let (condition, then) = (condition.clone().negated(), stop.map(at_line).into());
                 quick.push(at_line(StmtKind::If { condition, then, otherwise: Vec::new() }));

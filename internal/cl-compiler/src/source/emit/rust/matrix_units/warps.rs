@@ -18,8 +18,8 @@ fn of_halves(product: TileProduct) -> Vec<String> {
     let of_a = match product.holds_a {
         true => pack_held("x[m]"),
         false => {
-            let chunk = "clrs_chunk(slabs + a, rows, depth / 8, 16 * warp + lane % 16, lane / 16, 16 * m * warps, 2 * k)";
-            load_matrices("x[m]", "", chunk)
+            let place = "16 * warp + lane % 16, lane / 16, 16 * m * warps, 2 * k";
+            load_matrices("x[m]", "", &format!("clrs_chunk(slabs + a, rows, depth / 8, {place})"))
         }
     };
     let of_b = match product.transposes_b {
