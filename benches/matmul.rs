@@ -3,7 +3,7 @@
 //!     cargo bench --bench matmul
 //!     cargo bench --bench matmul -- f16:4096 f32:1000x3001x777 f16:8192:nt
 //!
-//! cuBLAS is timed by `benches/peers/cublas.py`, which needs PyTorch.
+//! cuBLAS is timed by `benches/peers/cublas.py`, which needs PyTorch. `benches/peers/faer` times faer.
 
 #[path = "../examples/gemm/clblast.rs"]
 mod clblast;
