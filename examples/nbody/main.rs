@@ -15,12 +15,14 @@ mod galaxies;
 mod kernels;
 mod physics;
 mod picture;
+#[path = "../pictures.rs"]
+mod pictures;
 mod simulation;
 #[cfg(test)]
 mod tests;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result, ensure};
@@ -74,7 +76,7 @@ fn main() -> Result<()> {
 
 fn run<R: Real>(args: &Args, device: &Device, out: &mut impl Write) -> Result<()> {
     let cannot_write = || format!("cannot write {}", args.picture.display());
-    check_writable(&args.picture).with_context(cannot_write)?;
+    pictures::check_writable(&args.picture).with_context(cannot_write)?;
 
     let count = args.bodies as usize;
     let start = galaxies::encounter::<R>(count);
@@ -131,11 +133,4 @@ fn progress_bar(name: &'static str, length: u64) -> Result<ProgressBar> {
         ProgressBar::new(length).with_style(style).with_message(name).with_finish(ProgressFinish::AndClear);
     bar.tick();
     Ok(bar)
-}
-
-/// Finds out before a long run, not after it, that its picture has nowhere to go.
-fn check_writable(path: &Path) -> Result<()> {
-    ensure!(!path.is_dir(), "it is a folder");
-    tempfile::tempfile_in(std::path::absolute(path)?.with_file_name(""))?;
-    Ok(())
 }

@@ -12,6 +12,8 @@
 
 mod geometry;
 mod material;
+#[path = "../pictures.rs"]
+mod pictures;
 mod scene;
 mod still_life;
 #[cfg(test)]
@@ -19,10 +21,10 @@ mod tests;
 mod trace;
 
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 use cl_runtime::prelude::*;
 use clap::{Parser, value_parser};
 use image::{ImageFormat, Rgb, RgbImage};
@@ -60,7 +62,7 @@ fn main() -> Result<()> {
 
 fn run(args: &Args, device: &Device, out: &mut impl Write) -> Result<()> {
     let cannot_write = || format!("cannot write {}", args.picture.display());
-    check_writable(&args.picture).with_context(cannot_write)?;
+    pictures::check_writable(&args.picture).with_context(cannot_write)?;
 
     let mut objects = still_life::objects(args.seed);
     let tree = build_tree(&mut objects);
@@ -99,11 +101,4 @@ fn expose(exposure: &mut Exposure, samples: u32) -> Result<Duration> {
         }
     }
     Ok(start.elapsed())
-}
-
-/// Finds out before a long run, not after it, that its picture has nowhere to go.
-fn check_writable(path: &Path) -> Result<()> {
-    ensure!(!path.is_dir(), "it is a folder");
-    tempfile::tempfile_in(std::path::absolute(path)?.with_file_name(""))?;
-    Ok(())
 }

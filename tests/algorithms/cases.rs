@@ -1,10 +1,10 @@
 //! The strategies, lengths and element types that the tests share.
 
 use cl_runtime::Result;
-use cl_runtime::algorithms::{Strategy, with_strategy};
+use cl_runtime::algorithms::with_strategy;
 use cl_runtime::prelude::*;
 
-use crate::support::{device, queue, skip};
+use crate::support::{device, queue, strategies};
 
 pub fn is_simulated() -> bool {
     device().info().vendor == Vendor::Oclgrind
@@ -45,17 +45,7 @@ pub fn once(test: impl FnOnce(&mut Case) -> Result<()>) -> Result<()> {
 }
 
 pub fn with_each_strategy(test: impl Fn(&mut Case) -> Result<()>) -> Result<()> {
-    let (info, mut strategies) = (device().info(), vec![Strategy::Runs, Strategy::Tiles]);
-    let has_own_sub_groups =
-        info.has_extension("cl_khr_subgroups") || info.has_extension("cl_intel_subgroups");
-    if matches!(info.vendor, Vendor::Nvidia | Vendor::Host)
-        || info.vendor == Vendor::Pocl && !has_own_sub_groups
-    {
-        strategies.push(Strategy::LookBack);
-    } else {
-        skip("look-back needs sub-groups of 32, and groups that may wait for each other");
-    }
-    strategies.into_iter().try_for_each(|strategy| {
+    strategies().into_iter().try_for_each(|strategy| {
         println!("with {strategy:?}");
         // SAFETY: the sub-groups of these devices have 32 consecutive items.
         unsafe { with_strategy(strategy, || once(&test)) }

@@ -1,12 +1,14 @@
 //! The memory tier: lazy, single-flight, bounded, and free of allocation when warm.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
+#[path = "../support/allocations.rs"]
+mod allocations;
+
 use std::sync::Barrier;
 
 use cl_runtime::Result;
 use cl_runtime::prelude::*;
 
+use self::allocations::ALLOCATIONS;
 use crate::kernels::{Basics, Mark, run_mark};
 use crate::support::device;
 
@@ -95,29 +97,6 @@ fn opening_a_device_twice_shares_it() -> Result<()> {
     assert!(Device::all()?.contains(device()) && device().separate() != *device());
     Ok(())
 }
-
-thread_local! {
-    static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-// SAFETY: it passes every call on to the system's allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promise.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promise.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 #[test]
 fn a_warm_launch_allocates_nothing() -> Result<()> {

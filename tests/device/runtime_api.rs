@@ -1,7 +1,7 @@
 //! Programs assembled at run time.
 
 use cl_runtime::prelude::*;
-use cl_runtime::{Arg, Kernel, Layout, Param, Records, Result};
+use cl_runtime::{Arg, Bundle, Kernel, Layout, Param, Records, Result};
 
 use crate::support::{device, fails_with, queue};
 
@@ -79,5 +79,27 @@ fn arguments_are_checked_by_count_kind_and_type() -> Result<()> {
         launch("blend", &[scale(), Arg::record(&two), Arg::records_mut(&mut bytes, &layout)]),
         &["one record"],
     );
+    Ok(())
+}
+
+#[test]
+fn a_program_goes_in_a_bundle_and_takes_records_in_local_memory() -> Result<()> {
+    let layout = Layout::structure("Pair").field("parts", Layout::of::<u32>().array(2)).finish()?;
+    let body = cl_source!("room[2].parts[1] = 7; out[0] = room[2].parts[1] * room_len;");
+    let kernel = Kernel::new("fill", body)
+        .param(Param::local("room", layout.clone()))
+        .param(Param::slice_mut("out", Layout::of::<u32>()));
+    let (source, mut bundle) = (Source::new("roomy").kernel(kernel), Bundle::new());
+    bundle.add_program(&device().compile(&source)?)?;
+
+    let fresh = device().separate();
+    // SAFETY: this test made the bundle.
+    assert_eq!(unsafe { fresh.load_bundle(&bundle) }, 1);
+    let queue = fresh.queue()?;
+    let mut out = queue.zeros::<u32>(1)?;
+    let args = [Arg::local_records(3, &layout), Arg::slice_mut(&mut out)];
+    // SAFETY: the kernel stays within three records and one number.
+    unsafe { fresh.compile(&source)?.launch(&queue, "fill", 1, &args) }?;
+    assert_eq!((queue.download(&out)?, fresh.cache_stats().compiles), (vec![21], 0));
     Ok(())
 }

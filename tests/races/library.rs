@@ -2,10 +2,10 @@
 //! on request.
 
 use cl_runtime::Result;
-use cl_runtime::algorithms::{Strategy, with_strategy};
+use cl_runtime::algorithms::with_strategy;
 use cl_runtime::prelude::*;
 
-use crate::support::{device, queue};
+use crate::support::{device, queue, strategies};
 use crate::{IS_DEBUG, assert_no_alarm, fresh_device, race_in};
 
 #[test]
@@ -63,15 +63,9 @@ fn the_algorithms_cost_users_no_watching() -> Result<()> {
 
 #[test]
 fn the_algorithms_have_no_race() {
-    let (info, mut strategies) = (device().info(), vec![Strategy::Runs, Strategy::Tiles]);
-    let has_portable_sub_groups = info.vendor == Vendor::Pocl && !info.has_extension("cl_khr_subgroups");
-    strategies.extend(
-        (matches!(info.vendor, Vendor::Nvidia | Vendor::Host) || has_portable_sub_groups)
-            .then_some(Strategy::LookBack),
-    );
     let queue = queue();
     queue.watch(true);
-    for strategy in strategies {
+    for strategy in strategies() {
         // SAFETY: the sub-groups of these devices have 32 consecutive items.
         assert_no_alarm(|| unsafe { with_strategy(strategy, || use_each_algorithm(&queue)) });
     }

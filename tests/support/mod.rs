@@ -9,6 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Arc, LazyLock, Mutex};
 
+use cl_runtime::algorithms::Strategy;
 use cl_runtime::prelude::*;
 
 /// Khronos's loader cuts this variable short in place, so a child would lose all drivers but the first.
@@ -101,6 +102,18 @@ pub fn memory_kinds() -> Vec<MemoryKind> {
         kinds.extend([MemoryKind::UsmHost, MemoryKind::UsmDevice, MemoryKind::UsmShared]);
     }
     kinds
+}
+
+/// The algorithms' strategies that the device can run. Any with look-back has sub-groups of 32 consecutive
+/// items.
+pub fn strategies() -> Vec<Strategy> {
+    let info = device().info();
+    let has_own_sub_groups =
+        info.has_extension("cl_khr_subgroups") || info.has_extension("cl_intel_subgroups");
+    let looks_back = matches!(info.vendor, Vendor::Nvidia | Vendor::Host)
+        || info.vendor == Vendor::Pocl && !has_own_sub_groups;
+    let last = offers("look-back", looks_back).then_some(Strategy::LookBack);
+    [Strategy::Runs, Strategy::Tiles].into_iter().chain(last).collect()
 }
 
 /// Asserts that a call failed with a message that has all of `parts`, and returns the error.

@@ -30,6 +30,7 @@ mod algorithms;
 #[path = "../kernels/builtins/mod.rs"]
 mod builtins;
 mod fft;
+mod matmul;
 #[path = "../kernels/tiles/products.rs"]
 mod tile_products;
 #[path = "../kernels/tiles/rows.rs"]

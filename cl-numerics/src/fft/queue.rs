@@ -38,6 +38,13 @@ impl Sealed for Queue {
 /// assert_eq!(queue.download(spectra.flat())?[4], Complex::new(4.0, 0.0));
 /// queue.ifft_in_place(&mut spectra, [1])?;
 /// assert_eq!(queue.download(spectra.flat())?, queue.download(signals.flat())?);
+///
+/// let (mut back, mut real) = (queue.zeros_shaped([2, 4])?, queue.zeros_shaped([2, 6])?);
+/// queue.fft_in_place(&mut spectra, [0, 1])?; // as one image
+/// queue.ifft(&spectra, &mut back, [0, 1])?;
+/// queue.irfft(&signals, &mut real, [1])?; // four numbers are half the spectrum of six
+/// assert!((queue.download(real.flat())?[0] - 1.0).abs() < 1e-6);
+/// queue.release_fft_plans();
 /// # Ok::<(), cl_runtime::Error>(())
 /// ```
 ///

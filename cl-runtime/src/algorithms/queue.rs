@@ -91,6 +91,8 @@ pub trait Algorithms: Sealed {
     /// let mut of_rows = queue.zeros_shaped([2])?;
     /// queue.sum_axis(&table, 1, &mut of_rows)?;
     /// assert_eq!(queue.download(of_rows.flat())?, [6, 15]);
+    /// queue.reduce_axis(&table, 1, 0, device_fn!(|a: i32, b: i32| a.max(b)), &mut of_rows)?;
+    /// assert_eq!(queue.download(of_rows.flat())?, [3, 6]);
     /// # Ok::<(), cl_runtime::Error>(())
     /// ```
     ///
@@ -134,6 +136,7 @@ pub trait Algorithms: Sealed {
     /// let table = queue.upload(&[1, 2, 3, 4, 5, 6])?.into_shape([2, 3])?;
     /// let mut turned = queue.zeros_shaped([3, 2])?;
     /// queue.transpose(&table, &mut turned)?;
+    /// queue.permute_axes(&table, [1, 0], &mut turned)?; // the same
     /// assert_eq!(queue.download(turned.flat())?, [1, 4, 2, 5, 3, 6]);
     /// # Ok::<(), cl_runtime::Error>(())
     /// ```

@@ -1,12 +1,13 @@
 //! Rust kernels go through the same cache, bundles, matrix check and tuner as those in C.
 
-use std::alloc::{GlobalAlloc, Layout, System};
-use std::cell::Cell;
+#[path = "../../support/allocations.rs"]
+mod allocations;
 
 use cl_runtime::prelude::*;
 use cl_runtime::tune::Outcome;
 use cl_runtime::{Bundle, Matrix, Result};
 
+use self::allocations::ALLOCATIONS;
 use super::faults::fault_of;
 use crate::support::{cached_in, device, fails_with, has, queue};
 
@@ -98,29 +99,6 @@ fn the_tuner_passes_over_variants_that_fault() -> Result<()> {
     assert_eq!(faulted.map(|trial| trial.variant.max).collect::<Vec<_>>(), [1, 1]);
     Ok(())
 }
-
-thread_local! {
-    static ALLOCATIONS: Cell<u64> = const { Cell::new(0) };
-}
-
-struct Counting;
-
-// SAFETY: it passes every call on to the system's allocator.
-unsafe impl GlobalAlloc for Counting {
-    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
-        ALLOCATIONS.set(ALLOCATIONS.get() + 1);
-        // SAFETY: the caller's promise.
-        unsafe { System.alloc(layout) }
-    }
-
-    unsafe fn dealloc(&self, pointer: *mut u8, layout: Layout) {
-        // SAFETY: the caller's promise.
-        unsafe { System.dealloc(pointer, layout) }
-    }
-}
-
-#[global_allocator]
-static ALLOCATOR: Counting = Counting;
 
 #[test]
 fn a_warm_launch_allocates_nothing() -> Result<()> {

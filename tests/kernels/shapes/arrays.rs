@@ -71,7 +71,7 @@ fn empty_axes_work() -> cl_runtime::Result<()> {
     diffuse(&queue, [1, 1], &from, &mut to)?;
     assert_eq!(queue.download_shaped(&to.window([4..4, 0..0])?)?, [0.0; 0]);
     assert_eq!(queue.download_shaped(&to.index_axis(0, 3)?)?, [0.0; 0]);
-    let empty = NdSlice::<u8, 3>::new(&[], [0, 2, 1]).swap_axes(0, 2).index_axis(0, 0);
+    let empty = NdSlice::<u8, 3>::new(&[], [0, 2, 1]).swapped_axes(0, 2).index_axis(0, 0);
     assert_eq!(
         (empty.shape(), empty.is_empty(), empty.window([2..2, 0..0]).to_vec()),
         ([2, 0], true, vec![])
@@ -113,7 +113,7 @@ fn survey(cube: NdSlice<u32, 3>, out: &mut NdSliceMut<u32, 2>) {
     }
     out.row_mut(0).copy_from_slice(&own);
     out[[1, 0]] = layer.row(2).iter().sum();
-    out[[1, 1]] = cube.transposed()[[3, 1, 0]] + cube.swap_axes(0, 1)[[2, 1, 0]];
+    out[[1, 1]] = cube.transposed()[[3, 1, 0]] + cube.swapped_axes(0, 1)[[2, 1, 0]];
     out[[1, 2]] = cube.index_axis(2, 3).index_axis(0, 1)[[2]];
     out[[1, 3]] = *cube.get([1, 2, 3]).unwrap_or(&99) + *cube.get([0, 3, 0]).unwrap_or(&100);
     out.window_mut([1..2, 4..6]).index_axis_mut(1, 1)[[0]] = cube.len() as u32;

@@ -27,7 +27,7 @@ struct Plan {
 #[device]
 fn viewed<const N: usize>(from: NdSlice<u32, N>, plan: Plan) -> NdSlice<u32, N> {
     let window = from.window(from_fn(|axis| plan.starts[axis] as usize..plan.ends[axis] as usize));
-    let swapped = window.swap_axes(plan.swapped[0] as usize, plan.swapped[1] as usize);
+    let swapped = window.swapped_axes(plan.swapped[0] as usize, plan.swapped[1] as usize);
     if plan.is_transposed == 1 { swapped.transposed() } else { swapped }
 }
 

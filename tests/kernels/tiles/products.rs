@@ -120,7 +120,7 @@ fn each_type_is_right_at_every_edge() -> Result<()> {
 
 #[test]
 fn every_form_of_the_matrix_units_is_right() -> Result<()> {
-    if !offers("matrix units", device().info().matrix_units().is_some()) {
+    if !offers("matrix-units", device().info().matrix_units().is_some()) {
         return Ok(());
     }
     let wide = Product { items: 128, depth: 64, ..Product::default() };

@@ -63,7 +63,7 @@ fn a_group_gives_what_the_host_gives() -> Result<()> {
 
 #[test]
 fn matrix_units_take_a_tile_in_every_form() -> Result<()> {
-    if offers("matrix units", device().info().matrix_units().is_some()) {
+    if offers("matrix-units", device().info().matrix_units().is_some()) {
         check::<bf16, 64, 128>()?;
         check::<f32, 32, 64>()?;
     }

@@ -79,7 +79,7 @@ fn every_kernel_is_proved_in_bounds_and_free_of_races() -> Result<()> {
 
 #[test]
 fn every_tile_that_a_gpu_takes_is_right() -> Result<()> {
-    if !offers("a GPU", device().info().is_gpu()) {
+    if !offers("gpu", device().info().is_gpu()) {
         return Ok(());
     }
     let sizes = [[2, 130, 264, 200], [1, 257, 259, 301]];
@@ -87,7 +87,7 @@ fn every_tile_that_a_gpu_takes_is_right() -> Result<()> {
         check::<f32>(Some(&format!("engine=groups,rows={tile}")), [false; 2], &sizes)?;
     }
     check::<f32>(None, [false; 2], &[[1, 15, 300, 1100], [70_000, 1, 1, 2]])?;
-    if offers("large matrix units", device().info().matrix_units().is_some_and(|units| units.asynchronous)) {
+    if offers("large-matrix-units", device().info().matrix_units().is_some_and(|units| units.asynchronous)) {
         let largest = "engine=units,rows=128,columns=256,depth=64,stages=4,items=256";
         check::<f16>(Some(largest), [false, false], &sizes)?;
         check::<f16>(Some(largest), [false, true], &sizes)?;

@@ -50,7 +50,7 @@ pub fn arrange<T: Factor, U: ClType>(
     convert: impl Fn(T) -> U,
 ) {
     let (x, top, layer) = (global_id(0), global_id(1) * ROWS_OF_ITEM, global_id(2));
-    let from = if is_transposed { from.swap_axes(1, 2) } else { from };
+    let from = if is_transposed { from.swapped_axes(1, 2) } else { from };
     let mut values = [T::default(); ROWS_OF_ITEM];
     #[unroll]
     for row in 0..ROWS_OF_ITEM {

@@ -16,14 +16,13 @@ use crate::source::{Rebuild, Rendered, log};
 impl Compile<Program> for Context {
     fn compile(&self, rendered: &Rendered, device: &DeviceInfo) -> Result<Program> {
         let program = from_source(self, device, rendered)?;
-        let binary = device.driver_quirks().assembles_ptx.then(|| program.binary().ok()).flatten();
-        match binary.and_then(|binary| ptx::mended(&binary)) {
-            // SAFETY: the binary is text, which the driver assembles and refuses if it is wrong.
-            Some(text) => {
-                unsafe { self.load(&text, rendered) }.map_err(|error| during_build(error, rendered))
-            }
-            None => Ok(program),
+        if !device.driver_quirks().assembles_ptx {
+            return Ok(program);
         }
+        let binary = program.binary().map_err(|error| during_build(error, rendered))?;
+        let Some(text) = ptx::mended(&binary) else { return Ok(program) };
+        // SAFETY: the binary is text, which the driver assembles and refuses if it is wrong.
+        unsafe { self.load(&text, rendered) }.map_err(|error| during_build(error, rendered))
     }
 
     unsafe fn load(&self, binary: &[u8], rendered: &Rendered) -> Result<Program> {

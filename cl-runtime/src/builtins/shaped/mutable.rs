@@ -124,10 +124,10 @@ impl<'a, T, const N: usize> NdSliceMut<'a, T, N> {
         Self { elements: self.elements, axes: self.axes.reversed() }
     }
 
-    /// As [`NdSlice::swap_axes`].
+    /// As [`NdSlice::swapped_axes`].
     #[track_caller]
     #[must_use]
-    pub fn swap_axes(self, a: usize, b: usize) -> Self {
+    pub fn swapped_axes(self, a: usize, b: usize) -> Self {
         Self { elements: self.elements, axes: self.axes.swapped(a, b) }
     }
 }

@@ -24,6 +24,8 @@ use crate::memory::{Axes, OneAxisMore};
 /// assert_eq!(trace(matrix), 6.0);
 /// assert_eq!(trace(matrix.window([0..2, 1..3])), 8.0);
 /// assert_eq!(matrix.transposed()[[2, 0]], 3.0);
+/// assert_eq!(matrix.swapped_axes(0, 1).shape(), [3, 2]);
+/// assert_eq!(matrix.index_axis::<1>(1, 2)[[1]], 6.0);
 /// assert_eq!(matrix.row(1), [4.0, 5.0, 6.0]);
 /// ```
 ///
@@ -130,7 +132,7 @@ impl<'a, T, const N: usize> NdSlice<'a, T, N> {
     /// The same elements with two axes exchanged. Nothing moves.
     #[track_caller]
     #[must_use]
-    pub fn swap_axes(self, a: usize, b: usize) -> Self {
+    pub fn swapped_axes(self, a: usize, b: usize) -> Self {
         Self { elements: self.elements, axes: self.axes.swapped(a, b) }
     }
 }

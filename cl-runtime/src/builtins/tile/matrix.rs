@@ -173,6 +173,16 @@ impl<T: Copy, const ROWS: usize, const COLUMNS: usize> Tile<T, ROWS, COLUMNS> {
 
     /// Adds the product of a tile and the first `DEPTH` rows and `COLUMNS` columns of `b`. All of those pass
     /// through local memory at once, whatever the options' `depth` and `stages` are.
+    ///
+    /// ```
+    /// use cl_runtime::prelude::*;
+    ///
+    /// let identity = Tile::<f32, 16, 16>::from_fn(|[y, x]| if y == x { 1.0 } else { 0.0 });
+    /// let (mut sums, mut corner) = (Tile::<f32, 16, 16>::splat(0.0), [0.0; 2]);
+    /// sums.add_tile_product(&identity, NdSlice::new(&[3.0, 4.0], [1, 2]), ProductOptions::DEFAULT);
+    /// sums.map_indexed(|[_, x], sum| sum + x as f32).store(NdSliceMut::new(&mut corner, [1, 2]));
+    /// assert_eq!(corner, [3.0, 5.0]);
+    /// ```
     pub fn add_tile_product<F: Factor<Sum = T>, const DEPTH: usize>(
         &mut self,
         a: &Tile<F, ROWS, DEPTH>,

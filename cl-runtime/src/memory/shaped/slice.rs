@@ -157,6 +157,13 @@ impl<T: ClType, const N: usize> NdDeviceSlice<T, N> {
 
     /// A read-only view of the part that has `index` along `axis`, such as one image of a batch.
     ///
+    /// ```
+    /// # let queue = cl_runtime::Device::best()?.queue()?;
+    /// let images = queue.zeros_shaped::<u8, 3>([10, 28, 28])?;
+    /// assert_eq!(images.index_axis::<2>(0, 7)?.shape(), [28, 28]);
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// [`Error::Argument`] if the index is not within the axis, or if that is the last axis, which must stay
@@ -184,8 +191,9 @@ impl<T: ClType, const N: usize> NdDeviceSlice<T, N> {
     ///
     /// ```
     /// # let queue = cl_runtime::Device::best()?.queue()?;
-    /// let matrix = queue.zeros::<f32>(6)?.into_shape([2, 3])?;
+    /// let mut matrix = queue.zeros::<f32>(6)?.into_shape([2, 3])?;
     /// assert_eq!(matrix.with_rank::<3>().shape(), [1, 2, 3]);
+    /// assert_eq!(matrix.with_rank_mut::<3>().index_axis_mut::<2>(0, 0)?.shape(), [2, 3]);
     /// # Ok::<(), cl_runtime::Error>(())
     /// ```
     pub fn with_rank<const M: usize>(&self) -> NdView<'_, T, M> {

@@ -18,6 +18,7 @@ use super::each::for_each_index;
 use super::pieces::{elements, places};
 use super::scan::scan;
 use crate::algorithms::runner::Runner;
+use crate::memory::Board;
 
 /// Sorts by the keys' lowest `passes` bytes.
 ///
@@ -54,12 +55,12 @@ fn try_sort<K: Number, V: ClType, const HAS_VALUES: bool>(
     let pieces = len.div_ceil(size);
     let looks_back = tiles.as_ref().is_some_and(|tiles| tiles.looks_back);
     let counter = CountDigits { group, counts_every_pass: looks_back };
-    let (words, entries) =
-        if looks_back { (ScatterTiles::board_len::<K>(pieces), 0) } else { (0, DIGITS * pieces) };
+    let entries = if looks_back { 0 } else { DIGITS * pieces };
     let (mut counts, mut starts) = (queue.scratch(entries)?, queue.scratch(entries)?);
-    let mut board = queue.board(words, 1 + STAGES_OF_PASS * passes)?;
-    let stamp = board.stamp;
-    if looks_back {
+    let words = ScatterTiles::board_len::<K>(pieces);
+    let mut board = looks_back.then(|| queue.board(words, 1 + STAGES_OF_PASS * passes)).transpose()?;
+    let stamp = board.as_ref().map_or(0, |board| board.stamp);
+    if let Some(board) = &mut board {
         let share = runner.share(len, group, 256).next_multiple_of(group * COUNTED_ROWS);
         counter.count_digits(queue, len.div_ceil(share) * group, 0, share, from.0, board.words(), stamp)?;
     }
@@ -70,7 +71,7 @@ fn try_sort<K: Number, V: ClType, const HAS_VALUES: bool>(
             let (first, add) = (device_fn!(|| Some(0u64)), device_fn!(|a: u64, b: u64| a + b));
             scan(runner, counts.len(), elements(&counts), first, &add, places(&mut starts))?;
         }
-        let table = if looks_back { board.words() } else { &mut *starts };
+        let table = board.as_mut().map_or(&mut *starts, Board::words);
         match &tiles {
             Some(tiles) => tiles.scatter_tiles(
                 queue,
