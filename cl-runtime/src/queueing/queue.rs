@@ -31,6 +31,7 @@ static OPEN: Mutex<Vec<Weak<DriverQueue>>> = Mutex::new(Vec::new());
 /// later work after it.
 pub(crate) struct DriverQueue {
     backend: backend::Queue,
+    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix waits at exit"))]
     pub quirks: DriverQuirks,
     /// Its owner has finished it and let it go, so it will never have work again.
     is_retired: AtomicBool,

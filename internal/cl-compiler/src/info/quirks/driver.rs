@@ -42,7 +42,6 @@ pub struct DriverQuirks {
     pub keeps_private_memory_on_stack: bool,
     /// If the process exits while a kernel runs, the destructors of Intel's CPU runtime wait, NVIDIA's may
     /// too, and Oclgrind's crash it.
-    #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix waits at exit"))]
     pub cannot_unload_while_running: bool,
     /// NVIDIA's driver makes some calls wait for a running kernel, even one of another queue.
     pub blocks_calls_during_a_kernel: bool,
