@@ -174,6 +174,21 @@ fn a_constant_nan_is_rounded_to_nan() {
 }
 
 #[test]
+fn a_rotation_takes_any_constant() {
+    #[device]
+    fn rotated(x: u64) -> [u64; 4] {
+        [
+            x.rotate_right(32),
+            x.rotate_right(7),
+            x.rotate_left(u32::MAX - 31),
+            (x as u8).rotate_right(11).into(),
+        ]
+    }
+
+    both!(rotated: u64 => [u64; 4], [0x5a1a_38f3_4aa1_b860, 1]);
+}
+
+#[test]
 fn overflows_are_told() {
     #[device]
     fn flags([a, b]: [i32; 2]) -> [[i32; 2]; 6] {

@@ -156,9 +156,12 @@ pub(super) fn integer_number(cx: &mut Translator, name: Intrinsic, args: &[Expr]
         Intrinsic::LeadingOnes => count_bits(Math::LeadingZeros, x.negated()),
         Intrinsic::TrailingZeros => count_bits(Math::CountOnes, x.clone().minus(number(1)).and(x.negated())),
         Intrinsic::TrailingOnes => count_bits(Math::CountOnes, x.clone().plus(number(1)).negated().and(x)),
-        Intrinsic::RotateLeft => math(Math::RotateLeft, &[x.cast(unsigned), y.cast(unsigned)]).cast(scalar),
-        Intrinsic::RotateRight => {
-            math(Math::RotateLeft, &[x.cast(unsigned), y.unary(UnaryOp::Negate).cast(unsigned)]).cast(scalar)
+        Intrinsic::RotateLeft | Intrinsic::RotateRight => {
+            let left = if name == Intrinsic::RotateLeft { y } else { y.unary(UnaryOp::Negate) };
+            // OpenCL takes any amount, but Mesa gets a large constant wrong.
+            let mask = Expr::whole(unsigned, i128::from(unsigned.bits() - 1));
+            let amount = left.cast(unsigned).binary(BinaryOp::And, mask);
+            math(Math::RotateLeft, &[x.cast(unsigned), amount]).cast(scalar)
         }
         Intrinsic::SwapBytes | Intrinsic::ToBe => cx.builder.reversed(x, 8),
         Intrinsic::ReverseBits => cx.builder.reversed(x, 1),
