@@ -9,9 +9,8 @@ const INLINE: &str = "static inline __attribute__((always_inline))";
 ///
 /// The chunk is `down` rows and `across` chunks from the item's first, which is `chunk` in `row`. Those two
 /// are constants. `down` must be a multiple of 8, after which the swizzle repeats, and `across` must not
-/// carry
-/// `chunk` into another panel. So a few registers serve all the item's chunks, if the optimiser cannot mix
-/// the constants into them.
+/// carry `chunk` into another panel. So a few registers serve all the item's chunks, if the optimiser
+/// cannot mix the constants into them.
 pub(super) const CHUNK: &str = r#"static inline __local uint4* clrs_chunk(
     __local uint4* slab, uint rows, uint chunks, uint row, uint chunk, uint down, uint across)
 {
