@@ -188,9 +188,10 @@ impl Binder<'_> {
 /// `data` must point to `size` initialised bytes.
 #[inline]
 unsafe fn id_of_value(data: *const c_void, size: usize) -> Option<ArgumentId> {
-    let mut id = [0; 2];
     // SAFETY: the caller's promise.
     let bytes = unsafe { std::slice::from_raw_parts(data.cast::<u8>(), size) };
-    bytemuck::bytes_of_mut(&mut id).get_mut(..size)?.copy_from_slice(bytes);
-    Some(id)
+    // A copy of unknown length, read back as whole words, would stall the processor.
+    let word = |bytes: &[u8]| bytes.iter().rfold(0, |word, byte| word << 8 | u64::from(*byte));
+    let (low, high) = bytes.split_at(size.min(8));
+    (high.len() <= 8).then(|| [word(low), word(high)])
 }

@@ -58,25 +58,31 @@ pub(crate) unsafe fn launch(
     };
     // SAFETY: the caller's promise.
     let (choice, watcher) = (unsafe { Choice::new(queue, grid, args) }, Watcher::new(queue, module, kernel));
-    let run_if_watched = |range: &Range| {
-        let watched = watcher.as_ref()?.watched(&choice, range)?;
+    let run_if_watched = |watcher: &Watcher<'_>, range: &Range| {
         // SAFETY: the caller's promise.
-        unsafe { run_watched(queue, watched, args) }
+        unsafe { run_watched(queue, watcher.watched(&choice, range)?, args) }
     };
     // A kernel whose launches are all watched never needs its plain forms.
-    let early = watcher.as_ref().and_then(|_| choice.range_before_any_build(kernel));
-    if let Some(outcome) = early.as_ref().and_then(run_if_watched) {
-        return outcome;
+    let mut tried_group = None;
+    if let Some(watcher) = &watcher
+        && let Some(range) = &choice.range_before_any_build(kernel)
+    {
+        if let Some(outcome) = run_if_watched(watcher, range) {
+            return outcome;
+        }
+        tried_group = Some(range.local);
     }
-    let (form, range) = choice.make(module, kernel)?;
-    let Some(range) = range else { return Ok(()) };
-    if early.is_none_or(|early| early.local != range.local)
-        && let Some(outcome) = run_if_watched(&range)
+    // The range is borrowed where it lies, since moving it about is a tenth of our part of a launch.
+    let chosen = choice.make(module, kernel);
+    let Ok((form, Some(range))) = &chosen else { return chosen.map(drop) };
+    if let Some(watcher) = &watcher
+        && tried_group != Some(range.local)
+        && let Some(outcome) = run_if_watched(watcher, range)
     {
         return outcome;
     }
     // SAFETY: the caller's promise.
-    unsafe { run(queue, form, &range, args) }
+    unsafe { run(queue, form, range, args) }
 }
 
 /// `None` if the device has no room for the watched form, so that nothing has run.
