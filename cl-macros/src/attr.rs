@@ -6,7 +6,7 @@ use proc_macro2::Ident;
 use syn::ext::IdentExt;
 use syn::parse::{Parse, ParseStream};
 use syn::punctuated::Punctuated;
-use syn::{Attribute, LitStr, Meta, Path, Token};
+use syn::{Attribute, LitInt, LitStr, Meta, Path, Token};
 
 use crate::errors::Errors;
 
@@ -95,4 +95,9 @@ pub fn reprs(attrs: &[Attribute]) -> impl Iterator<Item = Meta> {
     attrs
         .filter_map(|attr| attr.parse_args_with(Punctuated::<Meta, Token![,]>::parse_terminated).ok())
         .flatten()
+}
+
+/// The number in `align(16)` or `packed(2)`.
+pub fn repr_number(repr: &Meta) -> Option<usize> {
+    repr.require_list().and_then(|list| list.parse_args::<LitInt>()?.base10_parse()).ok()
 }

@@ -5,9 +5,10 @@
 
 use proc_macro2::TokenStream;
 use quote::quote_spanned;
-use syn::Type;
 use syn::spanned::Spanned;
+use syn::{Expr, Type};
 
+use crate::errors::Errors;
 use crate::types::{bare, is_named, last_segment};
 
 const IMAGES: [&str; 7] =
@@ -28,6 +29,13 @@ pub struct Pointer<'a> {
 /// Whether the type is written as one of the runtime's images.
 fn is_image(ty: &Type) -> bool {
     last_segment(ty).is_some_and(|(name, arguments)| IMAGES.contains(&&*name) && !arguments.is_empty())
+}
+
+/// Refuses a `#[space]` on a parameter that is no pointer, or one that can be written.
+pub fn check_space(space: Option<&Expr>, pointer: Option<&Pointer>, errors: &Errors) {
+    if let Some(space) = space.filter(|_| pointer.is_none_or(|pointer| pointer.is_mutable)) {
+        errors.add(space, "#[space] is for a read-only `&[T]`, since constant memory cannot be written");
+    }
 }
 
 impl<'a> Pointer<'a> {

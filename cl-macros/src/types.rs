@@ -86,3 +86,9 @@ pub fn layout_proof(ident: &Ident, generics: &Generics, runtime: &TokenStream) -
     let proof = quote!(const _: ::core::primitive::usize = <#ident as #runtime::ClType>::CL_ALIGN;);
     generics.params.is_empty().then_some(proof)
 }
+
+pub fn check_returns_nothing(output: &syn::ReturnType, errors: &Errors) {
+    if let syn::ReturnType::Type(..) = output {
+        errors.add(output, "a kernel returns nothing; write the result through a `&mut [T]`");
+    }
+}

@@ -6,10 +6,10 @@ use proc_macro2::{Ident, TokenStream};
 use quote::{format_ident, quote};
 use syn::ext::IdentExt;
 use syn::spanned::Spanned;
-use syn::{DataEnum, DeriveInput, LitInt, Meta, Variant};
+use syn::{DataEnum, DeriveInput, Variant};
 
 use super::parse::integer_repr;
-use crate::attr::{Cl, reprs};
+use crate::attr::{Cl, repr_number, reprs};
 use crate::cl_struct::{generic_arguments, optional, stand_in};
 use crate::errors::Errors;
 use crate::names::{CName, check_distinct, member_text};
@@ -98,10 +98,7 @@ impl Repr {
         if !is_c && integer.is_none() && errors.count() == known_errors {
             errors.add(&input.ident, "Rust may put the tag and the data anywhere; add #[repr(C)]");
         }
-        let align = reprs(&input.attrs).filter_map(|repr| match repr {
-            Meta::List(list) => list.parse_args::<LitInt>().and_then(|number| number.base10_parse()).ok(),
-            _ => None,
-        });
+        let align = reprs(&input.attrs).filter_map(|repr| repr_number(&repr));
         let bits = integer.map_or("32".to_owned(), |integer| integer.to_string()[1..].to_owned());
         Self { tag: format_ident!("u{bits}"), is_c, align: align.max() }
     }

@@ -2,9 +2,9 @@
 
 use proc_macro2::TokenStream;
 use syn::spanned::Spanned;
-use syn::{Data, DeriveInput, LitInt, Member, Meta, Type};
+use syn::{Data, DeriveInput, Member, Type};
 
-use crate::attr::{Cl, reprs};
+use crate::attr::{Cl, repr_number, reprs};
 use crate::errors::Errors;
 use crate::names::{CName, check_distinct};
 use crate::runtime_path::runtime_path;
@@ -79,10 +79,7 @@ impl<'a> Struct<'a> {
     fn read_repr(&mut self, errors: &Errors) {
         let mut is_c = false;
         for repr in reprs(&self.input.attrs) {
-            let number = match &repr {
-                Meta::List(list) => list.parse_args::<LitInt>().and_then(|number| number.base10_parse()).ok(),
-                _ => None,
-            };
+            let number = repr_number(&repr);
             match repr.path().get_ident().map(ToString::to_string).as_deref() {
                 Some("C" | "transparent") => is_c = true,
                 Some("packed") => self.packed = number.or(Some(1)),

@@ -4,8 +4,8 @@
 //! Anywhere else, as in a function's argument, the expression must keep the type that Rust gives it. There
 //! the exact result is narrowed to that type, which a copy of the original under `if false` supplies.
 
-use proc_macro2::{Ident, TokenStream};
-use quote::{ToTokens, quote};
+use proc_macro2::{Ident, Span, TokenStream};
+use quote::{ToTokens, quote, quote_spanned};
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
 use syn::visit_mut::{self, VisitMut};
@@ -166,7 +166,9 @@ impl VisitMut for Rewriter {
     fn visit_macro_mut(&mut self, call: &mut syn::Macro) {
         let name = call.path.segments.last().map(|segment| segment.ident.to_string()).unwrap_or_default();
         if name == "matches" {
-            if let Ok(as_match) = call.parse_body_with(as_match) {
+            if let Ok(as_match) =
+                call.parse_body_with(|input: ParseStream| as_match(input, Span::call_site()))
+            {
                 let rewritten = self.typed(&as_match);
                 call.tokens = quote!(#rewritten, true);
             }
@@ -199,10 +201,10 @@ impl VisitMut for Rewriter {
 
 /// The arguments of `matches!` as the `match` that they stand for, since a pattern and its guard are no
 /// expression.
-fn as_match(input: ParseStream) -> syn::Result<Expr> {
+pub fn as_match(input: ParseStream, span: Span) -> syn::Result<Expr> {
     let (value, _): (Expr, Token![,]) = (input.parse()?, input.parse()?);
     let pattern = syn::Pat::parse_multi_with_leading_vert(input)?;
     let guard = input.parse::<Option<Token![if]>>()?.map(|_| input.parse::<Expr>()).transpose()?.into_iter();
     input.parse::<Option<Token![,]>>()?;
-    syn::parse2(quote!(match (#value) { #pattern #(if #guard)* => true, _ => false }))
+    syn::parse2(quote_spanned!(span=> (match (#value) { #pattern #(if #guard)* => true, _ => false })))
 }

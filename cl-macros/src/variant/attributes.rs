@@ -2,7 +2,7 @@
 
 use syn::parse::Parse;
 use syn::punctuated::Punctuated;
-use syn::{Attribute, Token};
+use syn::{Attribute, Expr, Token};
 
 use crate::errors::Errors;
 
@@ -49,6 +49,15 @@ impl Attributes<'_> {
         let first = items.next();
         items.for_each(|extra| self.errors.add(extra, format_args!("there can be only one #[{name}] here")));
         first
+    }
+
+    /// The sides in `#[work_group(..)]`; none if it is not there.
+    pub fn take_work_group(&mut self) -> Vec<Expr> {
+        let sides = self.take_list("work_group").unwrap_or_default();
+        for extra in sides.iter().skip(3) {
+            self.errors.add(extra, "a work-group has at most three dimensions");
+        }
+        sides
     }
 
     pub fn take_cl(&mut self, allowed: &[&str]) -> crate::attr::Cl {

@@ -12,7 +12,7 @@ use super::ast::{Addition, Code, Kernel, OptionField, Param, Variant};
 use super::operations;
 use crate::errors::Errors;
 use crate::names::{CName, check_distinct};
-use crate::pointer::Pointer;
+use crate::pointer::{Pointer, check_space};
 use crate::types::{bare, check_crosses, is_named, last_segment};
 
 pub fn check(variant: &Variant, errors: &Errors) {
@@ -163,11 +163,7 @@ fn check_param(param: &Param, errors: &Errors) {
         }
         (_, ty) => check_crosses(ty, errors),
     }
-    if let Some(space) =
-        param.space.as_ref().filter(|_| pointer.as_ref().is_none_or(|pointer| pointer.is_mutable))
-    {
-        errors.add(space, "#[space] is for a read-only `&[T]`, since constant memory cannot be written");
-    }
+    check_space(param.space.as_ref(), pointer.as_ref(), errors);
     if let Some(restrict) =
         param.restrict.as_ref().filter(|_| pointer.is_none() && !is_named(&param.ty, "Local"))
     {

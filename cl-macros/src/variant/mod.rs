@@ -4,7 +4,7 @@
 //! No OpenCL C is written here. The output describes the variant through the run-time API, so a declaration
 //! and a `Source` that is put together by hand take the same path to the driver.
 
-mod arithmetic;
+pub mod arithmetic;
 mod ast;
 pub mod attributes;
 mod check;

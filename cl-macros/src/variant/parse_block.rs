@@ -2,12 +2,13 @@
 
 use proc_macro2::{Delimiter, Ident, TokenStream, TokenTree};
 use syn::parse::{ParseStream, Parser};
-use syn::{Attribute, Generics, LitStr, ReturnType, Token, braced, parenthesized};
+use syn::{Attribute, Generics, LitStr, Token, braced, parenthesized};
 
 use super::ast::{Code, Kernel, Param, Variant};
 use super::attributes::Attributes;
 use crate::errors::Errors;
 use crate::names::CName;
+use crate::types::check_returns_nothing;
 
 syn::custom_keyword!(safe);
 
@@ -106,15 +107,9 @@ fn kernel(input: ParseStream, mut attrs: Attributes) -> syn::Result<Kernel> {
             list.parse::<Token![,]>()?;
         }
     }
-    if let output @ ReturnType::Type(..) = input.parse()? {
-        errors.add(output, "a kernel returns nothing; write the result through a `&mut [T]`");
-    }
+    check_returns_nothing(&input.parse()?, errors);
     let body = if input.parse::<Option<Token![;]>>()?.is_some() { None } else { body(input, errors)? };
-    let work_group: Vec<_> = attrs.take_list("work_group").unwrap_or_default();
-    work_group
-        .iter()
-        .skip(3)
-        .for_each(|extra| errors.add(extra, "a work-group has at most three dimensions"));
+    let work_group = attrs.take_work_group();
     Ok(Kernel {
         c_name: CName::of(&ident, attrs.take_cl(&["name"]).text("name")),
         only_if: attrs.take_one("only_if"),

@@ -5,12 +5,13 @@ use proc_macro2::{Ident, Span};
 use quote::{quote, quote_spanned};
 use syn::parse::ParseStream;
 use syn::punctuated::Punctuated;
-use syn::{Expr, LitStr, Macro, Pat, Token, parse_quote_spanned};
+use syn::{Expr, LitStr, Macro, Token, parse_quote_spanned};
 
 use super::names::{NO_HEAP, bare_expr};
 use super::state::{Around, Known, Lowerer, Node};
 use super::tree::Kind;
 use crate::device::context::hidden;
+use crate::variant::arithmetic::as_match;
 use crate::variant::expression::quoted;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -55,7 +56,7 @@ impl Lowerer<'_> {
             "assert" => assertion(&mac, span),
             "assert_eq" => comparison(&mac, span, "=="),
             "assert_ne" => comparison(&mac, span, "!="),
-            "matches" => mac.parse_body_with(|input: ParseStream| matching(input, span)),
+            "matches" => mac.parse_body_with(|input: ParseStream| as_match(input, span)),
             "vec" | "format" => return self.refuse(&mac.path, NO_HEAP),
             "dbg" => debugging(&mac, span),
             _ => {
@@ -211,12 +212,4 @@ fn debugging(call: &Macro, span: Span) -> syn::Result<Expr> {
 /// A format that gives this text.
 fn escaped(text: &str) -> String {
     text.replace('{', "{{").replace('}', "}}")
-}
-
-fn matching(input: ParseStream, span: Span) -> syn::Result<Expr> {
-    let (subject, _, pattern): (Expr, Token![,], _) =
-        (input.parse()?, input.parse()?, Pat::parse_multi_with_leading_vert(input)?);
-    let guard = input.parse::<Option<Token![if]>>()?.map(|_| input.parse::<Expr>()).transpose()?.into_iter();
-    input.parse::<Option<Token![,]>>()?;
-    Ok(parse_quote_spanned!(span=> (match (#subject) { #pattern #(if #guard)* => true, _ => false })))
 }

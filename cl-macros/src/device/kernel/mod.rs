@@ -13,6 +13,7 @@ use self::params::Param;
 use super::bounds::with_operator_bounds;
 use super::context::{Context, conditions, hidden, is_named, quiet, take};
 use super::{functions, host, signature, watching};
+use crate::types::check_returns_nothing;
 use crate::variant::attributes::Attributes;
 
 mod params;
@@ -126,16 +127,9 @@ impl<'a> Kernel<'a> {
         owner: Option<&'a Type>,
     ) -> Self {
         let errors = &context.errors;
-        if let syn::ReturnType::Type(_, ty) = &signature.output {
-            errors.add(ty, "a kernel returns nothing; write the result through a `&mut [T]`");
-        }
+        check_returns_nothing(&signature.output, errors);
         let mut attrs = Attributes { all: attrs.to_vec(), errors };
-        let (work_group, only_if) =
-            (attrs.take_list("work_group").unwrap_or_default(), attrs.take_one("only_if"));
-        work_group
-            .iter()
-            .skip(3)
-            .for_each(|extra| errors.add(extra, "a work-group has at most three dimensions"));
+        let (work_group, only_if) = (attrs.take_work_group(), attrs.take_one("only_if"));
         let params = signature::params(signature)
             .enumerate()
             .map(|(index, param)| Param::new(context, signature, index, param));

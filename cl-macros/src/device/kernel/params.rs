@@ -8,7 +8,7 @@ use syn::{Expr, Pat, PatType, Signature, Type, TypeParamBound, WherePredicate, p
 use crate::device::context::{Context, hidden};
 use crate::device::watching;
 use crate::input::{Input, Shaped};
-use crate::pointer::Pointer;
+use crate::pointer::{Pointer, check_space};
 use crate::types::{bare, check_crosses, is_named, last_segment};
 use crate::variant::attributes::Attributes;
 
@@ -55,11 +55,7 @@ impl<'a> Param<'a> {
         }
         let is_racy = watching::is_racy(context, &racy);
         attrs.refuse_rest();
-        if let Some(space) =
-            space.as_ref().filter(|_| pointer.as_ref().is_none_or(|pointer| pointer.is_mutable))
-        {
-            errors.add(space, "#[space] goes on a `&[T]` parameter");
-        }
+        check_space(space.as_ref(), pointer.as_ref(), errors);
         let local_element = match last_segment(ty) {
             Some((name, element)) if name == "Local" && element.len() == 1 => Some(element[0]),
             _ => None,

@@ -21,15 +21,17 @@ impl Compile<Program> for Context {
         }
         let binary = program.binary().map_err(|error| during_build(error, rendered))?;
         let Some(text) = ptx::mended(&binary) else { return Ok(program) };
-        // SAFETY: the binary is text, which the driver assembles and refuses if it is wrong.
-        unsafe { self.load(&text, rendered) }.map_err(|error| during_build(error, rendered))
+        // SAFETY: it is PTX.
+        unsafe { Program::of_binary(self, &text, &rendered.flags) }
+            .map_err(|error| during_build(error, rendered))
     }
 
     unsafe fn load(&self, binary: &[u8], rendered: &Rendered) -> Result<Program> {
+        // A stored binary may be from a release that did not mend it.
+        let mended = ptx::mended(binary);
         // SAFETY: the caller's promise.
         let program =
-            unsafe { Program::with_binary(self, ptx::mended(binary).as_deref().unwrap_or(binary)) }?;
-        program.build(&rendered.flags)?;
+            unsafe { Program::of_binary(self, mended.as_deref().unwrap_or(binary), &rendered.flags) }?;
         // Some drivers refuse a binary only when a kernel is made from it. Find out while compiling is still
         // an option.
         rendered.entries.iter().try_for_each(|entry| Kernel::new(&program, &entry.symbol).map(drop))?;

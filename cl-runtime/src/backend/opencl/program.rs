@@ -44,12 +44,15 @@ impl Program {
             .map(|raw| Self::own(context, raw))
     }
 
+    /// A program that is built.
+    ///
     /// # Safety
     ///
-    /// `binary` must be one that a driver gave out, intact. Drivers crash or hang on damaged ones.
-    pub(super) unsafe fn with_binary(context: &Context, binary: &[u8]) -> Result<Self> {
+    /// `binary` must be PTX, which the driver assembles and refuses if it is wrong, or else one that a driver
+    /// gave out, intact. Drivers crash or hang on damaged ones.
+    pub(super) unsafe fn of_binary(context: &Context, binary: &[u8], flags: &str) -> Result<Self> {
         let (device, bytes, len) = (context.id.device, binary.as_ptr(), binary.len());
-        create!(clCreateProgramWithBinary(
+        let program = create!(clCreateProgramWithBinary(
             context.raw(),
             1,
             &raw const device,
@@ -57,7 +60,8 @@ impl Program {
             &raw const bytes,
             null_mut()
         ))
-        .map(|raw| Self::own(context, raw))
+        .map(|raw| Self::own(context, raw))?;
+        program.build(flags).map(|()| program)
     }
 
     fn own(context: &Context, raw: Raw) -> Self {

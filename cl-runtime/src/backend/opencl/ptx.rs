@@ -69,8 +69,9 @@ pub(super) fn mended(binary: &[u8]) -> Option<Vec<u8>> {
         }
     }
     let mend = |line: &str| Instruction::of(line).and_then(|found| found.mended(&negations));
+    text.lines().find_map(mend)?;
     let lines: Vec<_> = text.split('\n').map(|line| mend(line).unwrap_or_else(|| line.to_owned())).collect();
-    Some(lines.join("\n")).filter(|new| new != text).map(String::into_bytes)
+    Some(lines.join("\n").into_bytes())
 }
 
 #[cfg(test)]

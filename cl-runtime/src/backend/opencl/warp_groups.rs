@@ -47,9 +47,8 @@ fn edited(context: &Context, source: &str, flags: &str) -> Result<Program> {
     commented.build(&format!("{flags} {FLAG}"))?;
     let binary = enabled(&commented.binary()?)
         .ok_or_else(|| failure("editing the driver's PTX", opencl3::error_codes::CL_INVALID_BINARY))?;
-    // SAFETY: the binary is text, which the driver assembles and refuses if it is wrong.
-    let program = unsafe { Program::with_binary(context, &binary) }?;
-    program.build(flags).map(|()| program)
+    // SAFETY: it is PTX.
+    unsafe { Program::of_binary(context, &binary, flags) }
 }
 
 fn works(context: &Context) -> bool {

@@ -156,8 +156,6 @@ pub(super) fn of_arrays<T: Factor>(
     // The units may go on with one step while the items start the next, and then they keep its stage.
     let overlaps = plan.is_asynchronous && stages > 2;
     let ahead = stages - 1 - overlaps as usize;
-    // The units should start first, unless the next step needs these very copies.
-    let fetches_first = stages == 2;
     let whole_slabs =
         [plan.slab_of_a(0).fitting(a)[1], plan.slab_of_b(0).fitting(b)[options.transposes_b as usize]];
     // Starts the copies of one step as a batch. Past the last step it is empty, which keeps the count right.
@@ -179,26 +177,28 @@ pub(super) fn of_arrays<T: Factor>(
     let (mut stage, mut free_stage) = (0u32, ahead as u32);
     let after = |stage: u32| if stage + 1 < stages as u32 { stage + 1 } else { 0 };
     for step in 0..steps {
-        if ahead == 0 {
+        if stages == 1 {
             fetch(room, step, 0);
         }
         await_copies(ahead.max(1) - 1);
         barrier();
-        if ahead > 0 && fetches_first {
+        // The units should start first, unless the next step needs these very copies.
+        if stages == 2 {
             fetch(room, step + ahead, free_stage as usize);
         }
         // SAFETY: the room has that stage, and the plan is that of the sums.
         unsafe { multiply(plan, &mut sums, room, plan.slab_of_a(start_of(stage as usize))) };
-        if ahead == 0 {
-            // SAFETY: as above.
-            unsafe { finish(plan, &mut sums) };
-            barrier();
+        if stages > 2 {
+            fetch(room, step + ahead, free_stage as usize);
+        }
+        if overlaps {
+            await_older_products();
         } else {
-            if !fetches_first {
-                fetch(room, step + ahead, free_stage as usize);
-            }
-            // SAFETY: as above.
-            if overlaps { await_older_products() } else { unsafe { finish(plan, &mut sums) } }
+            // SAFETY: the plan is that of the sums.
+            unsafe { finish(plan, &mut sums) };
+        }
+        if stages == 1 {
+            barrier();
         }
         (stage, free_stage) = (after(stage), after(free_stage));
     }

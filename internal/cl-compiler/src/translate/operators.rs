@@ -336,12 +336,7 @@ impl Translator {
                     |lane| left.clone().index(Expr::size(lane)).equals(right.clone().index(Expr::size(lane)));
                 Ok((0..*count).map(lane).fold(Expr::truth(true), Expr::and))
             }
-            Shape::Leaf(ty @ Type::Struct(_)) => {
-                let [left, right] = [&left, &right].map(|side| {
-                    (0..ty.fields().len()).map(|field| side.leaves[0].clone().field(field).into()).collect()
-                });
-                all(self, left, right)
-            }
+            Shape::Leaf(Type::Struct(_)) => all(self, left.leaf_fields(), right.leaf_fields()),
             Shape::Record(record)
                 if matches!(
                     record.kind,

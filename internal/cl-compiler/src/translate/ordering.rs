@@ -52,11 +52,8 @@ impl Translator {
                 }
                 _ => self.unsupported("ordering these"),
             },
-            Shape::Leaf(ty @ Type::Struct(_)) => {
-                let [left, right] = [&left, &right].map(|side| -> Vec<Value> {
-                    (0..ty.fields().len()).map(|field| side.leaves[0].clone().field(field).into()).collect()
-                });
-                self.by_first_unequal(op, &left, &right)
+            Shape::Leaf(Type::Struct(_)) => {
+                self.by_first_unequal(op, &left.leaf_fields(), &right.leaf_fields())
             }
             Shape::Array(..) | Shape::Elements(..) => self.ordered_elements(op, &left, &right),
             _ => self.unsupported("ordering these"),

@@ -332,6 +332,12 @@ impl Value {
         Self { shape: Shape::Record(Rc::new(Record { kind, fields })), leaves }
     }
 
+    /// The fields of a struct that is one leaf, as one with a layout is.
+    pub fn leaf_fields(&self) -> Vec<Self> {
+        let whole = &self.leaves[0];
+        (0..whole.ty.fields().len()).map(|field| whole.clone().field(field).into()).collect()
+    }
+
     /// The fields of a record, in order. Anything else has none.
     pub fn parts(&self) -> Vec<Self> {
         let Shape::Record(record) = &self.shape else { return Vec::new() };

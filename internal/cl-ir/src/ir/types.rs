@@ -149,9 +149,14 @@ impl Type {
 
     /// The types of a struct's fields; none for any other type.
     pub fn fields(&self) -> Vec<Self> {
-        let Self::Struct(layout) = self else { return Vec::new() };
-        let fields = layout.as_structure().into_iter().flat_map(|structure| &structure.fields);
-        fields.map(|field| Self::of(&field.layout)).collect()
+        self.placed_fields().map(|(ty, _)| ty).collect()
+    }
+
+    /// The same, each with its offset in bytes.
+    pub fn placed_fields(&self) -> impl Iterator<Item = (Self, usize)> {
+        let structure = if let Self::Struct(layout) = self { layout.as_structure() } else { None };
+        let fields = structure.into_iter().flat_map(|structure| &structure.fields);
+        fields.map(|field| (Self::of(&field.layout), field.offset))
     }
 
     pub fn is_array(&self) -> bool {

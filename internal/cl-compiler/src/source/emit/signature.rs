@@ -69,13 +69,7 @@ pub(super) fn write(includer: &mut Includer, kernel: &Kernel, plan: &Plan) -> Re
         out.line_for(&kernel.place, hidden.typedef);
         params.extend(hidden.parameters);
     }
-    let size =
-        kernel.local_size().map(|[x, y, z]| format!(" __attribute__((reqd_work_group_size({x}, {y}, {z})))"));
-    let (size, params) = (size.unwrap_or_default(), parameter_list(&params, ",\n    "));
-    out.line_for(
-        &kernel.place,
-        format!("__kernel{size} void {}(\n    {params})\n{{{prologue}", kernel.symbol()),
-    );
+    out.line_for(&kernel.place, format!("{}\n{{{prologue}", head(kernel, &kernel.symbol(), &params)));
     out.line("#pragma clang diagnostic push\n#pragma clang diagnostic error \"-Wundef\"");
     includer.fragment(body)?;
     includer.out.line_for(&kernel.place, "#pragma clang diagnostic pop\n}");
@@ -86,6 +80,13 @@ pub(super) fn write(includer: &mut Includer, kernel: &Kernel, plan: &Plan) -> Re
 pub(super) fn prototype(kernel: &Kernel, spelling: Spelling) -> Prototype {
     let params = kernel.c_params().map(|param| (param.name.clone(), declare(param, "", spelling)));
     Prototype { name: kernel.name.clone(), params: params.collect() }
+}
+
+/// All of a generated kernel that comes before its body.
+pub(super) fn head(kernel: &Kernel, symbol: &str, params: &[String]) -> String {
+    let required = |[x, y, z]: [usize; 3]| format!(" __attribute__((reqd_work_group_size({x}, {y}, {z})))");
+    let size = kernel.local_size().map(required).unwrap_or_default();
+    format!("__kernel{size} void {symbol}(\n    {})", parameter_list(params, ",\n    "))
 }
 
 fn parameter_list(params: &[String], separator: &str) -> String {

@@ -48,9 +48,8 @@ fn parts(builder: &Builder, ty: &Type) -> Flow<Vec<(u64, Type)>> {
         Type::Array(_, len) | Type::Vector(_, len) => {
             Ok((0..*len as u64).map(|index| (index * ty.element().size(), ty.element())).collect())
         }
-        Type::Struct(layout) if !ty.is_union() => {
-            let fields = layout.as_structure().into_iter().flat_map(|structure| &structure.fields);
-            Ok(fields.map(|field| field.offset as u64).zip(ty.fields()).collect())
+        Type::Struct(_) if !ty.is_union() => {
+            Ok(ty.placed_fields().map(|(ty, offset)| (offset as u64, ty)).collect())
         }
         _ => builder.refuse(NOT_PLAIN),
     }

@@ -1,5 +1,7 @@
 //! When to steer a CPU driver's optimiser. No hint changes a result.
 
+use rustc_hash::FxHashSet;
+
 use crate::ir::{
     Counter, Expr, FunctionId, Label, Op, Program, Scalar, Stmt, StmtKind, Type, walk, walk_exprs,
 };
@@ -75,8 +77,8 @@ fn computes_with_wide_vectors(body: &[Stmt]) -> bool {
 
 /// As over a row of a sparse matrix: each lane then needs a load of its own, and waits for the longest row.
 pub(super) fn loops_over_loaded_ranges(body: &[Stmt]) -> Vec<Label> {
-    let (mut loaded, mut loops) = (Vec::new(), Vec::new());
-    let is_loaded = |expr: &Expr, loaded: &[usize]| {
+    let (mut loaded, mut loops) = (FxHashSet::default(), Vec::new());
+    let is_loaded = |expr: &Expr, loaded: &FxHashSet<usize>| {
         let mut is_loaded = false;
         expr.walk(&mut |part| {
             is_loaded |= part.is_load() || part.as_variable().is_some_and(|found| loaded.contains(&found.id));

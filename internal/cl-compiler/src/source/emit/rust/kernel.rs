@@ -14,6 +14,7 @@ use super::writer::{Facts, Writer};
 use crate::ir::{Builtin, Expr, Input, Memory, Position, Stmt, StmtKind, Type, Variable, walk};
 use crate::source::Space;
 use crate::source::describe::kernel::{Kernel, Mutability, Param, ParamKind};
+use crate::source::emit::signature::head;
 use crate::source::emit::{by_value, hidden};
 use crate::source::pipeline::Lowered;
 use crate::types::Layout;
@@ -48,17 +49,12 @@ impl Writer<'_, '_> {
             signature.params.extend(hidden.parameters);
             signature.prologue.extend(hidden.prologue);
         }
-        let size = kernel
-            .local_size()
-            .map(|[x, y, z]| format!(" __attribute__((reqd_work_group_size({x}, {y}, {z})))"));
-        let params =
-            if signature.params.is_empty() { "void".to_owned() } else { signature.params.join(",\n    ") };
         if self.unit.device.compiler_quirks().vectorises_items_unless_hinted
             && (kernel.local_size() == Some([1; 3]) || suits_one_item_at_a_time(self.facts.program))
         {
             self.put("__attribute__((vec_type_hint(float4)))");
         }
-        self.put(format!("__kernel{} void {symbol}(\n    {params})", size.unwrap_or_default()));
+        self.put(head(kernel, symbol, &signature.params));
         self.braced("", |this| {
             this.forbid_contraction();
             this.show_work_item();

@@ -34,7 +34,7 @@ impl Writer<'_, '_> {
             && self.facts.sizes.is_worth_unrolling(body)
             // Such rows are short and uneven, so the turns that unrolling leaves over cost more than it
             // saves.
-            && !loops_over_loaded_ranges(&self.function.body).contains(&label)
+            && !self.loaded_loops.get_or_init(|| loops_over_loaded_ranges(&self.function.body)).contains(&label)
         {
             self.put("#pragma unroll 4");
         }

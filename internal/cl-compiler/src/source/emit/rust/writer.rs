@@ -1,5 +1,6 @@
 //! The state of writing one function, and the few steps that all the rest is built from.
 
+use std::cell::OnceCell;
 use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashMap;
@@ -62,6 +63,8 @@ pub(super) struct Writer<'a, 'b> {
     pub largest: FxHashMap<usize, i128>,
     /// The loops around the statement being written, outermost first.
     pub loops: Vec<Label>,
+    /// The function's loops whose bounds are loaded, if any loop has asked.
+    pub loaded_loops: OnceCell<Vec<Label>>,
     labels: FxHashMap<Destination, String>,
     /// In a kernel, where a failed check jumps to. A function returns instead.
     pub on_fault: Option<Destination>,
@@ -87,6 +90,7 @@ impl<'a, 'b> Writer<'a, 'b> {
             undeclared: None,
             largest: FxHashMap::default(),
             loops: Vec::new(),
+            loaded_loops: OnceCell::new(),
             labels: FxHashMap::default(),
             on_fault: None,
             region_count: 0,

@@ -56,10 +56,7 @@ impl Value {
 /// The parts that the analysis follows, each with its offset in bytes.
 pub(super) fn parts_of(ty: &Type) -> Vec<(Type, usize)> {
     match ty {
-        Type::Struct(layout) if !ty.is_union() => {
-            let fields = layout.as_structure().into_iter().flat_map(|structure| &structure.fields);
-            fields.take(MOST_PARTS).map(|field| (Type::of(&field.layout), field.offset)).collect()
-        }
+        Type::Struct(_) if !ty.is_union() => ty.placed_fields().take(MOST_PARTS).collect(),
         Type::Vector(_, count) | Type::Array(_, count) if *count <= MOST_PARTS => {
             let element = ty.element();
             let is_integer = element.as_scalar().is_some_and(Scalar::is_integer);

@@ -36,7 +36,7 @@ fn random_launch(program: &Program, random: &mut Random) -> Launch {
     Launch { group, groups, offset, args, seed: random.below(1 << 30) as u64 }
 }
 
-/// `CL_TEST_RACES=0..13000` makes it 100,000 launches.
+/// `CL_TEST_RACES=0..12500` makes it 100,000 launches.
 #[test]
 fn no_random_launch_that_races_is_proved() {
     let seeds = std::env::var("CL_TEST_RACES").unwrap_or("0..60".to_owned());
