@@ -99,7 +99,10 @@ impl Writer<'_, '_> {
     pub fn vote(&mut self) {
         self.put("if (has_faulted) atomic_or(clrs_votes + clrs_turn, 1u);");
         self.put(BARRIER);
-        self.put("if (clrs_votes[clrs_turn]) return;");
+        self.braced("if (clrs_votes[clrs_turn])", |this| {
+            this.await_matrix_steps();
+            this.put("return;");
+        });
         self.put("clrs_turn ^= 1;");
     }
 }

@@ -24,7 +24,7 @@ use self::helpers::{CHUNK, function, multiplying, name_of};
 use super::code::Code;
 use super::unit::Unit;
 use super::writer::Writer;
-use crate::ir::{Expr, MatrixStep, Memory, TileProduct, Type, Variable};
+use crate::ir::{Effect, Expr, MatrixStep, Memory, Stmt, StmtKind, TileProduct, Type, Variable};
 
 impl Writer<'_, '_> {
     /// Declares an array in local memory. Slabs for matrix units start where the swizzle does, which
@@ -65,6 +65,16 @@ impl Writer<'_, '_> {
                 let sums = self.expr(&args[0]);
                 self.put_call(Code::call(&function, [sums]), None);
             }
+        }
+    }
+
+    /// For a kernel that may end in the middle of a product: nothing promises that copies and products which
+    /// are under way end before another group gets their local memory.
+    pub fn await_matrix_steps(&mut self) {
+        let is_step = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Effect { effect: Effect::Matrix(_), .. });
+        if self.function.body.iter().any(|stmt| stmt.any(&is_step)) {
+            self.put(r#"asm volatile("cp.async.wait_all;" ::: "memory");"#);
+            self.put(warp_groups::statement(&warp_groups::wait(0)));
         }
     }
 
