@@ -82,6 +82,13 @@ fn groups_take_a_line_in_one_pass() {
 }
 
 #[test]
+fn groups_pool_short_lines() {
+    // With one item a line, and with two. The last group is never full.
+    check_cramped(&queue(), true, &[(Rfft, [21, 14, 1])]);
+    check_cramped(&quick_queue(), true, &[(FftInPlace, [19, 7, 1]), (Irfft, [9, 10, 1]), (Ifft, [5, 34, 1])]);
+}
+
+#[test]
 fn groups_take_long_lines_and_large_primes() {
     check_cramped(&quick_queue(), true, &[(Ifft, [2, 256, 1]), (Irfft, [3, 37, 1])]);
 }

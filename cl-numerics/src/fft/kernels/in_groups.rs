@@ -6,7 +6,9 @@
 //! ```
 //!
 //! In a stage of radix `r`, butterfly `j` takes the points `j + i * len / r`. So neighbouring items read
-//! neighbouring points in the first stage, and write them in the last.
+//! neighbouring points in the first stage, and write them in the last. A line with very few items, such as one
+//! of a prime length, would waste most of each access. Such lines are *pooled*: the whole group moves them
+//! between global and local memory, as one run of points.
 
 use cl_runtime::prelude::*;
 
@@ -120,6 +122,14 @@ impl<R: Real> InGroups<R> {
     }
 
     fn read<S: Sample<R>>(&self, ends: Ends<R>, source: &[S], points: &mut [Point<R>]) {
+        if self.is_pooled() {
+            return self.each_pooled_point(|slot, number, index| {
+                let line = ends.source_line(group_id(0) * self.lines + number);
+                if line.is_there() {
+                    points[slot] = ends.read(source, line, index);
+                }
+            });
+        }
         let stage = Stage { radix: self.first, is_across: self.reads_across };
         let line = ends.source_line(group_id(0) * self.lines + self.line(stage));
         if line.is_there() {
@@ -153,6 +163,14 @@ impl<R: Real> InGroups<R> {
         // It is zeroed while the reads are still on their way.
         let words = local_array::<W>(self.words());
         let stage = Stage { radix: self.first, is_across: self.reads_across };
+        let word = |line: usize, index: usize| line * self.line_pitch() + index;
+        if self.is_pooled() {
+            self.each_pooled_point(|slot, line, index| words[word(line, index)] = W::of(points[slot]));
+            barrier();
+            let (line, step) = (self.line(stage), self.len() / stage.radix);
+            self.each_point(stage, |slot, j, i| points[slot] = words[word(line, j + i * step)].point());
+            barrier();
+        }
         let line = ends.source_line(group_id(0) * self.lines + self.line(stage));
         self.each_point(stage, |slot, j, i| {
             points[slot] = ends.prepare(points[slot], line, j, i, self.len() / stage.radix);
@@ -169,6 +187,21 @@ impl<R: Real> InGroups<R> {
             self.stages(roots, words, points);
         }
 
+        if self.is_pooled() {
+            barrier();
+            self.each_point(stage, |slot, j, i| {
+                words[word(self.line(stage), j + i * step)] = W::of(points[slot])
+            });
+            barrier();
+            return self.each_pooled_point(|_, number, index| {
+                let line = ends.target_line(group_id(0) * self.lines + number);
+                if line.is_there() {
+                    let [point, opposite] =
+                        [index, (len - index) % len].map(|index| words[word(number, index)].point());
+                    ends.write(target, line, index, point, opposite);
+                }
+            });
+        }
         let mut opposites = private_array(Point::<R>::zero(), self.registers());
         if self.writing == Writing::Untangled {
             self.each_point(stage, |slot, _, _| opposites[slot] = points[slot]);
@@ -298,6 +331,23 @@ impl<R: Real> InGroups<R> {
         });
     }
 
+    /// Calls `visit` with the register, the line among the group's and the index in that, of each pooled point
+    /// that the item moves.
+    fn each_pooled_point(&self, mut visit: impl FnMut(usize, usize, usize)) {
+        #[unroll]
+        for slot in 0..self.len().div_ceil(self.items) {
+            let place = slot * self.items * self.lines + local_id(0);
+            if self.len().is_multiple_of(self.items) || place < self.lines * self.len() {
+                visit(slot, place / self.len(), place % self.len());
+            }
+        }
+    }
+
+    /// The cache makes up for lines that are shorter still.
+    fn is_pooled(&self) -> bool {
+        self.items < 4 && self.len() > 4 && !(self.reads_across || self.writes_across || self.splits)
+    }
+
     /// The item's line among the group's. With only one, both ways agree, and the first needs no division.
     fn line(&self, stage: Stage) -> usize {
         if stage.is_across || self.lines == 1 { local_id(0) % self.lines } else { local_id(0) / self.items }
@@ -352,7 +402,7 @@ impl<R: Real> InGroups<R> {
 
     /// The items have equal shares, which they zero with no loop.
     fn words(&self) -> usize {
-        let trades = self.second > 1 || self.writing == Writing::Untangled;
+        let trades = self.second > 1 || self.writing == Writing::Untangled || self.is_pooled();
         if trades { self.lines * self.line_pitch().next_multiple_of(self.items) } else { 1 }
     }
 
