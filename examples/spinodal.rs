@@ -3,6 +3,8 @@
 //! The concentration `c` follows `dc/dt = L(c^3 - c - L c)`, where `L` is the Laplacian. In the spectrum that
 //! is a factor of `-k^2`. So one division takes the stiff term implicitly, which allows long steps.
 
+mod device;
+
 use std::f32::consts::TAU;
 use std::path::PathBuf;
 
@@ -69,7 +71,7 @@ fn separate(queue: &Queue, field: &mut NdBuffer<f32, 2>, steps: u32) -> Result<(
 fn main() -> anyhow::Result<()> {
     let Arguments { width, height, steps, mean, output } = Arguments::parse();
     ensure!(mean.abs() < 1.0, "--mean must be between -1 and 1, not {mean}");
-    let (device, shape) = (Device::best_or_host()?, [usize::from(height), usize::from(width)]);
+    let (device, shape) = (device::choose()?, [usize::from(height), usize::from(width)]);
     let queue = device.queue()?;
     let start: Vec<_> = (0..shape[0] * shape[1]).map(|_| mean + 0.1 * (fastrand::f32() - 0.5)).collect();
     let mut field = queue.upload(&start)?.into_shape(shape)?;

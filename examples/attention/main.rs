@@ -3,6 +3,8 @@
 //!     cargo run --release --example attention
 //!     cargo run --release --example attention -- --heads 32 --positions 4096 --causal
 
+#[path = "../device.rs"]
+mod device;
 mod kernel;
 mod problem;
 
@@ -34,7 +36,7 @@ struct Arguments {
 
 fn main() -> Result<()> {
     let Arguments { heads, positions, causal } = Arguments::parse();
-    let device = Device::best()?;
+    let device = device::choose()?;
     let units = if device.info().matrix_units().is_some() { "matrix units" } else { "plain arithmetic" };
     println!("{}, with {units}", device.info());
 

@@ -10,6 +10,8 @@
 
 #![forbid(unsafe_code)]
 
+#[path = "../device.rs"]
+mod device;
 mod geometry;
 mod material;
 #[path = "../pictures.rs"]
@@ -57,7 +59,7 @@ struct Args {
 }
 
 fn main() -> Result<()> {
-    run(&Args::parse(), &Device::best()?, &mut std::io::stdout())
+    run(&Args::parse(), &device::choose()?, &mut std::io::stdout())
 }
 
 fn run(args: &Args, device: &Device, out: &mut impl Write) -> Result<()> {
