@@ -1,3 +1,6 @@
+#[path = "../../tests/support/mod.rs"]
+mod support;
+
 use cl_runtime::prelude::*;
 use clap::Parser;
 
@@ -28,7 +31,7 @@ fn a_step_has_no_check_and_no_race() -> cl_runtime::Result<()> {
 fn the_error_falls_with_the_square_of_a_cell_and_another_viscosity_is_found_out() -> anyhow::Result<()> {
     let device = Device::best()?;
     if device.info().vendor == Vendor::Oclgrind || device.info().is_host() {
-        eprintln!("skipped: a fine grid is too slow without a compiler");
+        support::skip("a fine grid is too slow without a compiler");
         return Ok(());
     }
     let errors = |side| -> anyhow::Result<_> {
@@ -57,6 +60,7 @@ fn the_program_checks_itself_and_draws() -> anyhow::Result<()> {
 #[test]
 fn flags_are_checked() {
     for flag in ["--side=7", "--side=100000", "--viscosity=0", "--viscosity=nan"] {
-        assert!(Args::try_parse_from(["fluid", flag]).is_err(), "{flag}");
+        let kind = Args::try_parse_from(["fluid", flag]).err().map(|error| error.kind());
+        assert_eq!(kind, Some(clap::error::ErrorKind::ValueValidation), "{flag}");
     }
 }

@@ -64,6 +64,7 @@ fn flags_are_checked() {
     assert_eq!((parse_size("7").unwrap(), parse_size("1x2x3").unwrap()), ([7; 3], [1, 2, 3]));
     for flag in ["--size=0", "--size=1x2", "--size=3000000000", "--seconds=-1", "--seconds=nan", "--trials=0"]
     {
-        assert!(Args::try_parse_from(["gemm", flag]).is_err(), "{flag}");
+        let kind = Args::try_parse_from(["gemm", flag]).err().map(|error| error.kind());
+        assert_eq!(kind, Some(clap::error::ErrorKind::ValueValidation), "{flag}");
     }
 }

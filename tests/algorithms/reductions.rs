@@ -197,8 +197,11 @@ fn items_may_be_larger_than_a_kernels_arguments() -> Result<()> {
 
         let later_unless_less = device_fn!(|a: Row, b: Row| if b[7] < a[7] { a } else { b });
         assert_eq!(Some(queue.iter(&on_device).reduce([0; 320], later_unless_less.by_ref())?), greatest);
-        let running = queue.iter(&on_device).exclusive_scan([1000; 320], later_unless_less).collect()?;
-        assert_same(&queue.download(&running)?, &[[1000; 320]; 40]);
+        let running = queue.iter(&on_device).exclusive_scan([500; 320], later_unless_less).collect()?;
+        let before = rows.iter().scan([500; 320], |most, row| {
+            Some(std::mem::replace(most, if row[7] < most[7] { *most } else { *row }))
+        });
+        assert_same(&queue.download(&running)?, &before.collect::<Vec<_>>());
         Ok(())
     })
 }

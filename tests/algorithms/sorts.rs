@@ -18,8 +18,8 @@ const SKEWS: [fn(&mut fastrand::Rng) -> u64; 4] = [
 
 /// All NaNs are one key, so a stable sort leaves them in their order.
 fn nan_last<K: Number>(a: &K, b: &K) -> Ordering {
-    let rank = |key: &K| if f64::from_number(*key).is_nan() { u64::MAX } else { key.to_sort_key() };
-    rank(a).cmp(&rank(b))
+    let [a, b] = [a, b].map(|key| f64::from_number(*key));
+    if a.is_nan() || b.is_nan() { a.is_nan().cmp(&b.is_nan()) } else { a.total_cmp(&b) }
 }
 
 /// The keys are any bits, so floats have both zeros, infinities and NaNs among them.

@@ -88,8 +88,9 @@ fn leave_a_mark(#[racy] last: &mut u64, torn: &mut u32) {
 #[test]
 fn a_race_that_is_meant_never_tears_a_wide_number() -> Result<()> {
     let queue = queue();
-    let mut torn = queue.zeros(1)?;
-    leave_a_mark(&queue, 1 << 14, &mut queue.zeros(1)?, &mut torn)?;
+    let (mut last, mut torn) = (queue.upload(&[u64::MAX])?, queue.zeros(1)?);
+    leave_a_mark(&queue, 1 << 14, &mut last, &mut torn)?;
+    assert!(queue.download(&last)?[0] / 0x1_0000_0001 < 1 << 14, "no item has left its mark");
     assert_eq!(queue.download(&torn)?, [0]);
     Ok(())
 }

@@ -83,11 +83,14 @@ fn starve(queue: &Queue) -> Result<()> {
     assert_eq!(unsafe { libc::setrlimit64(libc::RLIMIT_AS, &limit) }, 0);
 
     for kind in &queue.device().info().memory_kinds {
-        assert!(queue.zeros_in::<u8>(*kind, bytes).and_then(|_kept| queue.finish()).is_err(), "{kind:?}");
+        crate::support::fails_with(
+            queue.zeros_in::<u8>(*kind, bytes).and_then(|_kept| queue.finish()),
+            &["allocating"],
+        );
     }
-    assert!(queue.upload(&pixels).is_err());
-    assert!(queue.upload_image([SIDE, SIDE], &pixels).is_err());
-    assert!(queue.device().pinned::<u8>(bytes).is_err());
+    crate::support::fails_with(queue.upload(&pixels), &["allocating"]);
+    crate::support::fails_with(queue.upload_image([SIDE, SIDE], &pixels), &["allocating"]);
+    crate::support::fails_with(queue.device().pinned::<u8>(bytes), &["allocating"]);
     assert_eq!(queue.download(&queue.upload(&[7u8])?)?, [7]);
     Ok(())
 }

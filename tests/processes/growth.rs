@@ -7,7 +7,7 @@ use cl_runtime::prelude::*;
 use libtest_mimic::Trial;
 
 use crate::children::{child, run};
-use crate::support::{device, skip};
+use crate::support::{device, offers};
 
 kernel_variant! {
     struct Add { amount: u32 = 0 }
@@ -45,8 +45,9 @@ pub fn play(role: &str) -> Result<()> {
 }
 
 fn memory_levels_off_at_the_caches_bound(cache: &Path) {
-    if !cfg!(target_os = "linux") || device().info().vendor != Vendor::Intel {
-        return skip("it is Intel's runtime that holds megabytes for each program");
+    // It is Intel's runtime that holds megabytes for each program.
+    if !offers("large-programs", cfg!(target_os = "linux") && device().info().vendor == Vendor::Intel) {
+        return;
     }
     let printed = run(&mut child("growth: 16 5", cache));
     let kib: Vec<u64> = printed.lines().map(|line| line.parse().unwrap()).collect();

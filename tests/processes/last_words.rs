@@ -9,7 +9,7 @@ use cl_runtime::prelude::*;
 use libtest_mimic::Trial;
 
 use crate::children::{await_end, child};
-use crate::support::{device, entries, skip};
+use crate::support::{device, entries, offers};
 
 #[kernel]
 fn stumble(index: usize, out: &mut [u32]) {
@@ -77,8 +77,9 @@ fn prints_and_a_fault_that_no_call_returned_are_shown_once(cache: &Path) {
 }
 
 fn a_program_that_needs_a_deep_stack_to_compile_is_stored(cache: &Path) {
-    if device().info().vendor != Vendor::Pocl {
-        return skip("only PoCL compiles when it is asked for a binary");
+    // Only PoCL compiles when it is asked for a binary.
+    if !offers("late-compiles", device().info().vendor == Vendor::Pocl) {
+        return;
     }
     let mut command = child("last words: long chain", cache);
     // With a warm cache of its own, PoCL would have nothing to compile.

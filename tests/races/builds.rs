@@ -4,7 +4,7 @@ use cl_runtime::Result;
 use cl_runtime::prelude::*;
 
 use crate::support::{device, fails_with, queue, this_program};
-use crate::{IS_DEBUG, assert_no_alarm, fresh_device, race_in};
+use crate::{IS_DEBUG, assert_no_alarm, fresh_device, race_in, race_of};
 
 /// It is proved free of races unless the stride is 0.
 #[kernel]
@@ -28,7 +28,7 @@ fn a_release_build_watches_the_first_launch_that_is_not_proved() -> Result<()> {
     assert!(texts.len() == 1 && !texts[0].contains("shadow"), "{texts:?}");
 
     race_in(|| launch(&queue, 0));
-    assert_eq!(launch(&device.queue()?, 0).is_err(), IS_DEBUG);
+    assert_eq!(race_of(launch(&device.queue()?, 0)).is_some(), IS_DEBUG);
     Ok(())
 }
 
@@ -49,7 +49,7 @@ fn a_queue_may_watch_every_launch_or_none() -> Result<()> {
 #[ignore = "the next test runs it"]
 fn prints_which_launches_race() {
     match device().queue() {
-        Ok(queue) => println!("races: {:?}", [(); 2].map(|()| launch(&queue, 0).is_err())),
+        Ok(queue) => println!("races: {:?}", [(); 2].map(|()| race_of(launch(&queue, 0)).is_some())),
         Err(error) => println!("{error}"),
     }
 }

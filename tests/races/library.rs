@@ -6,7 +6,7 @@ use cl_runtime::algorithms::with_strategy;
 use cl_runtime::prelude::*;
 
 use crate::support::{device, queue, strategies};
-use crate::{IS_DEBUG, assert_no_alarm, fresh_device, race_in};
+use crate::{IS_DEBUG, assert_no_alarm, fresh_device, race_in, race_of};
 
 #[test]
 fn a_closure_that_writes_what_it_captures_is_watched() -> Result<()> {
@@ -18,7 +18,7 @@ fn a_closure_that_writes_what_it_captures_is_watched() -> Result<()> {
     };
     let fault = race_in(&mut count);
     assert!(fault.message.starts_with("a race on `counts[1]`") && fault.file == file!(), "{fault}");
-    assert_eq!(count().is_err(), IS_DEBUG);
+    assert_eq!(race_of(count()).is_some(), IS_DEBUG);
 
     queue.watch(true);
     let numbered = queue.iter(&keys).enumerate();

@@ -28,13 +28,19 @@ fn outcome_of<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     outcome.unwrap()
 }
 
+/// The race that a call has reported, if any. It may have no other error.
+#[track_caller]
+fn race_of<T>(outcome: Result<T>) -> Option<Fault> {
+    match outcome {
+        Err(Error::Fault(fault)) if fault.message.starts_with("a race on") => Some(*fault),
+        Err(other) => panic!("{other}"),
+        Ok(_) => None,
+    }
+}
+
 #[track_caller]
 fn race_in<T>(work: impl FnOnce() -> Result<T>) -> Fault {
-    match outcome_of(work) {
-        Err(Error::Fault(fault)) if fault.message.starts_with("a race on") => *fault,
-        Err(other) => panic!("{other}"),
-        Ok(_) => panic!("no race is reported"),
-    }
+    race_of(outcome_of(work)).expect("no race is reported")
 }
 
 #[track_caller]

@@ -5,7 +5,7 @@ use cl_runtime::tune::Outcome;
 use cl_runtime::{Bundle, Matrix, Result, Tolerance};
 
 use crate::support::fails_with;
-use crate::{fresh_device, race_in};
+use crate::{fresh_device, race_in, race_of};
 
 kernel_variant! {
     struct Scatter {
@@ -43,7 +43,7 @@ fn a_racing_variant_cannot_win_and_no_timed_run_is_watched() -> Result<()> {
         // A variant that is right by luck shows which of its runs are watched.
         let racing = Scatter { peeks: true };
         racing.scatter(queue, len, &places, &mut queue.zeros(4)?)?;
-        runs[usize::from(queue.finish().is_err())] += 1;
+        runs[usize::from(race_of(queue.finish()).is_some())] += 1;
         variant.scatter(queue, len, &places, out)
     })?;
     assert!(!tuning.winner.peeks);

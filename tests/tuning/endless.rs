@@ -75,19 +75,8 @@ fn tune(path: &Path, out: &mut Buffer<u32>, launch: Launch) -> Result<Tuning<Str
     tuner.run(out, |variant, queue, (), out| launch(variant, queue, out).and_then(|()| queue.finish()))
 }
 
-fn ends_every_loop_itself() -> bool {
-    let is_rusticl = device().info().is_cpu() && device().info().platform == "rusticl";
-    if is_rusticl {
-        skip("Rusticl's CPU back end leaves any loop after 65,535 turns");
-    }
-    is_rusticl
-}
-
 #[test]
 fn a_rust_kernel_is_stopped_and_recorded_as_failed() -> Result<()> {
-    if ends_every_loop_itself() {
-        return Ok(());
-    }
     let launches: [(&str, Launch); 3] = [
         ("in_a_helper", |variant, queue, out| variant.in_a_helper(queue, 8, GOAL, out)),
         ("with_barriers", |variant, queue, out| variant.with_barriers(queue, 8, GOAL, out)),
@@ -124,9 +113,6 @@ fn child() -> Result<()> {
 fn a_kernel_in_c_is_named_in_an_error_and_the_next_run_skips_it() {
     if !device().info().is_cpu() && std::env::var_os("CL_TEST_ENDLESS").is_none() {
         return skip("an endless kernel could freeze a display; CL_TEST_ENDLESS=1 allows it");
-    }
-    if ends_every_loop_itself() {
-        return;
     }
     let (_folder, path) = results_file();
     let run = || {

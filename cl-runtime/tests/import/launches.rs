@@ -161,8 +161,11 @@ fn kernels_come_and_go_with_the_options_and_the_device() {
     unsafe {
         variant.trace(&queue, 1, &mut trace).unwrap();
         assert_eq!(queue.download(&trace).unwrap()[0].line, 1);
-        assert!(Totals::default().trace(&queue, 1, &mut trace).is_err());
-        assert!(variant.never(&queue, 1, &mut number).is_err());
+        for absent in [Totals::default().trace(&queue, 1, &mut trace), variant.never(&queue, 1, &mut number)]
+        {
+            let message = absent.unwrap_err().to_string();
+            assert!(message.contains("#[only_if] does not hold"), "{message}");
+        }
         let halved = queue.upload(&[3.0]).and_then(|mut values| {
             variant.halve(&queue, 1, &mut values)?;
             queue.download(&values)

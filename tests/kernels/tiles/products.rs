@@ -132,3 +132,17 @@ fn every_form_of_the_matrix_units_is_right() -> Result<()> {
     check::<f32, 16, 32>(Product { allows_tf32: true, ..Product::default() })?;
     check::<f64, 32, 16>(Product { transposes_b: true, ..Product::default() })
 }
+
+#[test]
+fn singles_are_rounded_to_tf32_only_if_that_is_allowed() -> Result<()> {
+    let queue = queue();
+    let one = |value: f32| queue.upload(&[value])?.into_shape([1, 1]);
+    for allows_tf32 in [false, true] {
+        // It needs 12 bits of fraction, and is nearer to the TF32 above it than to the one below.
+        let (variant, mut c) = (Product { allows_tf32, ..Product::default() }, one(0.0)?);
+        variant.add::<f32, 16, 16>(&queue, variant.items, &one(4099.0)?, &one(1.0)?, &mut c)?;
+        let is_rounded = allows_tf32 && device().info().matrix_units().is_some();
+        assert_eq!(queue.download(c.flat())?, [if is_rounded { 4100.0 } else { 4099.0 }]);
+    }
+    Ok(())
+}

@@ -19,9 +19,11 @@ pub enum Method {
     Irfft,
 }
 
-/// For what does not depend on the driver: a CPU's would take seconds to compile each program.
+/// For what depends little on the driver. Those for CPUs take seconds to compile each program, so only Intel's
+/// gets this work.
 pub fn quick_queue() -> Queue {
-    if device().info().is_cpu() { Device::host().queue().unwrap() } else { queue() }
+    let info = device().info();
+    if info.is_cpu() && info.vendor != Vendor::Intel { Device::host().queue().unwrap() } else { queue() }
 }
 
 pub fn setting(name: &str) -> Option<u64> {

@@ -53,12 +53,15 @@ fn a_nan_spoils_its_own_line_alone() -> Result<()> {
 
 #[test]
 fn an_empty_batch_does_nothing() -> Result<()> {
-    let queue = quick_queue();
+    let queue = quick_queue().device().profiling_queue()?;
     let mut signals = queue.zeros::<f32>(0)?.into_shape([0, 8])?;
     let mut spectra = queue.zeros_shaped([0, 5])?;
+    queue.take_profile()?;
     queue.rfft(&signals, &mut spectra, [1])?;
     queue.fft_in_place(&mut spectra, [1])?;
-    queue.irfft(&spectra, &mut signals, [1])
+    queue.irfft(&spectra, &mut signals, [1])?;
+    assert!(queue.take_profile()?.entries().is_empty());
+    Ok(())
 }
 
 #[test]

@@ -103,6 +103,18 @@ fn every_tile_that_a_gpu_takes_is_right() -> Result<()> {
 }
 
 #[test]
+fn a_product_that_may_use_tf32_is_right() -> Result<()> {
+    let (queue, mut random) = (queue(), fastrand::Rng::with_seed(6));
+    // TF32 holds these exactly.
+    let mut whole =
+        |shape| Matrices::<f32>::of(&queue, shape, (0..70 * 90).map(|_| random.i32(-999..999).into()));
+    let (a, b, mut c) = (whole([1, 70, 90])?, whole([1, 90, 70])?, queue.zeros_shaped([1, 70, 70])?);
+    let options = MatmulOptions::default().allow_tf32();
+    queue.matmul_with(&a.array, &b.array, &mut c, options, device_fn!(|_: [usize; 3], sum: f32| sum))?;
+    assert_sums(&queue, &c, 90, |[z, y, x], i| a.at([z, y, i]) * b.at([z, i, x]))
+}
+
+#[test]
 fn a_search_is_stored_and_products_stay_right() -> Result<()> {
     let folder = tempfile::tempdir().unwrap();
     let (queue, options) = (cached_in(folder.path()).profiling_queue()?, MatmulOptions::default());

@@ -13,7 +13,7 @@ use super::super::genes::part;
 use super::super::random::chosen_genes;
 use super::genes::{self, Array, Mingle, Numbers, has_groups, has_rows};
 use super::record::{Launch, Race};
-use crate::support::{device, logs_of, queue, skip};
+use crate::support::{device, logs_of, offers, queue};
 
 /// The most elements of a slice.
 const ROOM: usize = 128;
@@ -140,8 +140,9 @@ impl Bench {
 
 #[test]
 fn no_racing_launch_is_proved_and_watching_reports_races_and_nothing_else() {
-    if device().info().vendor == Vendor::Pocl {
-        return skip("PoCL 3.1 does not get through these kernels in minutes");
+    // PoCL takes many minutes over these kernels.
+    if !offers("quick-barriers", device().info().vendor != Vendor::Pocl) {
+        return;
     }
     let queue = queue();
     queue.watch(true);
