@@ -20,7 +20,7 @@ from pathlib import Path
 import kernel_tuner
 import numpy
 
-# Its best for the convolution and for the dedispersion spaces, of ten set-ups that were tried.
+# The best of ten set-ups, for the convolution and for the dedispersion spaces.
 STRATEGIES = ["adaptive_tabu_greywolf", "bayes_opt"]
 
 

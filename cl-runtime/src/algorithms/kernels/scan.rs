@@ -11,7 +11,7 @@ use super::look_back::{look_back, new_board, take_ticket};
 use super::pieces::{for_each_slot, join, piece};
 use crate::algorithms::runner::{Runner, Tiling};
 
-/// Each item of a group watches one earlier tile, and more items than these got in each other's way.
+/// Each item of a group watches one earlier tile, and more items than these get in each other's way.
 const LARGEST_TILE: Tiling = Tiling { group: 128, rows: 63 };
 
 /// A run that looks back is read twice, and the second time it should still be in the core's cache.

@@ -1,7 +1,7 @@
 //! One pass of the sort on a CPU.
 //!
 //! A work-item first sorts its run by the digit in local memory, which stays in the core's cache, and then
-//! copies each digit's stretch out. Writing straight to 256 places took half as long again.
+//! copies each digit's stretch out. Writing straight to 256 places takes half as long again.
 
 use cl_runtime::prelude::*;
 
