@@ -15,7 +15,7 @@ use super::tuning;
 /// ```
 /// use cl_numerics::prelude::*;
 ///
-/// let options = MatmulOptions::default().transpose_b().allow_tf32();
+/// let options = MatmulOptions::default().transpose_a().transpose_b().allow_tf32();
 /// assert_ne!(options, MatmulOptions::default());
 /// ```
 #[derive(Clone, Debug, Default, PartialEq)]

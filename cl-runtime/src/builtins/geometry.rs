@@ -40,6 +40,13 @@ impl<T: Lanes<N>, const N: usize> Vector<T, N> {
     /// 1 in every lane.
     pub const ONE: Self = Self::splat(T::LANE_ONE);
     /// The vector of length 1 along each axis: `X`, `Y` and so on.
+    ///
+    /// ```
+    /// use cl_runtime::prelude::*;
+    ///
+    /// assert_eq!(Float4::AXES, [Float4::X, Float4::Y, Float4::Z, Float4::W]);
+    /// assert_eq!(Int4::NEG_X + Int4::NEG_Y + Int4::NEG_Z + Int4::NEG_W, Int4::NEG_ONE);
+    /// ```
     pub const AXES: [Self; N] = {
         let (mut axes, mut lane) = ([Self::ZERO; N], 0);
         while lane < N {
@@ -89,6 +96,13 @@ fn greater<T: Number>(a: T, b: T) -> T {
 #[device(builtin)]
 impl<T: Number + Lanes<N>, const N: usize> Vector<T, N> {
     /// The smallest lane. A NaN loses to any number.
+    ///
+    /// ```
+    /// use cl_runtime::prelude::*;
+    ///
+    /// let v = vec3(2, -3, 4);
+    /// assert_eq!((v.min_element(), v.max_element()), (-3, 4));
+    /// ```
     pub fn min_element(self) -> T {
         folded(self, |a, b| lesser(a, b))
     }
@@ -105,6 +119,13 @@ impl<T: Number + Lanes<N>, const N: usize> Vector<T, N> {
     }
 
     /// The product of the lanes. Integers wrap.
+    ///
+    /// ```
+    /// use cl_runtime::prelude::*;
+    ///
+    /// let v = vec3(2, 3, 4);
+    /// assert_eq!((v.element_sum(), v.element_product()), (9, 24));
+    /// ```
     pub fn element_product(self) -> T {
         folded(self, |a, b| a.wrapping_mul(b))
     }
@@ -123,11 +144,26 @@ impl<T: Number + Lanes<N>, const N: usize> Vector<T, N> {
 #[device(builtin)]
 impl<R: Real + Lanes<N>, const N: usize> Vector<R, N> {
     /// The length of the difference.
+    ///
+    /// ```
+    /// use cl_runtime::prelude::*;
+    ///
+    /// let (a, b) = (vec2(1.0f32, 1.0), vec2(4.0, 5.0));
+    /// assert_eq!(a.distance(b), 5.0);
+    /// assert_eq!(a.distance_squared(b), (a - b).length_squared());
+    /// ```
     pub fn distance(self, other: Self) -> R {
         (self - other).length()
     }
 
     /// The vector divided by its length, or zeros if that length is 0, infinite or NaN.
+    ///
+    /// ```
+    /// use cl_runtime::prelude::*;
+    ///
+    /// assert_eq!(vec2(0.0, 3.0).normalize_or_zero(), Float2::Y);
+    /// assert_eq!(Float2::INFINITY.normalize_or_zero(), Float2::ZERO);
+    /// ```
     pub fn normalize_or_zero(self) -> Self {
         let length = self.length();
         if length > R::ZERO && length.is_finite() { self / length } else { Self::ZERO }
@@ -145,11 +181,23 @@ impl<R: Real + Lanes<N>, const N: usize> Vector<R, N> {
     }
 
     /// The part of the vector that lies along `other`, which must not be zeros.
+    ///
+    /// ```
+    /// use cl_runtime::prelude::*;
+    ///
+    /// assert_eq!(vec2(3.0, 4.0).project_onto(Float2::X), vec2(3.0, 0.0));
+    /// ```
     pub fn project_onto(self, other: Self) -> Self {
         other * (self.dot(other) / other.length_squared())
     }
 
     /// The direction after a mirror. `normal` must have length 1.
+    ///
+    /// ```
+    /// use cl_runtime::prelude::*;
+    ///
+    /// assert_eq!(vec2(1.0, -2.0).reflect(Float2::Y), vec2(1.0, 2.0));
+    /// ```
     pub fn reflect(self, normal: Self) -> Self {
         self - normal * (R::from_f64(2.0) * self.dot(normal))
     }
@@ -157,6 +205,13 @@ impl<R: Real + Lanes<N>, const N: usize> Vector<R, N> {
     /// The direction after passing a surface, or zeros if all is reflected. Both vectors must have length 1,
     /// and `normal` points back towards the ray. `eta` is the index of refraction before the surface, over
     /// the one behind it.
+    ///
+    /// ```
+    /// use cl_runtime::prelude::*;
+    ///
+    /// assert_eq!(Float2::NEG_Y.refract(Float2::Y, 0.5), Float2::NEG_Y);
+    /// assert_eq!(vec2(0.8, -0.6).refract(Float2::Y, 1.5), Float2::ZERO);
+    /// ```
     pub fn refract(self, normal: Self, eta: R) -> Self {
         let along = normal.dot(self);
         let cosine_squared = R::ONE - eta * eta * (R::ONE - along * along);
@@ -171,6 +226,13 @@ impl<R: Real + Lanes<N>, const N: usize> Vector<R, N> {
 #[device(builtin)]
 impl<T: Number> Vector<T, 2> {
     /// The vector with a third lane.
+    ///
+    /// ```
+    /// use cl_runtime::prelude::*;
+    ///
+    /// assert_eq!(vec2(1, 2).extend(3), vec3(1, 2, 3));
+    /// assert_eq!(vec3(1, 2, 3).truncate(), vec2(1, 2));
+    /// ```
     #[intrinsic(name = "regroup", of = Vector<T, 3>)]
     pub fn extend(self, z: T) -> Vector<T, 3> {
         Vector::from_array([self.x, self.y, z])

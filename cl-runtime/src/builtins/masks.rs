@@ -18,6 +18,10 @@ use crate::types::{Lanes, Real, Vector};
 /// let is_negative = v.cmplt(Float3::ZERO);
 /// assert!(is_negative.any() && !is_negative.all());
 /// assert_eq!(Float3::select(is_negative, -v, v), v.abs());
+/// assert_eq!(is_negative, cl_runtime::Mask::from_array([true, false, true]));
+/// assert!(is_negative.test(2) && is_negative.bitmask() == 0b101);
+/// assert_eq!(v.cmpge(Float3::ZERO), v.cmpgt(Float3::ZERO) | v.cmpeq(Float3::ZERO));
+/// assert_eq!(is_negative, v.cmple(Float3::ZERO) & v.cmpne(Float3::ZERO));
 /// ```
 #[device]
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -147,6 +151,14 @@ comparisons! {
 #[device(builtin)]
 impl<R: Real + Lanes<N>, const N: usize> Vector<R, N> {
     /// Which lanes are NaN.
+    ///
+    /// ```
+    /// use cl_runtime::prelude::*;
+    ///
+    /// let v = vec3(1.0, f32::NAN, f32::NEG_INFINITY);
+    /// assert_eq!((v.is_nan_mask().bitmask(), v.is_finite_mask().bitmask()), (0b010, 0b001));
+    /// assert!(v.is_nan() && !v.is_finite());
+    /// ```
     pub fn is_nan_mask(self) -> Mask<N> {
         Mask(tested(self.to_array(), self.to_array(), |lane, _| lane.is_nan()))
     }

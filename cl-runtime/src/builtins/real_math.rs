@@ -72,7 +72,13 @@ macro_rules! real_math {
         ///     (-x * x / R::from_f64(2.0)).exp()
         /// }
         ///
+        /// #[device]
+        /// fn share_below<R: Real>(x: R) -> R {
+        ///     (R::ONE + (x * R::FRAC_1_SQRT_2).erf()) / R::from_f64(2.0)
+        /// }
+        ///
         /// assert_eq!(gaussian(2.0), (-2.0f64).exp());
+        /// assert_eq!(share_below(0.0), 0.5);
         /// ```
         #[device(builtin)]
         pub trait RealMath: Real {

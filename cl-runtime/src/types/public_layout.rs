@@ -46,6 +46,13 @@ impl Layout {
     }
 
     /// Whether it is a number, or a vector of numbers.
+    ///
+    /// ```
+    /// use cl_runtime::Layout;
+    /// use cl_runtime::prelude::*;
+    ///
+    /// assert!(Layout::of::<Float4>().is_numeric() && !Layout::of::<[f32; 4]>().is_numeric());
+    /// ```
     pub fn is_numeric(&self) -> bool {
         self.0.is_numeric()
     }

@@ -35,6 +35,15 @@ impl Queue {
 
     /// A new array with a copy of `data`, which may be a window or a transpose of the host's memory.
     ///
+    /// ```
+    /// use cl_runtime::prelude::*;
+    ///
+    /// let queue = Device::best()?.queue()?;
+    /// let table = queue.upload_shaped(NdSlice::new(&[1, 2, 3, 4, 5, 6], [2, 3]).transposed())?;
+    /// assert_eq!(queue.download(table.flat())?, [1, 4, 2, 5, 3, 6]);
+    /// # Ok::<(), cl_runtime::Error>(())
+    /// ```
+    ///
     /// # Errors
     ///
     /// As for [`upload`](Self::upload).

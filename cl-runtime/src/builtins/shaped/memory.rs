@@ -66,6 +66,15 @@ impl<T, const N: usize> NdSliceMut<'_, T, N> {
     }
 
     /// As [`NdSlice::as_vectors`], to write.
+    ///
+    /// ```
+    /// use cl_runtime::prelude::*;
+    ///
+    /// let mut elements = [0u8; 6];
+    /// let mut table = NdSliceMut::new(&mut elements, [2, 3]);
+    /// assert!(table.as_vectors_mut::<2>().is_none()); // a row is a vector and a half
+    /// assert_eq!(table.as_mut_ptr(), elements.as_mut_ptr());
+    /// ```
     pub fn as_vectors_mut<const L: usize>(&mut self) -> Option<NdSliceMut<'_, Vector<T, L>, N>>
     where
         T: Number + Lanes<L>,

@@ -53,6 +53,20 @@ impl<'a, T, const N: usize> NdSliceMut<'a, T, N> {
     }
 
     /// The same elements, to pass on without giving this up.
+    ///
+    /// ```
+    /// use cl_runtime::prelude::*;
+    ///
+    /// fn clear(mut table: NdSliceMut<u32, 2>) {
+    ///     table.as_flat_mut().unwrap().fill(0);
+    /// }
+    ///
+    /// let mut elements = [1; 4];
+    /// let mut table = NdSliceMut::new(&mut elements, [2, 2]);
+    /// clear(table.view_mut());
+    /// table.row_mut(1).fill(7);
+    /// assert_eq!(table.view().to_vec(), [0, 0, 7, 7]);
+    /// ```
     pub fn view_mut(&mut self) -> NdSliceMut<'_, T, N> {
         NdSliceMut { elements: self.elements, axes: self.axes }
     }

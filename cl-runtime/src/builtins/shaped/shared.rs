@@ -27,6 +27,10 @@ use crate::memory::{Axes, OneAxisMore};
 /// assert_eq!(matrix.swapped_axes(0, 1).shape(), [3, 2]);
 /// assert_eq!(matrix.index_axis::<1>(1, 2)[[1]], 6.0);
 /// assert_eq!(matrix.row(1), [4.0, 5.0, 6.0]);
+/// assert_eq!(matrix.transposed().to_vec(), [1.0, 4.0, 2.0, 5.0, 3.0, 6.0]);
+/// assert_eq!(matrix.transposed().as_flat(), None);
+/// assert_eq!(matrix.as_ptr(), matrix.row(0).as_ptr());
+/// assert!(matrix.window([0..2, 3..3]).is_empty());
 /// ```
 ///
 /// # Panics

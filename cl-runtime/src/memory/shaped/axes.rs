@@ -8,6 +8,19 @@ use std::ops::Range;
 use cl_macros::device;
 
 /// A shape of one axis more than `M`, which fixing an axis turns into one of `M`. Ranks go from 1 to 8.
+///
+/// ```
+/// use cl_runtime::prelude::*;
+///
+/// fn first<const N: usize, const M: usize>(array: NdSlice<'_, u32, N>) -> NdSlice<'_, u32, M>
+/// where
+///     [usize; N]: cl_runtime::OneAxisMore<M>,
+/// {
+///     array.index_axis(0, 0)
+/// }
+///
+/// assert_eq!(first::<2, 1>(NdSlice::new(&[1, 2, 3, 4], [2, 2])).to_vec(), [1, 2]);
+/// ```
 #[diagnostic::on_unimplemented(
     message = "fixing an axis of the shape `{Self}` does not give an array of rank {M}",
     note = "the result has one axis fewer, and at least one; index an array of rank 1 with `[[i]]`"

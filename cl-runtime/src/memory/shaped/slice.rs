@@ -52,6 +52,22 @@ impl<const N: usize> Shaped<N> {
 ///
 /// Launchers take `&NdDeviceSlice<T, N>` for a kernel's [`NdSlice`](crate::NdSlice), and `&mut` of it for an
 /// [`NdSliceMut`](crate::NdSliceMut). The last axis is contiguous.
+///
+/// ```
+/// use cl_runtime::prelude::*;
+///
+/// fn clear(queue: &Queue, table: &mut NdDeviceSlice<u32, 2>) -> cl_runtime::Result<()> {
+///     queue.fill(table.as_flat_mut().expect("whole rows have no gaps"), 0)
+/// }
+///
+/// let queue = Device::best()?.queue()?;
+/// let mut table = queue.zeros_shaped([3, 2])?;
+/// queue.fill(table.flat_mut(), 7)?;
+/// clear(&queue, &mut *table.window_mut([1..3, 0..2])?)?;
+/// assert_eq!(queue.download(table.flat())?, [7, 7, 0, 0, 0, 0]);
+/// assert!(table.window([0..3, 0..1])?.as_flat().is_none());
+/// # Ok::<(), cl_runtime::Error>(())
+/// ```
 // It is unsized so that `mem::swap` cannot move a view's range into something that owns it.
 #[repr(transparent)]
 pub struct NdDeviceSlice<T, const N: usize> {

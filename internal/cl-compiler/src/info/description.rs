@@ -205,6 +205,10 @@ impl DeviceInfo {
     }
 
     /// Whether it is the [host device](struct.Device.html#method.host). That counts as a CPU too.
+    ///
+    /// ```
+    /// assert!(cl_runtime::Device::host().info().is_host());
+    /// ```
     pub fn is_host(&self) -> bool {
         self.vendor == Vendor::Host
     }

@@ -34,6 +34,10 @@ impl DeviceInfo {
     ///
     /// OpenCL does not promise that the other keeps running. This is true where the driver is known to see to
     /// it.
+    ///
+    /// ```
+    /// assert!(!cl_runtime::DeviceInfo::default().groups_can_wait()); // nothing is known of its driver
+    /// ```
     pub fn groups_can_wait(&self) -> bool {
         match self.vendor {
             Vendor::Nvidia => self.is_gpu(),
@@ -46,6 +50,10 @@ impl DeviceInfo {
     /// On a CPU whose compiler runs neighbouring work-items in the lanes of vectors, how many make that pay.
     ///
     /// Where it is `None`, a CPU does better with a loop in each work-item.
+    ///
+    /// ```
+    /// assert_eq!(cl_runtime::DeviceInfo::default().vectorised_items(), None); // it is no CPU
+    /// ```
     pub fn vectorised_items(&self) -> Option<usize> {
         (self.vendor == Vendor::Intel && self.is_cpu()).then_some(16)
     }

@@ -29,6 +29,12 @@ impl SubGroups {
 
 impl DeviceInfo {
     /// The width of a Rust kernel's sub-groups, if they are the hardware's own and are alike in every kernel.
+    ///
+    /// ```
+    /// let device = cl_runtime::DeviceInfo::default();
+    /// let group = 4 * device.hardware_sub_group_width().unwrap_or(32);
+    /// assert_eq!(group, 128);
+    /// ```
     pub fn hardware_sub_group_width(&self) -> Option<usize> {
         self.sub_groups()?.fixed_width()
     }
