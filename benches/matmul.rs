@@ -27,9 +27,10 @@ const ROUNDS: usize = 8;
 const IN_A_ROW: u32 = 40;
 const SHORT: Duration = Duration::from_micros(200);
 
-const FOR_GPUS: &str = "f16:4096 f16:8192 bf16:4096 bf16:8192 f32:1024 f32:4096 f64:4096 f16:1000x3001x777 \
-                        f32:1000x3001x777 f16:16x4096x4096 f32:16x4096x4096";
-const FOR_CPUS: &str = "f32:1024 f64:1024 f32:1000x3001x777 f32:16x4096x4096";
+/// A GPU gets each of these types, with what follows its sizes, in each of these sizes.
+const GPU_TYPES: [(&str, &str); 5] = [("f16", ""), ("bf16", ""), ("f32", ""), ("f32", ":tf32"), ("f64", "")];
+const GPU_SIZES: [&str; 5] = ["1024", "4096", "8192", "1000x3001x777", "16x4096x4096"];
+const FOR_CPUS: [&str; 4] = ["f32:1024", "f64:1024", "f32:1000x3001x777", "f32:16x4096x4096"];
 
 #[derive(Parser)]
 struct Arguments {
@@ -145,7 +146,8 @@ fn main() -> Result<()> {
     let (queue, info) = (device.profiling_queue()?, device.info());
     println!("{info}");
     if cases.is_empty() {
-        cases = if info.is_cpu() { FOR_CPUS } else { FOR_GPUS }.split(' ').map(str::to_owned).collect();
+        let for_gpus = GPU_TYPES.map(|(ty, rest)| GPU_SIZES.map(|sizes| format!("{ty}:{sizes}{rest}")));
+        cases = if info.is_cpu() { FOR_CPUS.map(str::to_owned).into() } else { for_gpus.concat() };
     }
     let of_cublas = (info.vendor == Vendor::Nvidia && !alone).then(|| cublas(&cases));
     let of_cublas =

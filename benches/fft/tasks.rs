@@ -25,7 +25,7 @@ pub struct Task {
 /// Each has about `points` numbers in all, unless one transform has more.
 pub fn all(points: usize) -> Vec<Task> {
     let batch = |numbers, len: usize| Task { numbers, lens: [1, 1, len], batch: (points / len).max(1) };
-    let mut tasks = Vec::from([256, 1000, 4096].map(|len| batch(Numbers::Complex32, len)));
+    let mut tasks = Vec::from([31, 256, 1000, 4096].map(|len| batch(Numbers::Complex32, len)));
     tasks.extend([Numbers::Real32, Numbers::Complex64].map(|numbers| batch(numbers, 4096)));
     tasks.extend([1009, 1 << 16, 1 << 20, 1 << 24].map(|len| batch(Numbers::Complex32, len)));
     tasks.extend([[1, 4096, 4096], [256; 3]].map(|lens| Task {
