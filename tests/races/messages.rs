@@ -84,6 +84,49 @@ fn a_tile_needs_a_barrier_at_a_line() {
 }
 
 #[test]
+fn a_barrier_is_asked_for_where_every_item_comes() {
+    let first = line!();
+    #[kernel]
+    #[work_group(2)]
+    fn total(out: &mut [u32]) {
+        let tile = local_array::<u32>(2);
+        tile[local_id(0)] = 1;
+        if local_id(0) == 0 {
+            out[0] = tile[1];
+        }
+    }
+
+    let text = message(first, |queue| total(queue, 2, &mut queue.zeros(1)?));
+    assert_has(&text, &["--> line 7", "help: call `barrier()` before line 6"]);
+
+    let first = line!();
+    #[kernel]
+    #[work_group(2)]
+    fn hasty(waits: u32, out: &mut [u32]) {
+        let tile = local_array::<u32>(2);
+        tile[local_id(0)] = 1;
+        if waits == 1 {
+            barrier();
+        }
+        out[global_id(0)] = tile[1 - local_id(0)];
+    }
+
+    let text = message(first, |queue| hasty(queue, 2, 0, &mut queue.zeros(2)?));
+    assert_has(&text, &["help: see that a `barrier()` runs between line 5 and line 9"]);
+}
+
+#[test]
+fn a_grid_with_a_dimension_too_many_is_named() {
+    #[kernel]
+    fn double(values: &mut [u32]) {
+        values[global_id(0)] *= 2;
+    }
+
+    let text = message(line!(), |queue| double(queue, [4, 2], &mut queue.zeros(4)?));
+    assert_has(&text, &["help: the kernel never asks for an id along dimension 1"]);
+}
+
+#[test]
 fn a_stencil_needs_a_second_buffer_and_names_items_of_any_grid() {
     let first = line!();
     #[kernel]

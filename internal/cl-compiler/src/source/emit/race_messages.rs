@@ -53,12 +53,23 @@ impl RaceMessages {
             _ = write!(text, "\n  --> {}: work-item {item:?} {deed}", site.line);
             source_of(site.line).inspect(|code| _ = write!(text, "\n   |  {code}"));
         }
-        let mut helps = self.advice(race, name);
+        let mut helps = Vec::from_iter(self.spare_dimension(race));
+        helps.extend(self.advice(race, name));
         if self.shadow.arguments[race.array].is_some() {
             helps.push(format!("if the race is meant, put `#[racy]` on `{name}`"));
         }
         helps.iter().for_each(|help| _ = write!(text, "\n   = help: {help}"));
         Some((sites[0].line, text))
+    }
+
+    /// For a grid such as `array.grid()`, given to a kernel that has one item or one group for each row.
+    fn spare_dimension(&self, Race { items: [a, b], .. }: &Race) -> Option<String> {
+        let spare =
+            (1..3).find(|axis| a[*axis] != b[*axis] && !self.shadow.watchlist.knows_dimension[*axis])?;
+        Some(format!(
+            "the kernel never asks for an id along dimension {spare}, so the items along it repeat each other's \
+             work; leave that dimension out of the grid"
+        ))
     }
 
     /// The likeliest cure comes first.
@@ -115,6 +126,9 @@ fn deed(kind: AccessKind) -> &'static str {
 }
 
 fn barrier_between(earlier: &AccessSite, later: &AccessSite) -> String {
+    let shared = earlier.around.iter().zip(&later.around).take_while(|(a, b)| a == b).count();
+    // A barrier in a branch that has only one of them might not be reached by every item.
+    let outermost = |site: &AccessSite| site.around.get(shared).map_or(site.line, |around| around.line);
     if earlier.line == later.line {
         format!(
             "call `barrier()` between the turns of a loop around {}, or split that line in two: read into a \
@@ -122,10 +136,20 @@ fn barrier_between(earlier: &AccessSite, later: &AccessSite) -> String {
             later.line
         )
     } else if earlier.barriers_before == later.barriers_before {
-        format!("call `barrier()` before {}", later.line)
-    } else {
+        format!("call `barrier()` before {}", outermost(later))
+    } else if later.around[..shared].iter().any(|around| around.is_loop) {
         // The text has a barrier between them, so they meet across the turns of a loop.
-        format!("call `barrier()` after {}, before the loop comes back to {}", later.line, earlier.line)
+        let end = if later.around.len() > shared { "the statement that starts at " } else { "" };
+        format!(
+            "call `barrier()` after {end}{}, before the loop comes back to {}",
+            outermost(later),
+            earlier.line
+        )
+    } else {
+        format!(
+            "see that a `barrier()` runs between {} and {}, whichever way the items go",
+            earlier.line, later.line
+        )
     }
 }
 

@@ -13,7 +13,10 @@ use std::sync::Arc;
 
 use super::accesses::{self, Access, AccessKind};
 use crate::ir::passes::origins::{Origins, shared_arrays};
-use crate::ir::{Effect, Expr, Line, Memory, Op, Program, Stmt, StmtKind, Type, Variable, walk};
+use crate::ir::{
+    Builtin, Effect, Expr, Line, Memory, Op, Position, Program, Stmt, StmtKind, Type, Variable, walk,
+    walk_exprs,
+};
 
 #[derive(Debug)]
 pub struct Watchlist {
@@ -21,6 +24,8 @@ pub struct Watchlist {
     /// Each comes after those that the kernel reaches before it.
     pub sites: Vec<AccessSite>,
     pub has_barriers: bool,
+    /// For each dimension, whether the kernel asks for any id along it.
+    pub knows_dimension: [bool; 3],
 }
 
 #[derive(Debug)]
@@ -42,6 +47,16 @@ pub struct AccessSite {
     /// Whether the line stores to a place that it has just read, as `+=` does.
     pub is_update: bool,
     pub barriers_before: usize,
+    /// The loops, branches and calls that it is in, from the outermost.
+    pub around: Vec<Enclosure>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Enclosure {
+    /// Tells it from another statement on the same line.
+    number: usize,
+    pub line: Line,
+    pub is_loop: bool,
 }
 
 impl WatchedArray {
@@ -72,7 +87,8 @@ impl Watchlist {
             (!kinds.is_empty()).then_some(WatchedArray { variable, kinds, cell_bytes, is_whole })
         };
         let arrays = arrays.into_iter().filter_map(watched).collect();
-        Self { arrays, has_barriers: survey.barriers > 0, sites: survey.sites }
+        let (has_barriers, knows_dimension) = (survey.barriers > 0, known_dimensions(program));
+        Self { arrays, has_barriers, knows_dimension, sites: survey.sites }
     }
 
     pub(super) fn site(&self, line: Line, kind: AccessKind) -> Option<usize> {
@@ -88,6 +104,19 @@ pub fn handed_over(program: &Program) -> Vec<usize> {
     }
     let survey = Survey::of(program);
     shared_arrays(program).iter().filter(|array| survey.is_handed_over(array)).map(|array| array.id).collect()
+}
+
+fn known_dimensions(program: &Program) -> [bool; 3] {
+    let mut is_known = [false; 3];
+    for function in program.all_functions() {
+        walk_exprs(&function.body, &mut |expr| {
+            if let Op::Builtin(Builtin::Position(position, dimension)) = expr.op {
+                is_known[dimension] |=
+                    matches!(position, Position::GlobalId | Position::LocalId | Position::GroupId);
+            }
+        });
+    }
+    is_known
 }
 
 fn is_fence(stmt: &Stmt) -> bool {
@@ -121,6 +150,8 @@ struct Survey<'a> {
     sites: Vec<AccessSite>,
     site_indices: BTreeMap<(Line, AccessKind), usize>,
     barriers: usize,
+    statements: usize,
+    around: Vec<Enclosure>,
     /// How many of the touches may come before a fence.
     fenced: usize,
     has_atomics: bool,
@@ -138,6 +169,8 @@ impl<'a> Survey<'a> {
             sites: Vec::new(),
             site_indices: BTreeMap::new(),
             barriers: 0,
+            statements: 0,
+            around: Vec::new(),
             fenced: 0,
             has_atomics: false,
             has_local_atomics: false,
@@ -149,16 +182,20 @@ impl<'a> Survey<'a> {
     fn block(&mut self, block: &[Stmt]) {
         for stmt in block {
             self.own_accesses(stmt);
+            self.statements += 1;
+            let is_loop = matches!(stmt.kind, StmtKind::Loop { .. });
+            self.around.push(Enclosure { number: self.statements, line: stmt.line, is_loop });
             for callee in stmt.callees() {
                 if !std::mem::replace(&mut self.is_visited[callee], true) {
                     self.block(&self.program.functions[callee].body);
                 }
             }
             stmt.blocks().for_each(|inner| self.block(inner));
+            self.around.pop();
             self.barriers += usize::from(matches!(stmt.kind, StmtKind::Barrier));
             let fences = |stmt: &Stmt| is_fence(stmt) || stmt.callees().iter().any(|id| self.has_fence[*id]);
             // All of a loop's body comes before the fence of its next turn.
-            if fences(stmt) || matches!(stmt.kind, StmtKind::Loop { .. }) && stmt.any(&fences) {
+            if fences(stmt) || is_loop && stmt.any(&fences) {
                 self.fenced = self.touches.len();
             }
         }
@@ -182,7 +219,8 @@ impl<'a> Survey<'a> {
         }
         self.touches.push(Touch { kind, ty: place.ty.clone(), arrays });
         self.site_indices.entry((line, kind)).or_insert_with(|| {
-            self.sites.push(AccessSite { line, kind, is_update: false, barriers_before: self.barriers });
+            let (barriers_before, around) = (self.barriers, self.around.clone());
+            self.sites.push(AccessSite { line, kind, is_update: false, barriers_before, around });
             self.sites.len() - 1
         });
     }
