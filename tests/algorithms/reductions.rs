@@ -1,6 +1,7 @@
 //! The ends that give one value, and histograms.
 
 use cl_runtime::Result;
+use cl_runtime::algorithms::Summable;
 use cl_runtime::prelude::*;
 
 use crate::cases::{Affine, assert_same, is_simulated, once, with_each_strategy};
@@ -184,6 +185,22 @@ fn a_first_value_counts_once() -> Result<()> {
         }
         Ok(())
     })
+}
+
+#[test]
+fn halves_are_summed_in_f32() -> Result<()> {
+    fn check<H: Factor<Sum = f32> + Summable<Stored = H>>(queue: &Queue) -> Result<()> {
+        // In its own type, a 1 is lost beside the first, and two of those overflow an `f16`.
+        let row = [[49152.0; 2].as_slice(), &[1.0; 250], &[-49152.0; 2]].concat();
+        let rows: Vec<H> = row.repeat(4).into_iter().map(H::from_sum).collect();
+        let (rows, mut sums) = (queue.upload(&rows)?.into_shape([4, row.len()])?, queue.zeros_shaped([4])?);
+        assert_eq!(queue.iter(rows.flat()).sum()?.to_sum(), 1000.0);
+        assert_eq!(queue.iter(&rows.flat().slice(..0)?).sum()?.to_sum(), 0.0);
+        queue.sum_axis(&rows, 1, &mut sums)?;
+        assert_eq!(Vec::from_iter(queue.download(sums.flat())?.into_iter().map(H::to_sum)), [250.0; 4]);
+        Ok(())
+    }
+    once(|case| check::<f16>(&case.queue).and_then(|()| check::<bf16>(&case.queue)))
 }
 
 #[test]

@@ -5,9 +5,12 @@ use std::array::from_fn;
 use cl_runtime::prelude::*;
 use cl_runtime::{Error, Result};
 
+use super::halves::return_for_halves;
+use super::kernels::along_axis::{self, unchanged};
 use super::kernels::constant::with_constant;
-use super::kernels::{along_axis, permute};
+use super::kernels::permute;
 use super::runner::Runner;
+use super::storable::Summable;
 
 fn check_target(subject: String, needed: &[usize], target: &[usize]) -> Result<()> {
     if needed == target {
@@ -19,11 +22,25 @@ fn check_target(subject: String, needed: &[usize], target: &[usize]) -> Result<(
     ))
 }
 
-/// `M` must be `N - 1`.
-pub fn reduce_axis<T: ClType, const N: usize, const M: usize>(
+pub fn sum_axis<T: ClType + Summable, const N: usize, const M: usize>(
+    queue: &Queue,
+    line: (&NdDeviceSlice<T, N>, usize),
+    to: &mut NdDeviceSlice<T, M>,
+) -> Result<()> {
+    return_for_halves!(T, |halves| {
+        let add = device_fn!(|a: f32, b: f32| a + b);
+        reduce_axis(queue, line, (halves.widening(), halves.narrowing()), (0.0, add), to)
+    });
+    let add = device_fn!(|a: T, b: T| T::sum_of(a, b));
+    reduce_axis(queue, line, (unchanged(), unchanged()), (T::default(), add), to)
+}
+
+/// `M` must be `N - 1`. The rest is as for [`along_axis::reduce_axis`].
+pub fn reduce_axis<T: ClType, V: ClType, const N: usize, const M: usize>(
     queue: &Queue,
     (from, axis): (&NdDeviceSlice<T, N>, usize),
-    (first, op): (T, DeviceFn<'_, impl Fn(T, T) -> T>),
+    (widen, narrow): (DeviceFn<'_, impl Fn(T) -> V>, DeviceFn<'_, impl Fn(V) -> T>),
+    (first, op): (V, DeviceFn<'_, impl Fn(V, V) -> V>),
     to: &mut NdDeviceSlice<T, M>,
 ) -> Result<()> {
     let (runner, shape) = (Runner::new(queue), from.shape());
@@ -33,9 +50,10 @@ pub fn reduce_axis<T: ClType, const N: usize, const M: usize>(
     }
     let others: [usize; M] = from_fn(|kept| shape[kept + usize::from(kept >= axis)]);
     check_target(subject, &others, &to.shape())?;
-    with_constant!(runner, first, T, |first| along_axis::reduce_axis(
+    with_constant!(runner, first, V, |first| along_axis::reduce_axis(
         &runner,
         (from, axis),
+        (&widen, &narrow),
         (&first, &op),
         to
     ))

@@ -111,6 +111,7 @@ pub trait DeviceIterator: Chain + Sized {
     }
 
     /// Waits, and gives the sum. Integers wrap, and floats give the same bits on every run on one device.
+    /// `f16` and `bf16` are added as `f32`s, and the total is rounded once.
     ///
     /// Items are added in any order, together with one default value. For a `+` that is not commutative, use
     /// [`reduce`](Self::reduce).

@@ -19,6 +19,7 @@
 mod axes;
 mod chains;
 mod ends;
+mod halves;
 mod iterator;
 mod kernels;
 mod keys;

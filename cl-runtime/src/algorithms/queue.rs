@@ -8,6 +8,7 @@ use cl_runtime::{Error, OneAxisMore, Result};
 use super::axes;
 use super::chains::{Elements, ElementsMut, Indices, ShapedElements, ShapedElementsMut, ShapedIndices};
 use super::iterator::DeviceIterator;
+use super::kernels::along_axis::unchanged;
 use super::kernels::sort::sort;
 use super::keys::SortKey;
 use super::runner::Runner;
@@ -106,10 +107,7 @@ pub trait Algorithms: Sealed {
         to: &mut NdDeviceSlice<T, M>,
     ) -> Result<()>
     where
-        [usize; N]: OneAxisMore<M>,
-    {
-        self.reduce_axis(from, axis, T::default(), device_fn!(|a: T, b: T| T::sum_of(a, b)), to)
-    }
+        [usize; N]: OneAxisMore<M>;
 
     /// Like [`sum_axis`](Self::sum_axis), but combines `first` and the elements in order by `op`, which must
     /// be associative.
@@ -224,6 +222,18 @@ impl Algorithms for Queue {
         ShapedIndices(self.clone(), shape)
     }
 
+    fn sum_axis<T: ClType + Summable, const N: usize, const M: usize>(
+        &self,
+        from: &NdDeviceSlice<T, N>,
+        axis: usize,
+        to: &mut NdDeviceSlice<T, M>,
+    ) -> Result<()>
+    where
+        [usize; N]: OneAxisMore<M>,
+    {
+        axes::sum_axis(self, (from, axis), to)
+    }
+
     fn reduce_axis<T: ClType, const N: usize, const M: usize>(
         &self,
         from: &NdDeviceSlice<T, N>,
@@ -235,7 +245,7 @@ impl Algorithms for Queue {
     where
         [usize; N]: OneAxisMore<M>,
     {
-        axes::reduce_axis(self, (from, axis), (first, op), to)
+        axes::reduce_axis(self, (from, axis), (unchanged(), unchanged()), (first, op), to)
     }
 
     fn permute_axes<T: ClType, const N: usize>(

@@ -14,7 +14,7 @@ use cl_runtime::prelude::*;
     note = "use a `ClType`, `usize`, `bool`, or a tuple of up to four of those; `map` the items to one first"
 )]
 #[device]
-pub trait Storable: Copy {
+pub trait Storable: Copy + 'static {
     /// Its form in memory. A `ClType` is its own.
     type Stored: ClType;
 

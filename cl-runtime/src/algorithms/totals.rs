@@ -5,7 +5,10 @@ use cl_runtime::{Error, Result};
 
 use super::chains::Chain;
 use super::ends::fetched;
+use super::halves::return_for_halves;
 use super::kernels::constant::with_constant;
+use super::kernels::each::for_each_index;
+use super::kernels::pieces::{elements, places};
 use super::kernels::reduce;
 use super::keys::{SortKey, precedes};
 use super::runner::Runner;
@@ -46,6 +49,7 @@ pub fn sum_to<T: Summable>(
     mut chain: impl Chain<Item = T>,
     result: &mut DeviceSlice<T::Stored>,
 ) -> Result<()> {
+    return_for_halves!(T, |halves| sum_in_f32(chain, (halves.widening(), halves.narrowing()), result));
     let add = device_fn!(|a: T, b: T| T::sum_of(a, b));
     // A struct's default is the user's own, and may not be zero.
     if !T::Stored::layout().is_numeric() {
@@ -56,6 +60,24 @@ pub fn sum_to<T: Summable>(
     let (len, load) = chain.with_gaps(&runner)?;
     let load = device_fn!(move |index: usize| (load)(index).map_or(zero, |item| T::pack(item)));
     reduce::reduce::<_, false>(&runner, len, load, (zero, &on_stored(add)), result)
+}
+
+fn sum_in_f32<T: Storable>(
+    mut chain: impl Chain<Item = T>,
+    (widen, narrow): (DeviceFn<'_, impl Fn(T) -> f32>, DeviceFn<'_, impl Fn(f32) -> T>),
+    result: &mut DeviceSlice<T::Stored>,
+) -> Result<()> {
+    check_single(result)?;
+    let runner = Runner::new(chain.facts().queue);
+    let ((len, load), mut total) = (chain.with_gaps(&runner)?, runner.queue.scratch(1)?);
+    let load = device_fn!(move |index: usize| (load)(index).map_or(0.0, |item| (widen)(item)));
+    reduce::reduce::<f32, false>(&runner, len, load, (0.0, &device_fn!(|a: f32, b: f32| a + b)), &mut total)?;
+    let (total, store) = (elements(&total), places(result));
+    for_each_index(
+        &runner,
+        1,
+        device_fn!(move |index: usize| (store)(index, T::pack((narrow)((total)(index))))),
+    )
 }
 
 /// The first item with the least key, or the last with the greatest.
