@@ -94,6 +94,20 @@ fn a_rust_kernel_is_stopped_and_recorded_as_failed() -> Result<()> {
     Ok(())
 }
 
+/// A sort would write out of bounds after a wait that was cut short. This loop is like such a wait, but is long
+/// however the groups are scheduled.
+#[test]
+fn a_wait_in_the_algorithms_is_never_stopped() -> Result<()> {
+    let ((_folder, path), mut out) = (results_file(), ramp(&device(), 1));
+    let tuner = Tuner::new(&device(), Stride::default(), ()).file(&path).max_trials(1);
+    tuner.run(&mut out, |_, queue, (), out| {
+        let wait = device_fn!(|_| while atomic_add(&mut out[0], 1) < 5 * GOAL {});
+        queue.range(0..1).for_each(wait)?;
+        queue.finish().inspect_err(|error| panic!("{error}"))
+    })?;
+    Ok(())
+}
+
 #[test]
 #[ignore = "the next test runs it as a process"]
 fn child() -> Result<()> {

@@ -189,7 +189,7 @@ fn translate_to_fit(
 ) -> Result<Translation> {
     loop {
         let mut translation = body.translate(kernel, target)?;
-        prepare(&mut translation, body.instrumentation.contains(&Instrumentation::Stoppable))?;
+        prepare(&mut translation, body)?;
         let fits = || {
             Needs::of(&translation.program).local_memory.saturating_add(SPARE_LOCAL_BYTES)
                 <= device.local_mem_size

@@ -31,13 +31,15 @@ use crate::ir::passes::{
     addresses, faults, hoisting, reconverge, short_arrays, single_exits, slabs, spinning, stack_slots, tidy,
     watching,
 };
+use crate::source::describe::kernel::Watching;
+use crate::source::describe::rust_body::{Instrumentation, RustBody};
 use crate::source::emit::shadow_format::Shadow;
 use crate::source::entry::Form;
 use crate::translate::Translation;
 
 /// What both forms share. A pass that only simplifies belongs here, before the refusals, so that the proofs
 /// gain too.
-fn prepare(Translation { program, externs, .. }: &mut Translation, is_stoppable: bool) -> Result<()> {
+fn prepare(Translation { program, externs, .. }: &mut Translation, body: &RustBody) -> Result<()> {
     let mut steps = Steps::after("translate", Form::Checked, program)?;
     refusals::lost_writes(steps.program(), externs)?;
     steps.run("share_slabs", slabs::share_slabs)?;
@@ -47,8 +49,9 @@ fn prepare(Translation { program, externs, .. }: &mut Translation, is_stoppable:
     steps.run("tidy", tidy::tidy)?;
     refusals::divergent_barriers(steps.program())?;
     refusals::writes_to_read_only_slices(steps.program(), externs)?;
-    if is_stoppable {
-        steps.run("make_stoppable", spinning::make_stoppable)?;
+    if body.instrumentation.contains(&Instrumentation::Stoppable) {
+        let is_of_library = body.watching == Watching::OnRequest;
+        steps.run("make_stoppable", |program| spinning::make_stoppable(program, is_of_library))?;
     }
     Ok(())
 }

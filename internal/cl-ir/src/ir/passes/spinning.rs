@@ -10,6 +10,9 @@
 //! - The tuner must be able to stop a variant. In the form that it builds for that, every loop that may not
 //!   end is.
 //!
+//! Only the second kind has a limit on its turns, and the library's own waits never have one. They end unless
+//! something has faulted, and the sort's unchecked indices rely on their being seen through.
+//!
 //! ```text
 //! loop {                                loop {
 //!                                           turns = turns + 1
@@ -37,27 +40,43 @@ pub(super) fn end_after_faults(program: &mut Program) {
     {
         return;
     }
+    let may_wait = test_for_waits(program);
+    watch(program, &|counter, body| (counter.is_none() && may_wait(body)).then_some(Turns::Any));
+}
+
+/// Gives a test of whether a loop with some body may be waiting for another item.
+fn test_for_waits(program: &Program) -> impl Fn(&[Stmt]) -> bool + use<> {
     let is_atomic = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Effect { effect: Effect::Atomic(_), .. });
     let has_atomics = program.functions_that(is_atomic);
-    let may_wait = |stmt: &Stmt| is_atomic(stmt) || stmt.callees().iter().any(|id| has_atomics[*id]);
-    watch(program, &|counter, body| counter.is_none() && body.iter().any(|stmt| stmt.any(&may_wait)));
+    move |body| {
+        let may_wait = |stmt: &Stmt| is_atomic(stmt) || stmt.callees().iter().any(|id| has_atomics[*id]);
+        body.iter().any(|stmt| stmt.any(&may_wait))
+    }
 }
 
 /// Watches every loop that may not end, unless that would let only some of a group's items come to a barrier.
-pub fn make_stoppable(program: &mut Program) {
+pub fn make_stoppable(program: &mut Program, is_of_library: bool) {
     let is_endless =
         |Counter { end, .. }: &Counter| end.as_whole().is_some_and(|end| end >= MOST_COUNTED_TURNS - 1);
-    let mut stoppable = program.clone();
-    watch(&mut stoppable, &|counter, _| counter.is_none_or(is_endless));
+    let (mut stoppable, may_wait) = (program.clone(), test_for_waits(program));
+    let turns = |body: &[Stmt]| if is_of_library && may_wait(body) { Turns::Any } else { Turns::Limited };
+    watch(&mut stoppable, &|counter, body| counter.is_none_or(is_endless).then(|| turns(body)));
     if Uniformity::of(&stoppable).divergence(&stoppable).is_none() {
         *program = stoppable;
     }
 }
 
-/// Says by a loop's counter and body whether to watch it.
-type Choice<'a> = &'a dyn Fn(Option<&Counter>, &[Stmt]) -> bool;
+/// How many turns a watched loop may take.
+#[derive(PartialEq)]
+enum Turns {
+    Any,
+    Limited,
+}
 
-fn watch(program: &mut Program, is_chosen: Choice<'_>) {
+/// Says by a loop's counter and body whether to watch it, and how.
+type Choice<'a> = &'a dyn Fn(Option<&Counter>, &[Stmt]) -> Option<Turns>;
+
+fn watch(program: &mut Program, choose: Choice<'_>) {
     // A function that is called inside an expression has no way to fault. All of its loops have counters.
     let mut in_expressions = FxHashSet::default();
     for function in program.all_functions() {
@@ -66,7 +85,7 @@ fn watch(program: &mut Program, is_chosen: Choice<'_>) {
         });
     }
     let mut watcher =
-        Watcher { is_chosen, turns: None, variable_count: program.variable_count, site: program.site_count };
+        Watcher { choose, turns: None, variable_count: program.variable_count, site: program.site_count };
     for (_, function) in
         program.all_functions_mut().enumerate().filter(|(id, _)| !in_expressions.contains(id))
     {
@@ -84,7 +103,7 @@ fn number(value: i128) -> Expr {
 }
 
 struct Watcher<'a> {
-    is_chosen: Choice<'a>,
+    choose: Choice<'a>,
     /// One count for all the loops of the present function, so that nested ones do not multiply the limit.
     turns: Option<Expr>,
     variable_count: usize,
@@ -97,14 +116,14 @@ impl Watcher<'_> {
         for stmt in block {
             stmt.blocks_mut().for_each(|inner| self.block(inner));
             if let StmtKind::Loop { counter, body, .. } = &mut stmt.kind
-                && (self.is_chosen)(counter.as_ref(), body)
+                && let Some(allowed) = (self.choose)(counter.as_ref(), body)
             {
-                body.splice(..0, self.start_of_turn(stmt.line));
+                body.splice(..0, self.start_of_turn(allowed, stmt.line));
             }
         }
     }
 
-    fn start_of_turn(&mut self, line: Line) -> [Stmt; 2] {
+    fn start_of_turn(&mut self, allowed: Turns, line: Line) -> [Stmt; 2] {
         let at_line = |kind| Stmt { kind, line };
         let turns = self.turns.take();
         let turns = turns.unwrap_or_else(|| {
@@ -121,7 +140,7 @@ impl Watcher<'_> {
         let question = [
             StmtKind::Effect {
                 effect: Effect::HasLaunchFaulted,
-                args: vec![turns.clone()],
+                args: vec![if allowed == Turns::Limited { turns.clone() } else { number(0) }],
                 result: Some(answer),
             },
             StmtKind::Check { site: self.site, condition, values: Vec::new() },

@@ -159,7 +159,7 @@ fn a_loop_that_may_not_end_is_made_stoppable() {
             }
         }
     ";
-    assert_pass(k, spinning::make_stoppable, expected);
+    assert_pass(k, |program| spinning::make_stoppable(program, false), expected);
 }
 
 #[test]
