@@ -94,8 +94,8 @@ fn a_rust_kernel_is_stopped_and_recorded_as_failed() -> Result<()> {
     Ok(())
 }
 
-/// A sort would write out of bounds after a wait that was cut short. This loop is like such a wait, but is long
-/// however the groups are scheduled.
+/// A sort would write out of bounds after a wait that was cut short. This loop is like such a wait, but is
+/// long however the groups are scheduled.
 #[test]
 fn a_wait_in_the_algorithms_is_never_stopped() -> Result<()> {
     let ((_folder, path), mut out) = (results_file(), ramp(&device(), 1));

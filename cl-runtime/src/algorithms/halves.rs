@@ -1,5 +1,5 @@
-//! Lets a sum of `f16` or `bf16` be worked out in `f32`, as the host's `sum` is. In its own type, a total stops
-//! growing once it is some hundreds or thousands of times a term.
+//! Lets a sum of `f16` or `bf16` be worked out in `f32`, as the host's `sum` is. In its own type, a total
+//! stops growing once it is some hundreds or thousands of times a term.
 
 use std::any::TypeId;
 use std::marker::PhantomData;

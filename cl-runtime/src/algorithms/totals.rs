@@ -70,7 +70,8 @@ fn sum_in_f32<T: Storable>(
     check_single(result)?;
     let runner = Runner::new(chain.facts().queue);
     let ((len, load), mut total) = (chain.with_gaps(&runner)?, runner.queue.scratch(1)?);
-    let load = device_fn!(move |index: usize| (load)(index).map_or(0.0, |item| (widen)(item)));
+    let load =
+        device_fn!(move |index: usize| if let Some(item) = (load)(index) { (widen)(item) } else { 0.0 });
     reduce::reduce::<f32, false>(&runner, len, load, (0.0, &device_fn!(|a: f32, b: f32| a + b)), &mut total)?;
     let (total, store) = (elements(&total), places(result));
     for_each_index(

@@ -19,8 +19,8 @@ pub enum Method {
     Irfft,
 }
 
-/// For what depends little on the driver. Those for CPUs take seconds to compile each program, so only Intel's
-/// gets this work.
+/// For what depends little on the driver. Those for CPUs take seconds to compile each program, so only
+/// Intel's gets this work.
 pub fn quick_queue() -> Queue {
     let info = device().info();
     if info.is_cpu() && info.vendor != Vendor::Intel { Device::host().queue().unwrap() } else { queue() }

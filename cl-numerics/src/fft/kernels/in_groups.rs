@@ -6,9 +6,9 @@
 //! ```
 //!
 //! In a stage of radix `r`, butterfly `j` takes the points `j + i * len / r`. So neighbouring items read
-//! neighbouring points in the first stage, and write them in the last. A line with very few items, such as one
-//! of a prime length, would waste most of each access. Such lines are *pooled*: the whole group moves them
-//! between global and local memory, as one run of points.
+//! neighbouring points in the first stage, and write them in the last. A line with very few items, such as
+//! one of a prime length, would waste most of each access. Such lines are *pooled*: the whole group moves
+//! them between global and local memory, as one run of points.
 
 use cl_runtime::prelude::*;
 
@@ -331,8 +331,8 @@ impl<R: Real> InGroups<R> {
         });
     }
 
-    /// Calls `visit` with the register, the line among the group's and the index in that, of each pooled point
-    /// that the item moves.
+    /// Calls `visit` with the register, the line among the group's and the index in that, of each pooled
+    /// point that the item moves.
     fn each_pooled_point(&self, mut visit: impl FnMut(usize, usize, usize)) {
         #[unroll]
         for slot in 0..self.len().div_ceil(self.items) {

@@ -21,8 +21,8 @@ pub fn unchanged<T: ClType>() -> DeviceFn<'static, impl Fn(T) -> T> {
     device_fn!(|value: T| value)
 }
 
-/// `to` must have the shape of `from` without the axis. `first` counts once in each total. The totals are worked
-/// out as `V`s, to which `widen` turns each element, and `narrow` gives what is stored.
+/// `to` must have the shape of `from` without the axis. `first` counts once in each total. The totals are
+/// worked out as `V`s, to which `widen` turns each element, and `narrow` gives what is stored.
 pub fn reduce_axis<T: ClType, V: ClType, U: ClType, const N: usize, const M: usize>(
     runner: &Runner,
     (from, axis): (&NdDeviceSlice<T, N>, usize),

@@ -67,8 +67,8 @@ impl RaceMessages {
         let spare =
             (1..3).find(|axis| a[*axis] != b[*axis] && !self.shadow.watchlist.knows_dimension[*axis])?;
         Some(format!(
-            "the kernel never asks for an id along dimension {spare}, so the items along it repeat each other's \
-             work; leave that dimension out of the grid"
+            "the kernel never asks for an id along dimension {spare}, so the items along it repeat each \
+             other's work; leave that dimension out of the grid"
         ))
     }
 

@@ -29,12 +29,12 @@ impl Writer<'_, '_> {
     pub fn repeat(&mut self, label: Label, counter: Option<&Counter>, unrolls: bool, body: &[Stmt]) {
         self.loops.push(label);
         let has_unknown_length = !unrolls && counter.is_some_and(|counter| !counter.end.is_constant());
+        // These are short and uneven, so the turns that unrolling leaves over cost more than it saves.
+        let loaded_loops = || self.loaded_loops.get_or_init(|| loops_over_loaded_ranges(&self.function.body));
         if self.unit.device.compiler_quirks().leaves_loops_rolled
             && has_unknown_length
             && self.facts.sizes.is_worth_unrolling(body)
-            // Such rows are short and uneven, so the turns that unrolling leaves over cost more than it
-            // saves.
-            && !self.loaded_loops.get_or_init(|| loops_over_loaded_ranges(&self.function.body)).contains(&label)
+            && !loaded_loops().contains(&label)
         {
             self.put("#pragma unroll 4");
         }
