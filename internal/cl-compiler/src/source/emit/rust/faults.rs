@@ -99,10 +99,14 @@ impl Writer<'_, '_> {
     pub fn vote(&mut self) {
         self.put("if (has_faulted) atomic_or(clrs_votes + clrs_turn, 1u);");
         self.put(BARRIER);
-        self.braced("if (clrs_votes[clrs_turn])", |this| {
-            this.await_matrix_steps();
-            this.put("return;");
-        });
+        if self.has_matrix_steps() {
+            self.braced("if (clrs_votes[clrs_turn])", |this| {
+                this.await_matrix_steps();
+                this.put("return;");
+            });
+        } else {
+            self.put("if (clrs_votes[clrs_turn]) return;");
+        }
         self.put("clrs_turn ^= 1;");
     }
 }

@@ -68,14 +68,16 @@ impl Writer<'_, '_> {
         }
     }
 
-    /// For a kernel that may end in the middle of a product: nothing promises that copies and products which
-    /// are under way end before another group gets their local memory.
-    pub fn await_matrix_steps(&mut self) {
+    pub fn has_matrix_steps(&self) -> bool {
         let is_step = |stmt: &Stmt| matches!(stmt.kind, StmtKind::Effect { effect: Effect::Matrix(_), .. });
-        if self.function.body.iter().any(|stmt| stmt.any(&is_step)) {
-            self.put(r#"asm volatile("cp.async.wait_all;" ::: "memory");"#);
-            self.put(warp_groups::statement(&warp_groups::wait(0)));
-        }
+        self.function.body.iter().any(|stmt| stmt.any(&is_step))
+    }
+
+    /// For a kernel that ends in the middle of a product. Nothing promises that copies and products which are
+    /// under way end before another group gets their local memory.
+    pub fn await_matrix_steps(&mut self) {
+        self.put(r#"asm volatile("cp.async.wait_all;" ::: "memory");"#);
+        self.put(warp_groups::statement(&warp_groups::wait(0)));
     }
 
     fn copy_ahead(&mut self, chunk: &Expr, to: &Expr) {
