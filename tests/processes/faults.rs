@@ -82,22 +82,25 @@ fn starve(queue: &Queue) -> Result<()> {
     // SAFETY: the pointer is to a value of the type that the call reads.
     assert_eq!(unsafe { libc::setrlimit64(libc::RLIMIT_AS, &limit) }, 0);
 
+    // OpenCL has three codes for a lack of memory.
+    let assert_lack = |outcome: Result<()>| {
+        assert!(matches!(outcome, Err(cl_runtime::Error::Driver { code: -6..=-4, .. })), "{outcome:?}");
+    };
     for kind in &queue.device().info().memory_kinds {
-        crate::support::fails_with(
-            queue.zeros_in::<u8>(*kind, bytes).and_then(|_kept| queue.finish()),
-            &["allocating"],
-        );
+        assert_lack(queue.zeros_in::<u8>(*kind, bytes).and_then(|_kept| queue.finish()));
     }
-    crate::support::fails_with(queue.upload(&pixels), &["allocating"]);
-    crate::support::fails_with(queue.upload_image([SIDE, SIDE], &pixels), &["allocating"]);
-    crate::support::fails_with(queue.device().pinned::<u8>(bytes), &["allocating"]);
+    assert_lack(queue.upload(&pixels).map(drop));
+    assert_lack(queue.upload_image([SIDE, SIDE], &pixels).map(drop));
+    assert_lack(queue.device().pinned::<u8>(bytes).map(drop));
     assert_eq!(queue.download(&queue.upload(&[7u8])?)?, [7]);
     Ok(())
 }
 
 fn a_lack_of_memory_is_an_error(cache: &Path) {
     let info = device().info();
-    if offers("memory-limit", cfg!(target_os = "linux") && info.is_cpu()) {
+    // A smaller device would refuse the requests by its own limit.
+    let takes_them = info.is_cpu() && info.max_mem_alloc_size >= 256 << 20;
+    if offers("memory-limit", cfg!(target_os = "linux") && takes_them) {
         run(&mut child("fault: starve", cache));
     }
 }
